@@ -1,1 +1,7 @@
-//! Hornbook
+//! Hornbook, a Prolog for people who learn and teach logic programming.
+#![allow(dead_code, unused_imports)]
+
+mod diagnostic;
+mod host;
+mod source;
+mod term;

@@ -1,0 +1,88 @@
+//! A message for the user, as data. Whoever shows it decides how it looks.
+
+use std::fmt;
+
+use crate::source::Place;
+
+/// How serious a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Something could not be done.
+    Error,
+    /// Something was done, but is probably not what was meant.
+    Warning,
+    /// A report that was asked for, such as that of `time/1`.
+    Note,
+}
+
+/// An error, a warning or a note, with the place in the source that it is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub(crate) severity: Severity,
+    /// A stable name for the kind of message, such as `syntax_error`.
+    pub(crate) code: &'static str,
+    pub(crate) message: String,
+    /// The main place comes first.
+    pub(crate) labels: Vec<Label>,
+    pub(crate) help: Option<String>,
+}
+
+/// A place in the source and a few words to write under it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Label {
+    pub place: Place,
+    pub text: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
+        Diagnostic { severity, code, message: message.into(), labels: Vec::new(), help: None }
+    }
+
+    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    /// Adds a label, if the place is known.
+    pub(crate) fn at(mut self, place: impl Into<Option<Place>>, text: impl Into<String>) -> Self {
+        self.labels.extend(place.into().map(|place| Label { place, text: text.into() }));
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// How serious it is.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What happened, in a sentence. The wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The name of the source, and the line and column in it, both from 1.
+    pub fn location(&self) -> Option<(&str, usize, usize)> {
+        let place = &self.labels.first()?.place;
+        let (line, column) = place.line_and_column();
+        Some((&place.source.name, line, column))
+    }
+}
+
+/// One line: `file:line:column: message`.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some((name, line, column)) = self.location() {
+            write!(f, "{name}:{line}:{column}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}

@@ -1,0 +1,209 @@
+//! Atoms: each distinct name is stored once, and terms hold its number.
+//!
+//! The engine reclaims atoms that no term uses any more. Rust code that keeps an [`Atom`]
+//! from one built-in call to the next must [`pin`](Atoms::pin) it or mark it when asked.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::Cell;
+
+/// A name, by its number in [`Atoms`]. The numbers are in no alphabetical order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Atom(u32);
+
+/// Gives the atoms that Rust code matches on fixed numbers, and constants to name them by.
+macro_rules! well_known {
+    ($($constant:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($constant),* }
+        const WELL_KNOWN: &[&str] = &[$($text),*];
+        impl Atom { $(pub const $constant: Atom = Atom(Position::$constant as u32);)* }
+    };
+}
+
+well_known! {
+    NIL "[]"  PAIR "[|]"  CURLY "{}"  COMMA ","  BAR "|"  SEMICOLON ";"  ARROW "->"
+    SOFT_ARROW "*->"  NOT_PROVABLE "\\+"  NOT "not"  CUT "!"  NECK ":-"  QUERY "?-"
+    GRAMMAR_ARROW "-->"  COLON ":"  TRUE "true"  FALSE "false"  FAIL "fail"  CALL "call"
+    ONCE "once"  IGNORE "ignore"  FORALL "forall"  FINDALL "findall"  PHRASE "phrase"
+
+    EQUALS "="  NOT_EQUALS "\\="  IDENTICAL "=="  NOT_IDENTICAL "\\=="  IS "is"  LESS "<"
+    GREATER ">"  AT_MOST "=<"  AT_LEAST ">="  SAME_NUMBER "=:="  OTHER_NUMBER "=\\="
+
+    VAR "var"  NONVAR "nonvar"  ATOM "atom"  NUMBER "number"  ATOMIC "atomic"
+    COMPOUND "compound"  CALLABLE "callable"  INTEGER "integer"  FLOAT "float"
+
+    PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  CARET "^"
+    ABS "abs"  MIN "min"  MAX "max"
+
+    USER "user"  SYSTEM "system"  ERROR "error"  CONTEXT "context"  END_OF_FILE "end_of_file"
+    NUMBERED_VARIABLE "$VAR"  CALL_WITHIN "$call_within"
+}
+
+impl Atom {
+    pub(super) const fn from_index(index: u32) -> Atom {
+        Atom(index)
+    }
+
+    pub(super) const fn index(self) -> u32 {
+        self.0
+    }
+}
+
+struct Entry {
+    text: Rc<str>,
+    symbol: bool,
+    pinned: bool,
+    ascii: bool,
+}
+
+/// The table of all atoms of one session.
+pub struct Atoms {
+    /// `None` where an atom was reclaimed.
+    entries: Vec<Option<Entry>>,
+    by_text: HashTable<Atom>,
+    free: Vec<Atom>,
+    bytes: usize,
+}
+
+/// What an entry and its place in the hash table cost beyond the text.
+const ENTRY_BYTES: usize = 56;
+
+fn text_of(entries: &[Option<Entry>], atom: Atom) -> &str {
+    entries[atom.0 as usize].as_ref().map_or("", |entry| &entry.text)
+}
+
+impl Default for Atoms {
+    fn default() -> Atoms {
+        let by_text = HashTable::with_capacity(1024);
+        let mut atoms = Atoms { entries: Vec::new(), by_text, free: Vec::new(), bytes: 0 };
+        // The empty list is not the atom '[]'.
+        let nil = atoms.new_symbol(WELL_KNOWN[0]);
+        atoms.pin(nil);
+        for text in &WELL_KNOWN[1..] {
+            atoms.permanent(text);
+        }
+        atoms
+    }
+}
+
+impl Atoms {
+    /// The atom with this text, which is made if there is none yet.
+    pub fn intern(&mut self, text: &str) -> Atom {
+        let hash = FxBuildHasher.hash_one(text);
+        if let Some(&atom) = self.by_text.find(hash, |&a| text_of(&self.entries, a) == text) {
+            return atom;
+        }
+        let atom = self.add(text, false);
+        let rehash = |&a: &Atom| FxBuildHasher.hash_one(text_of(&self.entries, a));
+        self.by_text.insert_unique(hash, atom, rehash);
+        atom
+    }
+
+    /// Interns an atom and pins it.
+    pub fn permanent(&mut self, text: &str) -> Atom {
+        let atom = self.intern(text);
+        self.pin(atom);
+        atom
+    }
+
+    /// A constant that differs from every other, such as a stream's handle.
+    /// It is written as `text`, unquoted, and is atomic but no atom to `atom/1`.
+    pub fn new_symbol(&mut self, text: &str) -> Atom {
+        self.add(text, true)
+    }
+
+    fn add(&mut self, text: &str, symbol: bool) -> Atom {
+        self.bytes += text.len() + ENTRY_BYTES;
+        let entry = Entry { text: text.into(), symbol, pinned: false, ascii: text.is_ascii() };
+        let atom = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(None);
+            Atom(self.entries.len() as u32 - 1)
+        });
+        self.entries[atom.0 as usize] = Some(entry);
+        atom
+    }
+
+    fn entry(&self, atom: Atom) -> &Entry {
+        self.entries[atom.0 as usize].as_ref().expect("an atom in use is never reclaimed")
+    }
+
+    pub fn text(&self, atom: Atom) -> &str {
+        &self.entry(atom).text
+    }
+
+    /// The text, without a borrow of the table and without a copy.
+    pub fn shared_text(&self, atom: Atom) -> Rc<str> {
+        self.entry(atom).text.clone()
+    }
+
+    /// Whether each character is one byte, so that positions need no counting.
+    pub fn is_ascii(&self, atom: Atom) -> bool {
+        self.entry(atom).ascii
+    }
+
+    /// Whether this is `[]` or came from [`Atoms::new_symbol`].
+    pub fn is_symbol(&self, atom: Atom) -> bool {
+        self.entry(atom).symbol
+    }
+
+    /// Keeps an atom for the rest of the session.
+    pub fn pin(&mut self, atom: Atom) {
+        if let Some(entry) = &mut self.entries[atom.0 as usize] {
+            entry.pinned = true;
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len() - self.free.len()
+    }
+
+    /// Roughly how much memory the atoms take.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Starts a collection, with only the pinned atoms marked.
+    pub fn start_marking(&self) -> AtomMarks {
+        AtomMarks(self.entries.iter().map(|e| e.as_ref().is_none_or(|e| e.pinned)).collect())
+    }
+
+    /// Reclaims every atom that was not marked.
+    pub fn sweep(&mut self, marks: &AtomMarks) {
+        self.by_text.retain(|atom| marks.contains(*atom));
+        for (index, _) in marks.0.iter().enumerate().filter(|(_, marked)| !**marked) {
+            if let Some(entry) = self.entries[index].take() {
+                self.bytes -= entry.text.len() + ENTRY_BYTES;
+                self.free.push(Atom(index as u32));
+            }
+        }
+    }
+}
+
+/// The atoms that a collection has found in use so far.
+pub struct AtomMarks(Vec<bool>);
+
+impl AtomMarks {
+    pub fn mark(&mut self, atom: Atom) {
+        self.0[atom.0 as usize] = true;
+    }
+
+    /// Marks every atom in a row of cells.
+    pub fn mark_cells(&mut self, cells: &[Cell]) {
+        let mut at = 0;
+        while let Some(cell) = cells.get(at) {
+            if let Some(atom) = cell.named_atom() {
+                self.mark(atom);
+            }
+            at += 1 + cell.box_cells().unwrap_or(0);
+        }
+    }
+
+    pub fn contains(&self, atom: Atom) -> bool {
+        self.0[atom.0 as usize]
+    }
+}

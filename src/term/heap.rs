@@ -1,0 +1,203 @@
+//! The heap: the row of cells on which a query builds its terms.
+//!
+//! It grows at the top, and backtracking cuts it back, which frees everything newer at once.
+//! Cells hold indexes, not addresses, so the row may move when it grows. The collector
+//! renumbers them, but only between goals: a cell in a Rust variable is good until the
+//! built-in that holds it returns.
+
+use std::ops::Deref;
+
+use super::{Atom, Atoms, BoxKind, Cell, Functor, Number, Tag, Terms};
+
+/// The cells of a session's live terms, and the atoms that they name.
+#[derive(Default)]
+pub struct Heap {
+    pub(super) cells: Vec<Cell>,
+    pub atoms: Atoms,
+    /// Scratch space for copying: the cells that were overwritten, with what they held.
+    pub(super) overwritten: Vec<(usize, Cell)>,
+}
+
+impl Deref for Heap {
+    type Target = Terms;
+
+    #[inline(always)]
+    fn deref(&self) -> &Terms {
+        Terms::new(&self.cells)
+    }
+}
+
+impl Heap {
+    /// The index that the next cell will get.
+    #[inline(always)]
+    pub fn top(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Drops every cell from `top` on. No older cell may point at them.
+    #[inline(always)]
+    pub fn truncate(&mut self, top: usize) {
+        self.cells.truncate(top);
+    }
+
+    /// Overwrites a cell, in a way that backtracking does not undo.
+    #[inline]
+    pub fn set(&mut self, index: usize, value: Cell) {
+        self.cells[index] = value;
+    }
+
+    /// The row itself, for the engine's run loop and its collector.
+    #[inline(always)]
+    pub fn row(&mut self) -> &mut Vec<Cell> {
+        &mut self.cells
+    }
+
+    #[inline]
+    pub fn new_var(&mut self) -> Cell {
+        let variable = Cell::reference(self.top());
+        self.cells.push(variable);
+        variable
+    }
+
+    pub fn new_attributed_var(&mut self, attributes: Cell) -> Cell {
+        let variable = Cell::pointer(Tag::Attributed, self.top());
+        self.cells.extend([variable, attributes]);
+        variable
+    }
+
+    pub fn atom(&mut self, text: &str) -> Cell {
+        self.atoms.intern(text).into()
+    }
+
+    /// The text of an atom cell.
+    pub fn atom_text(&self, cell: Cell) -> Option<&str> {
+        self.resolve(cell).as_atom().map(|atom| self.atoms.text(atom))
+    }
+
+    #[inline]
+    pub fn integer(&mut self, value: i64) -> Cell {
+        Cell::try_int(value)
+            .unwrap_or_else(|| self.boxed(BoxKind::Big, &Number::big_bytes(&value.into())))
+    }
+
+    #[inline]
+    pub fn float(&mut self, value: f64) -> Cell {
+        let float = Cell::pointer(Tag::Boxed, self.top());
+        self.cells.extend([Cell::box_header(BoxKind::Float, 8), Cell::from_bits(value.to_bits())]);
+        float
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: &Number) -> Cell {
+        match number {
+            Number::Int(value) => self.integer(*value),
+            Number::Float(value) => self.float(*value),
+            Number::Big(value) => self.boxed(BoxKind::Big, &Number::big_bytes(value)),
+            Number::Rational(value) => {
+                self.boxed(BoxKind::Rational, &Number::rational_bytes(value))
+            }
+        }
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        self.boxed(BoxKind::String, text.as_bytes())
+    }
+
+    fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {
+        let boxed = Cell::pointer(Tag::Boxed, self.top());
+        self.cells.push(Cell::box_header(kind, bytes.len()));
+        self.cells.extend(bytes.chunks(8).map(|chunk| {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            Cell::from_bits(u64::from_ne_bytes(word))
+        }));
+        boxed
+    }
+
+    #[inline]
+    pub fn pair(&mut self, head: Cell, tail: Cell) -> Cell {
+        let pair = Cell::pointer(Tag::Pair, self.top());
+        self.cells.extend([head, tail]);
+        pair
+    }
+
+    /// Starts a compound term, whose arguments must be pushed next.
+    #[inline]
+    fn open_compound(&mut self, functor: Functor) -> Cell {
+        if functor == Functor::PAIR {
+            return Cell::pointer(Tag::Pair, self.top());
+        }
+        self.cells.push(Cell::header(functor));
+        Cell::pointer(Tag::Struct, self.top() - 1)
+    }
+
+    /// A compound term. With no arguments it is `name()`, which is not the atom.
+    #[inline]
+    pub fn compound(&mut self, name: Atom, args: &[Cell]) -> Cell {
+        let compound = self.open_compound(Functor::new(name, args.len()));
+        self.cells.extend_from_slice(args);
+        compound
+    }
+
+    /// A compound term, or an atom if there are no arguments.
+    pub fn callable(&mut self, name: Atom, args: &[Cell]) -> Cell {
+        if args.is_empty() { name.into() } else { self.compound(name, args) }
+    }
+
+    /// Like [`Heap::callable`], with the name as text.
+    pub fn term(&mut self, name: &str, args: &[Cell]) -> Cell {
+        let name = self.atoms.intern(name);
+        self.callable(name, args)
+    }
+
+    /// A compound term whose arguments are new variables.
+    pub fn skeleton(&mut self, functor: Functor) -> Cell {
+        let compound = self.open_compound(functor);
+        let first = self.top();
+        self.cells.extend((first..first + functor.arity as usize).map(Cell::reference));
+        compound
+    }
+
+    /// `Name/Arity`.
+    pub fn indicator(&mut self, functor: Functor) -> Cell {
+        self.compound(Atom::SLASH, &[functor.name.into(), Cell::int(functor.arity.into())])
+    }
+
+    /// `Module:Term`.
+    pub fn qualified(&mut self, module: Atom, term: Cell) -> Cell {
+        self.compound(Atom::COLON, &[module.into(), term])
+    }
+
+    pub fn list(&mut self, elements: &[Cell]) -> Cell {
+        self.list_with_tail(elements.iter().copied(), Cell::NIL)
+    }
+
+    pub fn list_with_tail(&mut self, elements: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
+        let start = self.top();
+        for element in elements {
+            let next = Cell::pointer(Tag::Pair, self.top() + 2);
+            self.cells.extend([element, next]);
+        }
+        match self.cells[start..].last_mut() {
+            Some(last) => *last = tail,
+            None => return tail,
+        }
+        Cell::pointer(Tag::Pair, start)
+    }
+
+    /// The list of a text's character codes.
+    pub fn codes(&mut self, text: &str) -> Cell {
+        self.list_with_tail(text.chars().map(|c| Cell::int(c as i64)), Cell::NIL)
+    }
+
+    /// The atom of one character.
+    pub fn character(&mut self, character: char) -> Cell {
+        self.atom(character.encode_utf8(&mut [0; 4]))
+    }
+
+    /// The list of a text's characters.
+    pub fn chars(&mut self, text: &str) -> Cell {
+        let characters: Vec<Cell> = text.chars().map(|c| self.character(c)).collect();
+        self.list(&characters)
+    }
+}

@@ -1,0 +1,107 @@
+//! Numbers off the heap, as arithmetic works on them, and their order.
+
+use std::cmp::Ordering;
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+/// A number in the first form that can hold it, which `From` chooses.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    Int(i64),
+    /// An integer that does not fit 64 bits.
+    Big(IBig),
+    /// A fraction that is no integer.
+    Rational(Box<RBig>),
+    Float(f64),
+}
+
+impl From<IBig> for Number {
+    fn from(value: IBig) -> Number {
+        i64::try_from(&value).map_or(Number::Big(value), Number::Int)
+    }
+}
+
+impl From<RBig> for Number {
+    fn from(value: RBig) -> Number {
+        if value.is_int() { value.into_parts().0.into() } else { Number::Rational(Box::new(value)) }
+    }
+}
+
+impl Number {
+    /// The value of an integer of any size.
+    pub fn to_big(&self) -> Option<IBig> {
+        match self {
+            Number::Int(value) => Some((*value).into()),
+            Number::Big(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    /// The exact value; `None` for an infinity or NaN.
+    pub fn to_rational(&self) -> Option<RBig> {
+        match self {
+            Number::Rational(value) => Some((**value).clone()),
+            Number::Float(value) => RBig::try_from(*value).ok(),
+            integer => integer.to_big().map(RBig::from),
+        }
+    }
+
+    /// The nearest float, which is infinite if the number is too large.
+    pub fn to_float(&self) -> f64 {
+        match self {
+            Number::Int(value) => *value as f64,
+            Number::Big(value) => value.to_f64().value(),
+            Number::Rational(value) => value.to_f64().value(),
+            Number::Float(value) => *value,
+        }
+    }
+
+    /// Compares by value; `None` if either is NaN. Beside a float, a number counts as a float.
+    #[inline]
+    pub fn compare(&self, other: &Number) -> Option<Ordering> {
+        match (self, other) {
+            (Number::Int(a), Number::Int(b)) => Some(a.cmp(b)),
+            (Number::Big(a), Number::Big(b)) => Some(a.cmp(b)),
+            (Number::Float(_), _) | (_, Number::Float(_)) => {
+                self.to_float().partial_cmp(&other.to_float())
+            }
+            _ => Some(self.to_rational().cmp(&other.to_rational())),
+        }
+    }
+
+    /// The standard order of terms: by value, with NaN first and a float before its equal.
+    pub fn standard_order(&self, other: &Number) -> Ordering {
+        match (self, other) {
+            (Number::Float(a), Number::Float(b)) => {
+                b.is_nan().cmp(&a.is_nan()).then(a.total_cmp(b))
+            }
+            (Number::Float(_), _) => {
+                self.compare(other).filter(|o| o.is_ne()).unwrap_or(Ordering::Less)
+            }
+            (_, Number::Float(_)) => other.standard_order(self).reverse(),
+            _ => self.compare(other).unwrap_or(Ordering::Equal),
+        }
+    }
+
+    pub(super) fn big_bytes(value: &IBig) -> Box<[u8]> {
+        value.to_le_bytes()
+    }
+
+    pub(super) fn big_from_bytes(bytes: &[u8]) -> Number {
+        IBig::from_le_bytes(bytes).into()
+    }
+
+    /// The numerator's length, the numerator, then the denominator.
+    pub(super) fn rational_bytes(value: &RBig) -> Vec<u8> {
+        let numerator = value.numerator().to_le_bytes();
+        [&numerator.len().to_le_bytes()[..], &numerator, &value.denominator().to_le_bytes()]
+            .concat()
+    }
+
+    pub(super) fn rational_from_bytes(bytes: &[u8]) -> Number {
+        let (length, parts) = bytes.split_first_chunk().expect("a fraction starts with a length");
+        let (numerator, denominator) = parts.split_at(usize::from_le_bytes(*length));
+        RBig::from_parts(IBig::from_le_bytes(numerator), UBig::from_le_bytes(denominator)).into()
+    }
+}

@@ -1,0 +1,173 @@
+//! Copies of terms off the heap, which backtracking leaves alone.
+//!
+//! A copy is laid out like a piece of heap that starts at index 0, so pasting it back is one
+//! pass that adds an offset. Copying works through its own output like a queue, and leaves
+//! forwarding marks in the original meanwhile, so shared and cyclic parts are copied once.
+
+use std::ops::Deref;
+
+use super::{Cell, Heap, Tag, Terms};
+
+/// What a copy does with the attributes of variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attributes {
+    Keep,
+    Drop,
+}
+
+/// Holds the place of an attributed variable's own cell until the copying gets there.
+const ATTRIBUTED_HOME: Cell = Cell::moved_variable(usize::MAX);
+
+/// One term, held in the first cell.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Record(Box<[Cell]>);
+
+impl Record {
+    pub fn root(&self) -> Cell {
+        self.0[0]
+    }
+}
+
+impl Deref for Record {
+    type Target = Terms;
+
+    fn deref(&self) -> &Terms {
+        Terms::new(&self.0)
+    }
+}
+
+/// A list of copies that grows at its end: the answers of `findall/3`.
+#[derive(Default)]
+pub struct Bag {
+    cells: Vec<Cell>,
+    /// The index of the last pair's tail.
+    end: usize,
+}
+
+impl Bag {
+    pub fn push(&mut self, heap: &mut Heap, term: Cell) {
+        let pair = self.cells.len();
+        if pair > 0 {
+            self.cells[self.end] = Cell::pointer(Tag::Pair, pair);
+        }
+        self.end = pair + 1;
+        self.cells.extend([term, Cell::NIL]);
+        heap.copy_out(&mut self.cells, pair, Attributes::Keep);
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Puts the list on the heap, ending in `tail`.
+    pub fn paste(&self, heap: &mut Heap, tail: Cell) -> Cell {
+        if self.cells.is_empty() {
+            return tail;
+        }
+        let start = heap.paste_cells(&self.cells);
+        heap.set(start + self.end, tail);
+        Cell::pointer(Tag::Pair, start)
+    }
+}
+
+impl Heap {
+    pub fn record(&mut self, term: Cell, attributes: Attributes) -> Record {
+        let mut cells = Vec::with_capacity(16);
+        cells.push(term);
+        self.copy_out(&mut cells, 0, attributes);
+        Record(cells.as_slice().into())
+    }
+
+    /// Puts a fresh copy of a record's term on the heap, starting at the old top.
+    #[inline]
+    pub fn paste(&mut self, record: &Record) -> Cell {
+        let start = self.paste_cells(&record.0);
+        self.cells[start]
+    }
+
+    /// A copy with fresh variables that shares nothing with the original.
+    pub fn duplicate(&mut self, term: Cell, attributes: Attributes) -> Cell {
+        let term = self.resolve(term);
+        if term.is_atomic() {
+            return term;
+        }
+        let record = self.record(term, attributes);
+        self.paste(&record)
+    }
+
+    #[inline]
+    fn paste_cells(&mut self, cells: &[Cell]) -> usize {
+        let start = self.top();
+        let mut raw_cells_left = 0;
+        self.cells.extend(cells.iter().map(|&cell| {
+            if raw_cells_left > 0 {
+                raw_cells_left -= 1;
+            } else if cell.is_pointer() {
+                return cell.shifted(start);
+            } else if let Some(count) = cell.box_cells() {
+                raw_cells_left = count;
+            }
+            cell
+        }));
+        start
+    }
+
+    /// Makes the cells of `out` from `next` on, which point into the heap, point at copies in `out`.
+    fn copy_out(&mut self, out: &mut Vec<Cell>, mut next: usize, attributes: Attributes) {
+        while let Some(&cell) = out.get(next) {
+            if cell == ATTRIBUTED_HOME {
+                out[next] = Cell::pointer(Tag::Attributed, next);
+            } else if cell.is_pointer() || cell.moved_to().is_some() {
+                out[next] = self.copy_cell(cell, out, next, attributes);
+            }
+            next += 1 + cell.box_cells().unwrap_or(0);
+        }
+        while let Some((index, original)) = self.overwritten.pop() {
+            self.cells[index] = original;
+        }
+    }
+
+    /// What `out[at]` must hold to stand for `cell`. New parts go on the end of `out`, unconverted.
+    #[inline]
+    fn copy_cell(
+        &mut self,
+        mut cell: Cell,
+        out: &mut Vec<Cell>,
+        at: usize,
+        attributes: Attributes,
+    ) -> Cell {
+        while cell.is_var() && self.cells[cell.index()] != cell {
+            cell = self.cells[cell.index()];
+        }
+        if let Some(copy) = cell.moved_to() {
+            return Cell::reference(copy);
+        }
+        let (index, end) = (cell.index(), out.len());
+        match cell.tag() {
+            Tag::Int | Tag::Atom | Tag::Header => return cell,
+            Tag::Boxed => out.extend_from_slice(self.box_at(cell)),
+            Tag::Attributed if attributes == Attributes::Keep => {
+                out.extend([ATTRIBUTED_HOME, self.cells[index + 1]]);
+                self.overwrite(index, Cell::moved_variable(end));
+            }
+            Tag::Ref | Tag::Attributed => {
+                self.overwrite(index, Cell::moved_variable(at));
+                return Cell::reference(at);
+            }
+            Tag::Struct | Tag::Pair => {
+                let first = self.cells[index];
+                if let Some(copy) = first.moved_to().filter(|_| first.is_moved_compound()) {
+                    return Cell::pointer(cell.tag(), copy);
+                }
+                out.extend_from_slice(&self.cells[index..self.compound_at(cell).slots().end]);
+                self.overwrite(index, Cell::moved_compound(end));
+            }
+        }
+        Cell::pointer(cell.tag(), end)
+    }
+
+    #[inline]
+    fn overwrite(&mut self, index: usize, mark: Cell) {
+        self.overwritten.push((index, std::mem::replace(&mut self.cells[index], mark)));
+    }
+}

@@ -1,0 +1,271 @@
+//! Reading terms: [`Terms::view`] turns a cell into a [`Term`] to match on.
+#![allow(unsafe_code)]
+
+use super::{Atom, BoxKind, Cell, Error, Functor, Number, Result, Tag};
+
+/// A row of cells that terms point into. The heap and records both dereference to it.
+#[repr(transparent)]
+pub struct Terms([Cell]);
+
+/// What a cell stands for, one level deep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Term {
+    /// An unbound variable, with or without attributes. The cell identifies it.
+    Var(Cell),
+    /// An atom, `[]`, or a handle such as a stream's.
+    Atom(Atom),
+    /// An integer of at most 61 bits.
+    Int(i64),
+    Float(f64),
+    /// A larger integer; [`Terms::as_number`] gives its value.
+    Big,
+    /// A fraction; [`Terms::as_number`] gives its value.
+    Rational,
+    /// A string; [`Terms::as_string`] gives its text.
+    String,
+    /// A structure, or a list's pair as `'[|]'/2`.
+    Compound(Compound),
+}
+
+/// A term with a name and arguments. An atom used as a goal is one with no arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compound {
+    pub name: Atom,
+    pub arity: usize,
+    /// The index of the cell that holds the first argument. The others follow it.
+    pub first: usize,
+}
+
+impl Compound {
+    pub fn functor(self) -> Functor {
+        Functor::new(self.name, self.arity)
+    }
+
+    /// The indexes of the cells that hold the arguments.
+    pub fn slots(self) -> std::ops::Range<usize> {
+        self.first..self.first + self.arity
+    }
+}
+
+impl Terms {
+    pub(super) fn new(cells: &[Cell]) -> &Terms {
+        // SAFETY: `Terms` is a transparent wrapper of `[Cell]`.
+        unsafe { &*(std::ptr::from_ref(cells) as *const Terms) }
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        &self.0
+    }
+
+    /// Follows bound variables to a value or an unbound variable.
+    #[inline]
+    pub fn resolve(&self, mut cell: Cell) -> Cell {
+        while cell.is_var() {
+            let value = self.0[cell.index()];
+            if value == cell {
+                break;
+            }
+            cell = value;
+        }
+        cell
+    }
+
+    /// The resolved term in the cell at `index`.
+    #[inline]
+    pub fn at(&self, index: usize) -> Cell {
+        self.resolve(self.0[index])
+    }
+
+    #[inline]
+    pub fn view(&self, cell: Cell) -> Term {
+        let cell = self.resolve(cell);
+        if let Some(value) = cell.as_int() {
+            Term::Int(value)
+        } else if let Some(atom) = cell.as_atom() {
+            Term::Atom(atom)
+        } else if cell.is_var() {
+            Term::Var(cell)
+        } else if cell.is_compound() {
+            Term::Compound(self.compound_at(cell))
+        } else {
+            match self.0[cell.index()].box_kind() {
+                BoxKind::Float => Term::Float(f64::from_bits(self.0[cell.index() + 1].bits())),
+                BoxKind::Big => Term::Big,
+                BoxKind::Rational => Term::Rational,
+                BoxKind::String => Term::String,
+            }
+        }
+    }
+
+    /// Reads a cell that is known to be a resolved compound.
+    #[inline]
+    pub fn compound_at(&self, cell: Cell) -> Compound {
+        if cell.tag() == Tag::Pair {
+            return Compound { name: Atom::PAIR, arity: 2, first: cell.index() };
+        }
+        let Functor { name, arity } = self.0[cell.index()].functor();
+        Compound { name, arity: arity as usize, first: cell.index() + 1 }
+    }
+
+    #[inline]
+    pub fn as_compound(&self, cell: Cell) -> Option<Compound> {
+        let cell = self.resolve(cell);
+        cell.is_compound().then(|| self.compound_at(cell))
+    }
+
+    /// A compound, or an atom as a compound with no arguments.
+    #[inline]
+    pub fn as_callable(&self, cell: Cell) -> Option<Compound> {
+        let cell = self.resolve(cell);
+        match cell.as_atom() {
+            Some(name) => Some(Compound { name, arity: 0, first: 0 }),
+            None => self.as_compound(cell),
+        }
+    }
+
+    /// The resolved argument at `position`, counting from 0.
+    #[inline]
+    pub fn arg(&self, compound: Compound, position: usize) -> Cell {
+        debug_assert!(position < compound.arity);
+        self.at(compound.first + position)
+    }
+
+    /// The resolved arguments.
+    pub fn args(&self, compound: Compound) -> impl DoubleEndedIterator<Item = Cell> {
+        compound.slots().map(|slot| self.at(slot))
+    }
+
+    /// The resolved arguments of `cell`, if it is `name` with `N` of them.
+    #[inline]
+    pub fn matches<const N: usize>(&self, cell: Cell, name: Atom) -> Option<[Cell; N]> {
+        let compound = self.as_compound(cell).filter(|c| c.name == name && c.arity == N)?;
+        Some(std::array::from_fn(|position| self.arg(compound, position)))
+    }
+
+    /// The resolved head and tail of a list that is not empty.
+    #[inline]
+    pub fn as_pair(&self, cell: Cell) -> Option<(Cell, Cell)> {
+        let cell = self.resolve(cell);
+        (cell.tag() == Tag::Pair).then(|| (self.at(cell.index()), self.at(cell.index() + 1)))
+    }
+
+    /// The attributes of an unbound variable that has some.
+    pub fn attributes(&self, cell: Cell) -> Option<Cell> {
+        let cell = self.resolve(cell);
+        (cell.tag() == Tag::Attributed).then(|| self.at(cell.index() + 1))
+    }
+
+    /// The header and the contents of a resolved `Boxed` cell.
+    pub fn box_at(&self, cell: Cell) -> &[Cell] {
+        let header = cell.index();
+        &self.0[header..=header + self.0[header].box_cells().unwrap_or(0)]
+    }
+
+    fn box_bytes(&self, cell: Cell) -> &[u8] {
+        let cells = self.box_at(self.resolve(cell));
+        let contents = &cells[1..];
+        // SAFETY: these are the bytes of `contents`, and any bytes are valid as `u8`.
+        let bytes =
+            unsafe { std::slice::from_raw_parts(contents.as_ptr().cast(), size_of_val(contents)) };
+        &bytes[..cells[0].box_bytes()]
+    }
+
+    pub fn as_string(&self, cell: Cell) -> Option<&str> {
+        // SAFETY: only `Heap::string` makes a string's box, from a `str`, and boxes move whole.
+        matches!(self.view(cell), Term::String)
+            .then(|| unsafe { std::str::from_utf8_unchecked(self.box_bytes(cell)) })
+    }
+
+    #[inline]
+    pub fn as_number(&self, cell: Cell) -> Option<Number> {
+        match self.view(cell) {
+            Term::Int(value) => Some(Number::Int(value)),
+            Term::Float(value) => Some(Number::Float(value)),
+            Term::Big => Some(Number::big_from_bytes(self.box_bytes(cell))),
+            Term::Rational => Some(Number::rational_from_bytes(self.box_bytes(cell))),
+            _ => None,
+        }
+    }
+
+    /// Counts a list's pairs, and gives what follows them: `[]` for a proper list, a variable
+    /// for a partial one, and a pair for a cyclic one.
+    pub fn skip_list(&self, list: Cell) -> (usize, Cell) {
+        let mut rest = self.resolve(list);
+        let mut length = 0_usize;
+        // Brent's method: a cycle comes back to a landmark that moves at each power of two.
+        let mut landmark = rest;
+        while rest.tag() == Tag::Pair {
+            rest = self.at(rest.index() + 1);
+            length += 1;
+            if rest == landmark {
+                break;
+            }
+            if length.is_power_of_two() {
+                landmark = rest;
+            }
+        }
+        (length, rest)
+    }
+
+    /// The resolved elements of a proper list, or the error for anything else.
+    pub fn expect_list(&self, list: Cell) -> Result<Vec<Cell>> {
+        match self.skip_list(list) {
+            (length, Cell::NIL) => {
+                let mut elements = Vec::with_capacity(length);
+                elements.extend(self.elements(list));
+                Ok(elements)
+            }
+            (_, end) if end.is_var() => Err(Error::instantiation()),
+            _ => Err(Error::type_error("list", list)),
+        }
+    }
+
+    /// The resolved elements, up to whatever ends the list. A cyclic list never ends.
+    pub fn elements(&self, mut list: Cell) -> impl Iterator<Item = Cell> {
+        std::iter::from_fn(move || {
+            let (head, tail) = self.as_pair(list)?;
+            list = tail;
+            Some(head)
+        })
+    }
+
+    /// The error for `cell` where a `kind` was needed: it is unbound, or of the wrong type.
+    pub fn expected(&self, kind: &'static str, cell: Cell) -> Error {
+        if self.resolve(cell).is_var() {
+            Error::instantiation()
+        } else {
+            Error::type_error(kind, cell)
+        }
+    }
+
+    pub fn expect_atom(&self, cell: Cell) -> Result<Atom> {
+        self.resolve(cell).as_atom().ok_or_else(|| self.expected("atom", cell))
+    }
+
+    pub fn expect_callable(&self, cell: Cell) -> Result<Compound> {
+        self.as_callable(cell).ok_or_else(|| self.expected("callable", cell))
+    }
+
+    /// An integer that fits 64 bits.
+    #[inline]
+    pub fn expect_integer(&self, cell: Cell) -> Result<i64> {
+        match self.as_number(cell) {
+            Some(Number::Int(value)) => Ok(value),
+            Some(Number::Big(_)) => Err(Error::representation("int64_t")),
+            _ => Err(self.expected("integer", cell)),
+        }
+    }
+
+    /// Takes the `Module:` prefixes off a term. The innermost one wins, and `module` is the default.
+    #[inline]
+    pub fn strip_module(&self, mut module: Atom, term: Cell) -> (Atom, Cell) {
+        let mut term = self.resolve(term);
+        // More prefixes than cells would be a cycle.
+        for _ in 0..self.0.len() {
+            let Some([prefix, rest]) = self.matches(term, Atom::COLON) else { break };
+            let Some(name) = prefix.as_atom() else { break };
+            (module, term) = (name, rest);
+        }
+        (module, term)
+    }
+}

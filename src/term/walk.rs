@@ -1,0 +1,143 @@
+//! Visiting every part of a term, also of one that is very deep or cyclic.
+
+use std::hash::Hash;
+use std::ops::ControlFlow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Cell, Terms};
+
+/// Ends a traversal of cyclic or heavily shared terms, at no cost to ordinary ones.
+///
+/// A tree has no more cells than the row that it lies in. Only a traversal that has gone past
+/// that many must be going over old ground, and only then are its steps remembered.
+pub struct Revisits<Step> {
+    allowance: usize,
+    seen: Option<FxHashSet<Step>>,
+}
+
+impl<Step: Hash + Eq> Revisits<Step> {
+    #[inline]
+    pub fn within(terms: &Terms) -> Self {
+        Revisits { allowance: terms.cells().len(), seen: None }
+    }
+
+    /// Whether to skip `step`, which would visit `cells` cells, because it was taken before.
+    #[inline]
+    pub fn is_repeat(&mut self, step: Step, cells: usize) -> bool {
+        match self.allowance.checked_sub(cells) {
+            Some(left) => {
+                self.allowance = left;
+                false
+            }
+            None => self.remember(step),
+        }
+    }
+
+    #[cold]
+    fn remember(&mut self, step: Step) -> bool {
+        self.allowance = 0;
+        !self.seen.get_or_insert_default().insert(step)
+    }
+}
+
+impl Terms {
+    /// Shows `visit` each resolved subterm, depth first and left to right, until it breaks.
+    /// A compound that occurs more than once may be left out after its first visit.
+    pub fn walk(
+        &self,
+        term: Cell,
+        mut visit: impl FnMut(Cell) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut revisits = Revisits::within(self);
+        let mut later = Vec::new();
+        let mut slots = 0..0;
+        let mut cell = self.resolve(term);
+        loop {
+            visit(cell)?;
+            if cell.is_compound() {
+                let compound = self.compound_at(cell);
+                if !revisits.is_repeat(cell, compound.arity) {
+                    let siblings = std::mem::replace(&mut slots, compound.slots());
+                    if !siblings.is_empty() {
+                        later.push(siblings);
+                    }
+                }
+            }
+            cell = loop {
+                if let Some(slot) = slots.next() {
+                    break self.at(slot);
+                }
+                let Some(siblings) = later.pop() else { return ControlFlow::Continue(()) };
+                slots = siblings;
+            };
+        }
+    }
+
+    /// Whether `test` holds for some resolved subterm.
+    pub fn contains(&self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
+        let stop_at_match =
+            |cell| if test(cell) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.walk(term, stop_at_match).is_break()
+    }
+
+    pub fn is_ground(&self, term: Cell) -> bool {
+        !self.contains(term, Cell::is_var)
+    }
+
+    /// The distinct unbound variables, in the order that they first appear.
+    pub fn variables(&self, term: Cell) -> Vec<Cell> {
+        let mut seen = FxHashSet::default();
+        let mut variables = Vec::new();
+        self.contains(term, |cell| {
+            if cell.is_var() && seen.insert(cell) {
+                variables.push(cell);
+            }
+            false
+        });
+        variables
+    }
+
+    pub fn is_cyclic(&self, term: Cell) -> bool {
+        !self.cycle_entries(term).is_empty()
+    }
+
+    /// The compounds at which the term comes back into itself. Every cycle goes through one.
+    pub fn cycle_entries(&self, term: Cell) -> Vec<Cell> {
+        #[derive(PartialEq)]
+        enum Visit {
+            Open,
+            Reentered,
+            Closed,
+        }
+        // A walk that ends within the size of the row has shown that the term is finite.
+        let mut allowance = self.cells().len() + 1;
+        let is_large = self.contains(term, |_| {
+            allowance -= 1;
+            allowance == 0
+        });
+        let mut entries = Vec::new();
+        let Some(root) = self.as_compound(term).filter(|_| is_large) else { return entries };
+        let mut visits = FxHashMap::from_iter([(self.resolve(term), Visit::Open)]);
+        let mut path = vec![(self.resolve(term), root.slots())];
+        while let Some((parent, slots)) = path.last_mut() {
+            let Some(child) = slots.next().map(|slot| self.at(slot)) else {
+                visits.insert(*parent, Visit::Closed);
+                path.pop();
+                continue;
+            };
+            match visits.get(&child) {
+                None if child.is_compound() => {
+                    visits.insert(child, Visit::Open);
+                    path.push((child, self.compound_at(child).slots()));
+                }
+                Some(Visit::Open) => {
+                    visits.insert(child, Visit::Reentered);
+                    entries.push(child);
+                }
+                _ => {}
+            }
+        }
+        entries
+    }
+}
