@@ -1,0 +1,188 @@
+% Sets as sorted lists without duplicates, the form that sort/2 gives.
+% An operation on two sets walks both once.
+
+:- module(ordsets,
+          [ is_ordset/1, ord_empty/1, list_to_ord_set/2, ord_seteq/2,
+            ord_memberchk/2, ord_add_element/3, ord_del_element/3,
+            ord_selectchk/3, ord_subset/2, ord_disjoint/2, ord_intersect/2,
+            ord_intersect/3, ord_intersection/2, ord_intersection/3,
+            ord_intersection/4, ord_subtract/3, ord_symdiff/3,
+            ord_union/2, ord_union/3, ord_union/4
+          ]).
+
+%!  is_ordset(@Term)
+%   Term is a sorted list without duplicates.
+is_ordset(Term) :-
+    is_list(Term),
+    sort(Term, Sorted),
+    Sorted == Term.
+
+%!  ord_empty(?Set)
+%   Set has no elements.
+ord_empty([]).
+
+%!  list_to_ord_set(+List, -Set)
+%   Set has the elements of List.
+list_to_ord_set(List, Set) :-
+    sort(List, Set).
+
+%!  ord_seteq(+Set1, +Set2)
+%   The two sets have the same elements.
+ord_seteq(Set1, Set2) :-
+    Set1 == Set2.
+
+%!  ord_memberchk(@Element, +Set)
+%   Set holds a term identical to Element.
+ord_memberchk(X, [Y|Ys]) :-
+    (   X @> Y
+    ->  ord_memberchk(X, Ys)
+    ;   X == Y
+    ).
+
+%!  ord_add_element(+Set, +Element, -Larger)
+%   Larger is Set with Element in it.
+ord_add_element([], X, [X]).
+ord_add_element([Y|Ys], X, Larger) :-
+    (   Y @< X
+    ->  Larger = [Y|Rest],
+        ord_add_element(Ys, X, Rest)
+    ;   Y == X
+    ->  Larger = [Y|Ys]
+    ;   Larger = [X, Y|Ys]
+    ).
+
+%!  ord_del_element(+Set, +Element, -Smaller)
+%   Smaller is Set without Element, whether or not it was there.
+ord_del_element([], _, []).
+ord_del_element([Y|Ys], X, Smaller) :-
+    (   Y @< X
+    ->  Smaller = [Y|Rest],
+        ord_del_element(Ys, X, Rest)
+    ;   Y == X
+    ->  Smaller = Ys
+    ;   Smaller = [Y|Ys]
+    ).
+
+%!  ord_selectchk(+Element, ?Set, ?Rest)
+%   Set holds Element, and Rest is its other elements.
+ord_selectchk(X, Set, Rest) :-
+    (   is_list(Set)
+    ->  ord_memberchk(X, Set),
+        ord_del_element(Set, X, Rest)
+    ;   \+ ord_memberchk(X, Rest),
+        once(ord_add_element(Rest, X, Set))
+    ).
+
+%!  ord_subset(+Part, +Whole)
+%   Every element of Part is in Whole.
+ord_subset([], _).
+ord_subset([X|Xs], [Y|Ys]) :-
+    (   X == Y
+    ->  ord_subset(Xs, Ys)
+    ;   X @> Y,
+        ord_subset([X|Xs], Ys)
+    ).
+
+%!  ord_disjoint(+Set1, +Set2)
+%   The two sets have no element in common.
+ord_disjoint(Set1, Set2) :-
+    \+ ord_intersect(Set1, Set2).
+
+%!  ord_intersect(+Set1, +Set2)
+%   The two sets have an element in common.
+ord_intersect([X|Xs], [Y|Ys]) :-
+    (   X == Y
+    ->  true
+    ;   X @< Y
+    ->  ord_intersect(Xs, [Y|Ys])
+    ;   ord_intersect([X|Xs], Ys)
+    ).
+
+%!  ord_intersect(+Set1, +Set2, -Common)
+%   Another name for ord_intersection/3.
+ord_intersect(Set1, Set2, Common) :-
+    ord_intersection(Set1, Set2, Common).
+
+%!  ord_intersection(+Sets, -Common)
+%!  ord_intersection(+Set1, +Set2, -Common)
+%   Common is the elements that all the sets hold.
+ord_intersection([Set|Sets], Common) :-
+    foldl(ord_intersection, Sets, Set, Common).
+
+ord_intersection(Set1, Set2, Common) :-
+    (   Set1 = [X|Xs],
+        Set2 = [Y|Ys]
+    ->  (   X == Y
+        ->  Common = [X|Rest],
+            ord_intersection(Xs, Ys, Rest)
+        ;   X @< Y
+        ->  ord_intersection(Xs, Set2, Common)
+        ;   ord_intersection(Set1, Ys, Common)
+        )
+    ;   one_is_empty(Set1, Set2),
+        Common = []
+    ).
+
+%!  ord_intersection(+Set1, +Set2, -Common, -Others)
+%   Common is the elements of Set2 that are in Set1, and Others is the rest.
+ord_intersection(Set1, Set2, Common, Others) :-
+    ord_intersection(Set1, Set2, Common),
+    ord_subtract(Set2, Set1, Others).
+
+%!  ord_subtract(+Set, +Unwanted, -Rest)
+%   Rest is the elements of Set that are not in Unwanted.
+ord_subtract(Set, Unwanted, Rest) :-
+    (   Set = [X|Xs],
+        Unwanted = [Y|Ys]
+    ->  (   X == Y
+        ->  ord_subtract(Xs, Ys, Rest)
+        ;   X @< Y
+        ->  Rest = [X|Kept],
+            ord_subtract(Xs, Unwanted, Kept)
+        ;   ord_subtract(Set, Ys, Rest)
+        )
+    ;   one_is_empty(Set, Unwanted),
+        Rest = Set
+    ).
+
+one_is_empty([], _) :- !.
+one_is_empty(_, []).
+
+%!  ord_symdiff(+Set1, +Set2, -Difference)
+%   Difference is the elements that are in just one of the two sets.
+ord_symdiff(Set1, Set2, Difference) :-
+    ord_subtract(Set1, Set2, Only1),
+    ord_subtract(Set2, Set1, Only2),
+    ord_union(Only1, Only2, Difference).
+
+%!  ord_union(+Sets, -Union)
+%!  ord_union(+Set1, +Set2, -Union)
+%   Union is the elements that any of the sets holds.
+ord_union(Sets, Union) :-
+    append(Sets, Elements),
+    sort(Elements, Union).
+
+ord_union(Set1, Set2, Union) :-
+    (   Set1 == []
+    ->  Union = Set2
+    ;   Set2 == []
+    ->  Union = Set1
+    ;   nonvar(Set1), Set1 = [X|Xs],
+        nonvar(Set2), Set2 = [Y|Ys]
+    ->  (   X == Y
+        ->  Union = [X|Rest],
+            ord_union(Xs, Ys, Rest)
+        ;   X @< Y
+        ->  Union = [X|Rest],
+            ord_union(Xs, Set2, Rest)
+        ;   Union = [Y|Rest],
+            ord_union(Set1, Ys, Rest)
+        )
+    ;   existence_error(matching_rule, ordsets:ord_union(Set1, Set2, Union))
+    ).
+
+%!  ord_union(+Set1, +Set2, -Union, -New)
+%   Like ord_union/3, and New is the elements of Set2 that Set1 lacks.
+ord_union(Set1, Set2, Union, New) :-
+    ord_union(Set1, Set2, Union),
+    ord_subtract(Set2, Set1, New).
