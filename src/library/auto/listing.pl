@@ -268,7 +268,7 @@ full_stop(Body, Out) :-
 body(Goals, Column, Out) :-
     (   nonvar(Goals),
         Goals = (First, Rest)
-    ->  goal(First, Column, Out),
+    ->  body(First, Column, Out),
         comma(Column, Out),
         body(Rest, Column, Out)
     ;   goal(Goals, Column, Out)

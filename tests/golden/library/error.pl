@@ -6,3 +6,6 @@ verdicts(Type) :-
              print(Verdict),
              write(' ')
            )).
+
+:- multifile error:has_type/2.
+error:has_type(even, X) :- 0 is X mod 2.
