@@ -4,4 +4,5 @@
 mod diagnostic;
 mod host;
 mod source;
+mod syntax;
 mod term;

@@ -1,0 +1,88 @@
+//! From text to terms, and back.
+//!
+//! A program changes its own operators, so no fixed grammar can read it. Reading takes four
+//! small stages instead: `lexer` cuts a clause into tokens, `roles` decides which names act as
+//! operators, `grammar/prolog.lalrpop` finds the brackets, arguments and lists, and `builder`
+//! groups each run of operators by priority. No stage recurses, and neither does `writer`.
+
+mod builder;
+mod characters;
+mod error;
+mod highlight;
+mod lexer;
+mod numbers;
+mod operators;
+mod quoting;
+mod reader;
+mod roles;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, missing_docs)]
+    prolog
+);
+
+pub use characters::{is_alphanumeric, is_symbol_char, starts_atom, starts_variable};
+pub use error::SyntaxError;
+pub use highlight::{Highlight, highlight};
+pub use numbers::{format_float, format_number, parse_number};
+pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use reader::{
+    ClauseScanner, NamedVariable, ReadTerm, clause_end, is_blank, read_term, read_whole,
+};
+pub use writer::{WriteOptions, numbered_variable, write_term};
+
+use crate::term::{Atoms, Cell, Heap};
+
+/// Everything that a program can change about how text is read.
+#[derive(Clone)]
+pub struct Syntax {
+    pub operators: Operators,
+    pub double_quotes: Quotes,
+    pub back_quotes: Quotes,
+}
+
+impl Syntax {
+    /// The syntax that a session starts with.
+    pub fn new(atoms: &mut Atoms) -> Syntax {
+        Syntax {
+            operators: Operators::standard(atoms),
+            double_quotes: Quotes::String,
+            back_quotes: Quotes::Codes,
+        }
+    }
+}
+
+/// The kind of term that a piece of text becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quotes {
+    String,
+    Codes,
+    Chars,
+    Atom,
+}
+
+impl Quotes {
+    /// The kind that a flag's or an option's value names.
+    pub fn named(name: &str) -> Option<Quotes> {
+        match name {
+            "string" => Some(Quotes::String),
+            "codes" => Some(Quotes::Codes),
+            "chars" => Some(Quotes::Chars),
+            "atom" => Some(Quotes::Atom),
+            _ => None,
+        }
+    }
+
+    /// The term of this kind that holds `text`.
+    pub fn build(self, heap: &mut Heap, text: &str) -> Cell {
+        match self {
+            Quotes::String => heap.string(text),
+            Quotes::Codes => heap.codes(text),
+            Quotes::Chars => heap.chars(text),
+            Quotes::Atom => heap.atom(text),
+        }
+    }
+}
