@@ -1,0 +1,202 @@
+//! The one evaluator of arithmetic expressions, for `is/2`, the comparisons and compiled code.
+//!
+//! Integers have no bound, and a result stays exact until a float takes part. Each function is
+//! a row in `functions`. The parts of an expression wait on a stack, so it may be of any depth.
+
+mod floats;
+mod functions;
+mod integers;
+mod mixed;
+mod powers;
+#[cfg(test)]
+mod tests;
+
+pub use floats::Rounding;
+pub use functions::{Function, function_named, function_names};
+pub use integers::{divide_with_remainder, integer};
+
+use crate::term::{Atom, Atoms, Cell, Error, Functor, Heap, Number, Result, Term};
+use functions::Body;
+
+/// The state that arithmetic depends on. The public fields mirror Prolog flags.
+pub struct Evaluator {
+    /// `1/2` is `1r2`, and not `0.5`.
+    pub prefer_rationals: bool,
+    /// A float that is too large is infinite, and not an error.
+    pub overflow_is_infinite: bool,
+    /// A float divided by zero is infinite, and not an error.
+    pub zero_division_is_infinite: bool,
+    /// An undefined float is NaN, and not an error.
+    pub undefined_is_nan: bool,
+    pub rounding: Rounding,
+    /// No result may take more memory than this.
+    pub max_bytes: usize,
+    pub random: fastrand::Rng,
+    /// Kept between calls so that small expressions allocate nothing.
+    steps: Vec<Step>,
+    values: Vec<Number>,
+}
+
+impl Default for Evaluator {
+    fn default() -> Evaluator {
+        Evaluator {
+            prefer_rationals: false,
+            overflow_is_infinite: false,
+            zero_division_is_infinite: false,
+            undefined_is_nan: false,
+            rounding: Rounding::Nearest,
+            max_bytes: 1 << 30,
+            random: fastrand::Rng::with_seed(crate::host::random_seed()),
+            steps: Vec::new(),
+            values: Vec::new(),
+        }
+    }
+}
+
+enum Step {
+    Evaluate(Cell),
+    /// The arguments are on top of the values, the first one uppermost.
+    Apply(Function),
+    /// Raised only after the arguments, whose errors come first.
+    Unknown(Functor),
+    Restore(Rounding),
+}
+
+/// With more steps waiting than this, the expression is checked for cycles.
+const SUSPICIOUSLY_DEEP: usize = 4096;
+
+impl Evaluator {
+    #[inline]
+    pub fn evaluate(&mut self, heap: &Heap, expression: Cell) -> Result<Number> {
+        if let Some(number) = heap.as_number(expression) {
+            return Ok(number);
+        }
+        let rounding = self.rounding;
+        let value = self.run(heap, expression);
+        self.rounding = rounding;
+        self.steps.clear();
+        self.values.clear();
+        value
+    }
+
+    fn run(&mut self, heap: &Heap, expression: Cell) -> Result<Number> {
+        let mut is_finite = false;
+        self.expand(heap, expression)?;
+        while let Some(step) = self.steps.pop() {
+            match step {
+                Step::Evaluate(term) => self.expand(heap, term)?,
+                Step::Apply(function) => {
+                    let value = self.apply(function)?;
+                    self.values.push(value);
+                }
+                Step::Unknown(functor) => return Err(Error::type_error("evaluable", functor)),
+                Step::Restore(rounding) => self.rounding = rounding,
+            }
+            if self.steps.len() > SUSPICIOUSLY_DEEP && !is_finite {
+                if heap.is_cyclic(expression) {
+                    return Err(Error::type_error("expression", expression).because("cyclic term"));
+                }
+                is_finite = true;
+            }
+        }
+        Ok(self.pop())
+    }
+
+    /// Pushes the value of `term`, or the steps that will.
+    fn expand(&mut self, heap: &Heap, term: Cell) -> Result<()> {
+        if let Some(number) = heap.as_number(term) {
+            self.values.push(number);
+            return Ok(());
+        }
+        let Some(call) = heap.as_callable(term).filter(|call| call.functor() != Functor::PAIR)
+        else {
+            self.values.push(Number::Int(only_character(heap, term)?));
+            return Ok(());
+        };
+        match self.function(&heap.atoms, call.functor()) {
+            Some(function) => self.steps.push(Step::Apply(function)),
+            None if call.name == Atom::NIL => return Err(Error::type_error("evaluable", term)),
+            None if call.arity == 2 && heap.atoms.text(call.name) == "roundtoward" => {
+                let mode = heap.arg(call, 1);
+                let rounding = Rounding::named(heap.atoms.text(heap.expect_atom(mode)?));
+                let rounding = rounding.ok_or_else(|| Error::domain("round", mode))?;
+                let outer = std::mem::replace(&mut self.rounding, rounding);
+                self.steps.extend([Step::Restore(outer), Step::Evaluate(heap.arg(call, 0))]);
+                return Ok(());
+            }
+            None => self.steps.push(Step::Unknown(call.functor())),
+        }
+        self.steps.extend(heap.args(call).map(Step::Evaluate));
+        Ok(())
+    }
+
+    fn pop(&mut self) -> Number {
+        self.values.pop().expect("each evaluated term leaves a value")
+    }
+
+    fn apply(&mut self, function: Function) -> Result<Number> {
+        match function.body() {
+            Body::Constant(body) => body(self),
+            Body::Unary(_) => {
+                let x = self.pop();
+                self.apply1(function, x)
+            }
+            Body::Binary(_) => {
+                let (x, y) = (self.pop(), self.pop());
+                self.apply2(function, x, y)
+            }
+            Body::Ternary(body) => body(self.pop(), self.pop(), self.pop()),
+        }
+    }
+
+    pub fn function(&mut self, atoms: &Atoms, functor: Functor) -> Option<Function> {
+        function_named(atoms.text(functor.name), functor.arity as usize)
+    }
+
+    /// Applies a function of one argument.
+    #[inline]
+    pub fn apply1(&mut self, function: Function, x: Number) -> Result<Number> {
+        let Body::Unary(body) = function.body() else { unreachable!("{function:?} is not unary") };
+        body(self, x)
+    }
+
+    /// Applies a function of two arguments.
+    #[inline]
+    pub fn apply2(&mut self, function: Function, x: Number, y: Number) -> Result<Number> {
+        let Body::Binary(body) = function.body() else {
+            unreachable!("{function:?} is not binary")
+        };
+        body(self, x, y)
+    }
+
+    /// Refuses a result of about `bits` bits that would not fit, before it is computed.
+    fn reserve(&self, bits: f64) -> Result<()> {
+        if bits / 8.0 > self.max_bytes as f64 {
+            return Err(Error::resource("stack").because("the number would be too large to store"));
+        }
+        Ok(())
+    }
+}
+
+/// The code that `"a"` or `[0'a]` stands for. The term is a variable, a string or a list.
+fn only_character(heap: &Heap, term: Cell) -> Result<i64> {
+    let single = |text: &str| text.parse::<char>().ok().map(|c| c as i64);
+    let too_long = || {
+        Error::formal("type_error", vec![Cell::NIL.into(), term.into()])
+            .because("\"x\" must hold one character")
+    };
+    match (heap.as_string(term), heap.as_pair(term)) {
+        (Some(text), _) => single(text).ok_or_else(too_long),
+        (_, Some((element, Cell::NIL))) => match heap.view(element) {
+            Term::Int(code @ 0..=0x10ffff) => Some(code),
+            _ => heap.atom_text(element).and_then(single),
+        }
+        .ok_or_else(|| heap.expected("character", element)),
+        (_, Some(_)) => Err(too_long()),
+        _ => Err(Error::instantiation()),
+    }
+}
+
+fn zero_divisor(function: &'static str) -> Error {
+    Error::evaluation("zero_divisor").blaming(function, 2)
+}
