@@ -1,0 +1,92 @@
+//! A clause as it is stored: its term, its module, and where it came from.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::source::{Place, Span};
+use crate::term::{Atom, Cell, Compound, Functor, Record, Tag, Terms};
+
+pub struct Clause {
+    /// `Head :- Body`, or the head alone for a fact.
+    pub term: Record,
+    /// Where the body's goals are looked up.
+    pub module: Atom,
+    pub origin: Option<Rc<Origin>>,
+}
+
+/// What messages and `listing/1` need of a clause's source text.
+pub struct Origin {
+    pub place: Place,
+    /// The text of each goal, by the index of its cell in the clause's record, in that order.
+    pub goals: Box<[(u32, Span)]>,
+    /// The first appearance of each named variable, by the index of its cell in the record.
+    pub variables: Box<[(u32, Span)]>,
+}
+
+impl Origin {
+    /// The text of a goal, or of the whole clause if the goal has none of its own.
+    pub fn place_of(&self, goal: u32) -> Place {
+        let found = self.goals.binary_search_by_key(&goal, |&(index, _)| index);
+        Place::new(&self.place.source, found.map_or(self.place.span, |at| self.goals[at].1))
+    }
+}
+
+/// Whether goals of this name are control constructs, whose arguments are goals of the same clause.
+pub fn is_control(functor: Functor) -> bool {
+    matches!(
+        (functor.name, functor.arity),
+        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, 2) | (Atom::NOT_PROVABLE, 1)
+    )
+}
+
+impl Clause {
+    /// The head, and the body if it is a rule, as cells of the record.
+    #[inline]
+    pub fn parts(&self) -> (Compound, Option<Cell>) {
+        let (head, body) = match self.term.matches(self.term.root(), Atom::NECK) {
+            Some([head, body]) => (head, Some(body)),
+            None => (self.term.root(), None),
+        };
+        (self.term.as_callable(head).expect("a stored clause has a callable head"), body)
+    }
+
+    /// The goals of the body's outermost conjunction.
+    pub(super) fn goals(&self) -> impl Iterator<Item = Cell> {
+        let mut pending = Vec::from_iter(self.parts().1);
+        std::iter::from_fn(move || {
+            let mut goal = pending.pop()?;
+            while let Some([first, rest]) = self.term.matches(goal, Atom::COMMA) {
+                pending.push(rest);
+                goal = first;
+            }
+            Some(goal)
+        })
+    }
+}
+
+/// The outermost part of a term, as one word. Terms with different keys cannot unify.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub Cell);
+
+impl Key {
+    pub const PAIR: Key = Key(Cell::pointer(Tag::Pair, 0));
+
+    /// The key of a resolved cell. A variable has none.
+    #[inline(always)]
+    pub fn of(terms: &Terms, cell: Cell) -> Option<Key> {
+        match cell.tag() {
+            Tag::Ref | Tag::Attributed => None,
+            Tag::Pair => Some(Key::PAIR),
+            Tag::Struct => Some(Key(terms.cells()[cell.index()])),
+            Tag::Boxed => Some(Key::hashed(FxBuildHasher.hash_one(terms.box_at(cell)))),
+            Tag::Int | Tag::Atom | Tag::Header => Some(Key(cell)),
+        }
+    }
+
+    /// A key that stands for more than fits in a word.
+    pub fn hashed(hash: u64) -> Key {
+        Key(Cell::pointer(Tag::Boxed, hash as usize))
+    }
+}

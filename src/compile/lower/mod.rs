@@ -1,0 +1,152 @@
+//! From a clause's term to the intermediate form.
+//!
+//! This file keeps the books: variables, positions and the guard. [`goals`] expands the body's
+//! control constructs and [`terms`] flattens its data.
+
+mod goals;
+mod terms;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::ir::{Lowered, Op, Operand, Position, Step, Var};
+use super::{Clause, Entry, Linker};
+use crate::term::{Atom, Cell, Functor, Heap, Result};
+
+struct Lowering<'a> {
+    heap: &'a mut Heap,
+    linker: &'a mut dyn Linker,
+    /// Where the copy of the clause's record starts on the heap.
+    base: usize,
+    out: Lowered,
+    vars: FxHashMap<Cell, Var>,
+    /// Whether each variable has been mentioned on the way to the current step.
+    seen: Vec<bool>,
+    /// The same variables in order, so that a later branch can forget an earlier one's.
+    seen_in_order: Vec<Var>,
+    position: Position,
+    goal: u32,
+    culprit: Functor,
+    /// Whether every step so far fits the clause's guard.
+    in_guard: bool,
+}
+
+/// What a goal inherits from the constructs around it.
+#[derive(Clone, Copy)]
+struct Scope {
+    module: Atom,
+    /// The variable that holds the level to cut back to.
+    level: Var,
+    depth: usize,
+}
+
+pub fn lower(heap: &mut Heap, linker: &mut dyn Linker, clause: &Clause, entry: Entry) -> Result<Lowered> {
+    let base = heap.top();
+    let term = heap.paste(&clause.term);
+    let rule = heap.as_compound(term).filter(|rule| rule.functor() == Functor::new(Atom::NECK, 2));
+    let head = heap.expect_callable(rule.map_or(term, |rule| heap.arg(rule, 0)))?;
+    let mut lowering = Lowering {
+        heap,
+        linker,
+        base,
+        out: Lowered::default(),
+        vars: FxHashMap::default(),
+        seen: Vec::new(),
+        seen_in_order: Vec::new(),
+        position: 0,
+        goal: 0,
+        culprit: head.functor(),
+        in_guard: entry != Entry::GivenLevel,
+    };
+    let args: Vec<Cell> = lowering.heap.args(head).collect();
+    let level = lowering.head(&args, entry);
+    if let Some(rule) = rule {
+        lowering.body(rule.first + 1, Scope { module: clause.module, level, depth: 0 })?;
+    }
+    lowering.end_guard();
+    Ok(lowering.out)
+}
+
+impl Lowering<'_> {
+    /// Unifies the head with the argument registers, and gives the variable for the cut level.
+    fn head(&mut self, args: &[Cell], entry: Entry) -> Var {
+        // An argument that is a new variable needs no code: the variable is that register.
+        let mut patterns = Vec::new();
+        for &arg in args {
+            let input = self.temporary();
+            self.see(input);
+            if arg.is_var() && !self.vars.contains_key(&arg) {
+                self.vars.insert(arg, input);
+            } else {
+                patterns.push((input, arg));
+            }
+        }
+        let level = self.temporary();
+        if entry == Entry::GivenLevel {
+            self.out.inputs = args.len() + 1;
+        } else {
+            self.out.inputs = args.len();
+            self.push(Op::Mark { to: level });
+        }
+        for (input, pattern) in patterns {
+            self.unify_var(input, pattern);
+        }
+        level
+    }
+
+    fn temporary(&mut self) -> Var {
+        self.out.uses.push(Vec::new());
+        self.seen.push(false);
+        self.seen.len() - 1
+    }
+
+    fn var(&mut self, variable: Cell) -> Var {
+        if let Some(&var) = self.vars.get(&variable) {
+            return var;
+        }
+        let var = self.temporary();
+        self.vars.insert(variable, var);
+        var
+    }
+
+    fn see(&mut self, var: Var) {
+        if !std::mem::replace(&mut self.seen[var], true) {
+            self.seen_in_order.push(var);
+        }
+    }
+
+    fn push(&mut self, op: Op) {
+        if !op.fits_guard() {
+            self.end_guard();
+        }
+        self.position += 1;
+        let position = self.position;
+        op.each_var(|var| {
+            self.out.uses[var].push(position);
+            self.see(var);
+        });
+        if let Op::Call { args, .. } = &op {
+            self.out.calls.push((position, args.clone()));
+        }
+        self.out.steps.push(Step { op, position, goal: self.goal, culprit: self.culprit });
+    }
+
+    fn end_guard(&mut self) {
+        if std::mem::take(&mut self.in_guard) {
+            self.push(Op::Neck);
+        }
+    }
+
+    /// Pushes the step that `make` describes, and gives the new temporary that it fills.
+    fn computed(&mut self, make: impl FnOnce(Var) -> Op) -> Operand {
+        let to = self.temporary();
+        self.push(make(to));
+        Operand::Var(to)
+    }
+
+    fn paste(&mut self, to: Var, term: Cell) {
+        let record = Rc::new(self.heap.record(term, crate::term::Attributes::Drop));
+        self.push(Op::Paste { to, record });
+    }
+}

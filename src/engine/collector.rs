@@ -1,0 +1,271 @@
+//! The garbage collector.
+//!
+//! It marks the heap cells that the registers, frames and choice points can reach, then slides
+//! them down over the rest. Sliding keeps their order, so each choice point still has all newer
+//! cells above it, and variables keep their ages. A cell's new index is simply the number of
+//! marked cells below it.
+//!
+//! The same walk finds the code that is still running, and the atoms that are still in use.
+
+use rustc_hash::FxHashSet;
+
+use super::frames::slot_index;
+use super::poll::{RESUME_AT, SLOT_COUNT};
+use super::stubs::{self, cell_to_address, instruction, site_of};
+use super::{Address, Machine};
+use crate::compile::{Instr, LiveSlots};
+use crate::term::{Cell, Tag};
+
+/// One bit for each word of a heap or a stack.
+struct Marks(Vec<u64>);
+
+impl Marks {
+    fn new(words: usize) -> Marks {
+        Marks(vec![0; words / 64 + 1])
+    }
+
+    #[inline]
+    fn contains(&self, at: usize) -> bool {
+        self.0[at / 64] >> (at % 64) & 1 == 1
+    }
+
+    /// Sets a bit, and tells whether it was clear.
+    #[inline]
+    fn insert(&mut self, at: usize) -> bool {
+        let was_clear = !self.contains(at);
+        self.0[at / 64] |= 1 << (at % 64);
+        was_clear
+    }
+
+    #[inline]
+    fn for_each(&self, mut visit: impl FnMut(usize)) {
+        for (block, &bits) in self.0.iter().enumerate() {
+            each_bit(bits, |bit| visit(block * 64 + bit));
+        }
+    }
+
+    /// Marks everything that `root` reaches. `pending` is scratch space.
+    #[inline]
+    fn mark_term(&mut self, heap: &[Cell], root: Cell, pending: &mut Vec<Cell>) {
+        let mut next = Some(root).filter(|root| root.is_pointer());
+        while let Some(cell) = next {
+            let at = cell.index();
+            let parts = match cell.tag() {
+                Tag::Ref => at..at + 1,
+                Tag::Pair | Tag::Attributed => at..at + 2,
+                Tag::Struct if self.insert(at) => at + 1..at + 1 + heap[at].functor().arity as usize,
+                Tag::Boxed if self.insert(at) => {
+                    (1..=heap[at].box_cells().unwrap_or(0)).for_each(|offset| _ = self.insert(at + offset));
+                    0..0
+                }
+                _ => 0..0,
+            };
+            // In reverse, so that a list's tail waits while its head is done.
+            for part in parts.rev() {
+                if self.insert(part) && heap[part].is_pointer() {
+                    pending.push(heap[part]);
+                }
+            }
+            next = pending.pop();
+        }
+    }
+}
+
+#[inline]
+fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
+    while bits != 0 {
+        visit(bits.trailing_zeros() as usize);
+        bits &= bits - 1;
+    }
+}
+
+/// Where the marked cells go.
+struct Renumbering {
+    marks: Marks,
+    /// For each 64 cells, how many marked ones come before them.
+    marked_before: Vec<usize>,
+}
+
+impl Renumbering {
+    fn new(marks: Marks) -> Renumbering {
+        let running_total = |total: &mut usize, bits: &u64| {
+            Some(std::mem::replace(total, *total + bits.count_ones() as usize))
+        };
+        Renumbering { marked_before: marks.0.iter().scan(0, running_total).collect(), marks }
+    }
+
+    #[inline]
+    fn index(&self, at: usize) -> usize {
+        self.marked_before[at / 64] + (self.marks.0[at / 64] & ((1 << (at % 64)) - 1)).count_ones() as usize
+    }
+
+    #[inline]
+    fn cell(&self, cell: Cell) -> Cell {
+        if cell.is_pointer() { Cell::pointer(cell.tag(), self.index(cell.index())) } else { cell }
+    }
+
+    fn slide(&self, heap: &mut Vec<Cell>) {
+        let (mut top, mut raw_cells_left) = (0, 0);
+        self.marks.for_each(|at| {
+            let cell = heap[at];
+            if raw_cells_left > 0 {
+                raw_cells_left -= 1;
+                heap[top] = cell;
+            } else {
+                raw_cells_left = cell.box_cells().unwrap_or(0);
+                heap[top] = self.cell(cell);
+            }
+            top += 1;
+        });
+        heap.truncate(top);
+    }
+}
+
+impl Machine {
+    /// Collects the heap and dead code, and atoms if asked. The first `live` registers are in use.
+    pub(super) fn collect(&mut self, live: usize, with_atoms: bool) {
+        let mut levels: Vec<usize> = self.levels().collect();
+        levels.reverse();
+        let slots = self.find_live_slots_and_code(&levels);
+        self.drop_needless_trail_entries(&levels);
+
+        let mut marks = Marks::new(self.heap.top());
+        let mut pending = Vec::new();
+        let cells = std::mem::take(self.heap.row());
+        self.update_roots(live, &levels, &slots, |root| {
+            marks.mark_term(&cells, root, &mut pending);
+            root
+        });
+        *self.heap.row() = cells;
+
+        let moved = Renumbering::new(marks);
+        self.retain_trail(&levels, |_, _, at| moved.marks.contains(at).then(|| moved.index(at)));
+        self.update_roots(live, &levels, &slots, |root| moved.cell(root));
+        for &level in &levels {
+            let (heap, trail) = self.choice_heights(level);
+            self.set_choice_heights(level, moved.index(heap), trail);
+        }
+        self.heap_floor = moved.index(self.heap_floor);
+        moved.slide(self.heap.row());
+        self.trail_below = self.choice_heights(self.level).0.max(self.heap_floor);
+
+        if with_atoms {
+            self.collect_atoms(live, &levels, &slots);
+        }
+    }
+
+    /// Replaces each cell from which the machine can reach the heap.
+    fn update_roots(&mut self, live: usize, levels: &[usize], slots: &Marks, mut update: impl FnMut(Cell) -> Cell) {
+        self.registers[..live].iter_mut().for_each(|cell| *cell = update(*cell));
+        slots.for_each(|at| self.frames.set_cell(at, update(self.frames.cell(at))));
+        for &level in levels {
+            for at in self.saved_registers(level) {
+                self.choices.set_cell(at, update(self.choices.cell(at)));
+            }
+        }
+        for at in 1..self.trail.len() {
+            if self.trail[at].tag() == Tag::Header {
+                self.trail[at - 1] = update(self.trail[at - 1]);
+            }
+        }
+        self.globals.values_mut().for_each(|at| *at = update(Cell::reference(*at)).index());
+    }
+
+    /// Follows every chain of frames. Frees the retired code that none of them leads to.
+    fn find_live_slots_and_code(&mut self, levels: &[usize]) -> Marks {
+        let mut slots = Marks::new(self.frames_top());
+        let mut visited = Marks::new(self.frames_top());
+        let mut running = self.database.find_running_code();
+        self.last_call = stubs::fail();
+        levels.iter().for_each(|&level| running.note(self.choice_alternative(level)));
+        let returns = levels.iter().map(|&level| self.choice_return(level));
+        for (mut frame, mut continuation) in returns.chain([(self.frame, self.continuation)]) {
+            while frame > 0 {
+                running.note(continuation);
+                // Chains share frames, but each may need different slots of the first that it shares.
+                let resume_at = self.each_live_slot(frame, continuation, |slot| _ = slots.insert(slot_index(frame, slot)));
+                resume_at.into_iter().for_each(|address| running.note(address));
+                if !visited.insert(frame) {
+                    break;
+                }
+                (frame, continuation) = self.caller_of(frame);
+            }
+        }
+        self.database.free_code_except(running);
+        slots
+    }
+
+    /// Shows `visit` the slots that code going on at `continuation` needs. If the frame holds a
+    /// clause set aside, gives the address in that clause.
+    fn each_live_slot(&self, frame: usize, continuation: Address, mut visit: impl FnMut(usize)) -> Option<Address> {
+        let before = continuation.wrapping_sub(1);
+        let live = match *instruction(before) {
+            Instr::Call { live, .. } | Instr::Either { live, .. } | Instr::Returned { live } => live,
+            _ => LiveSlots::LISTED,
+        };
+        match live {
+            LiveSlots::COUNTED => {
+                let slot = |slot| self.frames.cell(slot_index(frame, slot));
+                (0..slot(SLOT_COUNT).index()).for_each(visit);
+                return Some(cell_to_address(slot(RESUME_AT)));
+            }
+            LiveSlots::LISTED => {
+                let (code, site) = site_of(before);
+                code.live_slots(site).iter().for_each(|&slot| visit(slot.into()));
+            }
+            LiveSlots(bits) => each_bit(bits.into(), visit),
+        }
+        None
+    }
+
+    /// Drops the entries for cells that backtracking discards anyway, or restores twice.
+    fn drop_needless_trail_entries(&mut self, levels: &[usize]) {
+        let mut assigned = FxHashSet::default();
+        let floor = self.heap_floor;
+        self.retain_trail(levels, |(level, heap), is_assignment, at| {
+            (at < heap.max(floor) && (!is_assignment || assigned.insert((level, at)))).then_some(at)
+        });
+    }
+
+    /// Keeps the trail entries for which `keep` gives an index. It sees the level and heap top of
+    /// the choice point before the entry, whether the entry has an old value, and its cell's index.
+    fn retain_trail(&mut self, levels: &[usize], mut keep: impl FnMut((usize, usize), bool, usize) -> Option<usize>) {
+        let (mut read, mut written) = (0, 0);
+        let mut owner = (0, 0);
+        for next in levels.iter().copied().map(Some).chain([None]) {
+            let (heap, end) = next.map_or((0, self.trail.len()), |level| self.choice_heights(level));
+            while read < end {
+                let is_assignment = self.trail.get(read + 1).is_some_and(|entry| entry.tag() == Tag::Header);
+                let length = 1 + usize::from(is_assignment);
+                let entry = self.trail[read + length - 1];
+                if let Some(at) = keep(owner, is_assignment, entry.index()) {
+                    self.trail[written] = self.trail[read];
+                    self.trail[written + length - 1] = Cell::pointer(entry.tag(), at);
+                    written += length;
+                }
+                read += length;
+            }
+            if let Some(level) = next {
+                self.set_choice_heights(level, heap, written);
+                owner = (level, heap);
+            }
+        }
+        self.trail.truncate(written);
+    }
+
+    fn collect_atoms(&mut self, live: usize, levels: &[usize], slots: &Marks) {
+        let mut marks = self.heap.atoms.start_marking();
+        self.update_roots(live, levels, slots, |root| {
+            marks.mark_cells(&[root]);
+            root
+        });
+        marks.mark_cells(self.heap.cells());
+        self.bags.iter().for_each(|(_, bag)| marks.mark_cells(bag.cells()));
+        self.shapes.keys().for_each(|shape| marks.mark_cells(shape));
+        self.database.mark_atoms(&mut marks);
+        self.streams.mark_atoms(&mut marks);
+        self.states.all().for_each(|state| state.mark_atoms(&mut marks));
+        self.states.all().for_each(|state| state.forget_unmarked(&marks));
+        self.heap.atoms.sweep(&marks);
+    }
+}

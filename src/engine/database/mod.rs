@@ -1,0 +1,335 @@
+//! The program: modules, their predicates, and the table of built-ins.
+
+mod index;
+mod retired;
+mod store;
+
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use store::{OpenCursor, StoredClause};
+
+use super::stubs::NO_CODE;
+use super::{Action, Address, Builtin};
+use crate::compile::{BuiltinId, Callee, Clause, Code, Instr, Linker, PredicateId, Selection};
+use crate::term::{Atom, AtomMarks, Atoms, Functor, Heap, Record};
+use retired::{Retired, Running};
+use store::Store;
+
+/// What stands behind a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Definition {
+    Builtin(BuiltinId),
+    Clauses(PredicateId),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Module {
+    /// It is one of Hornbook's own, and never sees what the user defines.
+    pub is_library: bool,
+    /// What it exports counts as built in.
+    pub is_system: bool,
+}
+
+/// A name in a module. It exists from the first mention, defined or not.
+pub struct Predicate {
+    pub module: Atom,
+    pub functor: Functor,
+    pub is_dynamic: bool,
+    pub is_discontiguous: bool,
+    pub is_multifile: bool,
+    pub is_exported: bool,
+    /// The other module's predicate that this name was imported from.
+    pub import: Option<PredicateId>,
+    /// Its `meta_predicate` declaration.
+    pub modes: Option<Record>,
+    /// A bit for each argument that arrives as `Module:Argument`.
+    pub qualified: u32,
+    pub(super) store: Store,
+    pub(super) selection: Option<Box<Selection<StoredClause>>>,
+    /// The code that picks among its own clauses, once that has been built.
+    pub(super) start: Option<Address>,
+    /// The code that its entry points into, if that is not the same.
+    entry_code: Option<Rc<Code>>,
+    stubs: Box<[Instr; 4]>,
+}
+
+impl Predicate {
+    /// Whether the module has this predicate itself.
+    pub fn is_defined(&self) -> bool {
+        self.clause_count() > 0 || self.is_dynamic || self.is_discontiguous || self.is_multifile
+    }
+
+    pub fn clause_count(&self) -> usize {
+        self.store.count()
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &Rc<StoredClause>> {
+        self.store.all().filter(|clause| !clause.is_erased())
+    }
+
+    pub(super) fn link_stub(&self) -> Address {
+        self.stubs.as_ptr()
+    }
+
+    pub(super) fn first_clause_stub(&self) -> Address {
+        self.link_stub().wrapping_add(1)
+    }
+
+    pub(super) fn next_clause_stub(&self) -> Address {
+        self.link_stub().wrapping_add(2)
+    }
+}
+
+pub struct Database {
+    predicates: Vec<Predicate>,
+    /// Where a call to each predicate goes. Apart from the rest, so that a call reads one word.
+    entries: Vec<Address>,
+    by_name: FxHashMap<(Atom, Functor), PredicateId>,
+    modules: FxHashMap<Atom, Module>,
+    builtins: Vec<&'static Builtin>,
+    builtins_by_name: FxHashMap<(&'static str, usize), BuiltinId>,
+    /// Names that some code has taken to mean a predicate from outside its module.
+    borrowed: FxHashSet<Functor>,
+    /// Goes up with each clause that is added or erased.
+    generation: u64,
+    clause_bytes: usize,
+    retired: Retired,
+}
+
+impl Index<PredicateId> for Database {
+    type Output = Predicate;
+
+    #[inline]
+    fn index(&self, id: PredicateId) -> &Predicate {
+        &self.predicates[id.0 as usize]
+    }
+}
+
+impl IndexMut<PredicateId> for Database {
+    #[inline]
+    fn index_mut(&mut self, id: PredicateId) -> &mut Predicate {
+        &mut self.predicates[id.0 as usize]
+    }
+}
+
+impl Database {
+    pub(super) fn new(tables: &[&'static [Builtin]]) -> Database {
+        let builtins: Vec<&Builtin> = tables.iter().copied().flatten().collect();
+        let rows = builtins.iter().enumerate().map(|(at, row)| ((row.name, row.arity), BuiltinId(at as u16)));
+        let builtins_by_name: FxHashMap<_, _> = rows.collect();
+        debug_assert_eq!(builtins_by_name.len(), builtins.len(), "two rows have one name and arity");
+        Database {
+            predicates: Vec::new(),
+            entries: Vec::new(),
+            by_name: FxHashMap::default(),
+            modules: FxHashMap::from_iter([(Atom::SYSTEM, Module { is_library: true, is_system: true })]),
+            builtins,
+            builtins_by_name,
+            borrowed: FxHashSet::default(),
+            generation: 0,
+            clause_bytes: 0,
+            retired: Retired::default(),
+        }
+    }
+
+    pub fn builtins(&self) -> &[&'static Builtin] {
+        &self.builtins
+    }
+
+    #[inline(always)]
+    pub fn builtin(&self, id: BuiltinId) -> &'static Builtin {
+        self.builtins[usize::from(id.0)]
+    }
+
+    pub fn find_builtin(&self, atoms: &Atoms, functor: Functor) -> Option<BuiltinId> {
+        let name = (!atoms.is_symbol(functor.name)).then(|| atoms.text(functor.name))?;
+        self.builtins_by_name.get(&(name, functor.arity as usize)).copied()
+    }
+
+    pub fn module(&self, name: Atom) -> Module {
+        self.modules.get(&name).copied().unwrap_or_default()
+    }
+
+    pub fn declare_module(&mut self, atoms: &mut Atoms, name: Atom, module: Module) {
+        atoms.pin(name);
+        self.modules.insert(name, module);
+    }
+
+    /// Every predicate, in the order of first mention.
+    pub fn all(&self) -> impl Iterator<Item = PredicateId> + use<> {
+        (0..self.predicates.len() as u32).map(PredicateId)
+    }
+
+    #[inline]
+    pub fn find(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        self.by_name.get(&(module, functor)).copied()
+    }
+
+    /// The module's predicate of this name, which is made if this is its first mention.
+    #[inline]
+    pub fn predicate(&mut self, atoms: &mut Atoms, module: Atom, functor: Functor) -> PredicateId {
+        self.find(module, functor).unwrap_or_else(|| self.new_predicate(atoms, module, functor))
+    }
+
+    #[cold]
+    fn new_predicate(&mut self, atoms: &mut Atoms, module: Atom, functor: Functor) -> PredicateId {
+        atoms.pin(module);
+        atoms.pin(functor.name);
+        let predicate = PredicateId(self.predicates.len() as u32);
+        let stubs = [Instr::Link { predicate }, Instr::FirstClause { predicate }, Instr::NextClause { predicate }, NO_CODE];
+        self.predicates.push(Predicate {
+            module,
+            functor,
+            is_dynamic: false,
+            is_discontiguous: false,
+            is_multifile: false,
+            is_exported: false,
+            import: None,
+            modes: None,
+            qualified: 0,
+            store: Store::default(),
+            selection: None,
+            start: None,
+            entry_code: None,
+            stubs: Box::new(stubs),
+        });
+        self.entries.push(self[predicate].link_stub());
+        self.by_name.insert((module, functor), predicate);
+        predicate
+    }
+
+    /// What a module defines or imports under this name.
+    #[inline]
+    pub fn find_defined(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        let id = self.find(module, functor)?;
+        if self[id].is_defined() { Some(id) } else { self[id].import }
+    }
+
+    /// What a name means in a module, short of loading a library: its own predicate, the user's,
+    /// or a built-in.
+    pub(super) fn definition(&mut self, atoms: &Atoms, module: Atom, functor: Functor) -> Option<Definition> {
+        if let Some(own) = self.find_defined(module, functor) {
+            return Some(Definition::Clauses(own));
+        }
+        let sees_user = !self.module(module).is_library;
+        let users = sees_user.then(|| self.find_defined(Atom::USER, functor)).flatten();
+        users.map(Definition::Clauses).or_else(|| self.find_builtin(atoms, functor).map(Definition::Builtin))
+    }
+
+    /// Tells whether other code may have taken this predicate's name to mean something else.
+    pub(super) fn claim(&mut self, id: PredicateId) -> bool {
+        self.unlink(id);
+        !self.module(self[id].module).is_library && self.borrowed.remove(&self[id].functor)
+    }
+
+    #[inline(always)]
+    pub(super) fn entry(&self, id: PredicateId) -> Address {
+        debug_assert!((id.0 as usize) < self.entries.len());
+        // SAFETY: only `new_predicate` makes the numbers in code, and no entry is ever removed.
+        unsafe { *self.entries.get_unchecked(id.0 as usize) }
+    }
+
+    pub(super) fn set_entry(&mut self, id: PredicateId, address: Address, code: Option<Rc<Code>>) {
+        self.entries[id.0 as usize] = address;
+        self[id].entry_code = code;
+        if !self[id].is_defined() && !self.module(self[id].module).is_library {
+            self.borrowed.insert(self[id].functor);
+        }
+    }
+
+    /// Has the next call to a predicate link it afresh.
+    pub fn unlink(&mut self, id: PredicateId) {
+        let predicate = &mut self.predicates[id.0 as usize];
+        self.entries[id.0 as usize] = predicate.link_stub();
+        predicate.start = None;
+        self.retired.add(predicate.entry_code.take().into_iter().collect());
+        self.retired.add(predicate.selection.take().map_or_else(Vec::new, |selection| selection.into_blocks()));
+    }
+
+    pub(super) fn unlink_all(&mut self) {
+        self.borrowed.clear();
+        for id in self.all() {
+            self.unlink(id);
+            for clause in self.predicates[id.0 as usize].store.all() {
+                self.retired.add(clause.code.take().into_iter().collect());
+            }
+        }
+    }
+
+    pub(super) fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Adds a clause as the first or the last. `file` is the one whose reloading removes it.
+    pub fn add_clause(&mut self, id: PredicateId, clause: Clause, file: Option<Atom>, at_end: bool) -> Rc<StoredClause> {
+        self.clause_bytes += size_of_val(clause.term.cells());
+        self.note_change(id);
+        let generation = self.generation;
+        self[id].store.add(clause, file, generation, at_end)
+    }
+
+    pub(super) fn erase(&mut self, id: PredicateId, clause: &Rc<StoredClause>) {
+        if !clause.is_erased() {
+            self.clause_bytes -= size_of_val(clause.clause.term.cells());
+            self.note_change(id);
+            self.predicates[id.0 as usize].store.erase(clause, self.generation, &mut self.retired);
+        }
+    }
+
+    fn note_change(&mut self, id: PredicateId) {
+        self.generation += 1;
+        if !self[id].is_dynamic {
+            self.unlink(id);
+        }
+    }
+
+    pub fn clause_bytes(&self) -> usize {
+        self.clause_bytes
+    }
+
+    /// Keeps code that nothing owns any more for as long as it may be running.
+    pub(super) fn retire(&mut self, code: Rc<Code>) {
+        self.retired.add(vec![code]);
+    }
+
+    pub(super) fn retired_bytes(&self) -> usize {
+        self.retired.bytes()
+    }
+
+    pub(super) fn find_running_code(&self) -> Running {
+        self.retired.start_search()
+    }
+
+    pub(super) fn free_code_except(&mut self, running: Running) {
+        self.retired.keep_only(running);
+    }
+
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        for predicate in &self.predicates {
+            predicate.store.all().for_each(|stored| marks.mark_cells(stored.clause.term.cells()));
+            predicate.modes.iter().for_each(|modes| marks.mark_cells(modes.cells()));
+        }
+        self.retired.mark_atoms(marks);
+    }
+}
+
+impl Linker for Database {
+    fn callee(&mut self, heap: &mut Heap, module: Atom, functor: Functor) -> Callee {
+        if let Some(Definition::Builtin(id)) = self.definition(&heap.atoms, module, functor) {
+            heap.atoms.pin(functor.name);
+            if !self.module(module).is_library {
+                self.borrowed.insert(functor);
+            }
+            let row = self.builtin(id);
+            match row.action {
+                Action::Inline => return Callee::Inline,
+                Action::Det(_) => return Callee::Builtin { id, qualified: row.qualified },
+                Action::Control(_) | Action::Call => {}
+            }
+        }
+        Callee::Predicate(self.predicate(&mut heap.atoms, module, functor))
+    }
+}

@@ -1,0 +1,134 @@
+//! Going through clauses that may change meanwhile: calling a dynamic predicate, `clause/2`
+//! and `retract/1`.
+//!
+//! A search sees the clauses as they were when it began (the *logical update view*). It always
+//! looks one match ahead, so that the last match leaves no choice point.
+
+use std::rc::Rc;
+
+use super::choices::Kind;
+use super::database::OpenCursor;
+use super::{Address, ControlFn, Machine, StoredClause, stubs};
+use crate::compile::{self, Entry, PredicateId};
+use crate::term::{Cell, Result};
+
+/// A position in a search through a predicate's clauses.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    pub predicate: PredicateId,
+    /// The database's generation when the search began.
+    generation: u64,
+    /// The order number from which to look on.
+    from: i64,
+}
+
+impl Cursor {
+    fn to_cells(self) -> [Cell; 3] {
+        [Cell::int(self.predicate.0.into()), Cell::int(self.generation as i64), Cell::int(self.from)]
+    }
+
+    /// Reads the cursor that [`Machine::push_cursor`] put at the end of a retry's arguments.
+    pub fn from_cells(cells: &[Cell]) -> Cursor {
+        let [predicate, generation, from] = cells.last_chunk().expect("a cursor is three cells").map(Cell::as_int);
+        Cursor {
+            predicate: PredicateId(predicate.unwrap_or(0) as u32),
+            generation: generation.unwrap_or(0) as u64,
+            from: from.unwrap_or(0),
+        }
+    }
+}
+
+impl Machine {
+    /// A search from the first clause that there is now.
+    pub fn cursor(&self, predicate: PredicateId) -> Cursor {
+        Cursor { predicate, generation: self.database.generation(), from: Cell::MIN_INT }
+    }
+
+    /// The next clause whose head may unify with `head`, and the cursor for the one after.
+    pub fn find_clause(&mut self, cursor: Cursor, head: Cell) -> Option<(Rc<StoredClause>, Option<Cursor>)> {
+        let slots = self.heap.as_compound(head).map_or(0..0, |head| head.slots());
+        let store = &mut self.database[cursor.predicate].store;
+        let (clause, next) = store.find(&self.heap, &self.heap.cells()[slots], cursor.generation, cursor.from)?;
+        Some((clause, next.map(|from| Cursor { from, ..cursor })))
+    }
+
+    /// Like [`Machine::push_retry`], with a cursor added to the state.
+    pub fn push_cursor(&mut self, cursor: Cursor, next: ControlFn, state: &[Cell]) {
+        let mut cells = [Cell::NIL; 8];
+        cells[..state.len()].copy_from_slice(state);
+        cells[state.len()..][..3].copy_from_slice(&cursor.to_cells());
+        self.forget_closed_cursors(cursor.predicate);
+        self.push_retry_of_kind(Kind::Cursor, next, &cells[..state.len() + 3]);
+        self.note_cursor(cursor);
+    }
+
+    fn note_cursor(&mut self, Cursor { predicate, generation, from }: Cursor) {
+        self.database[predicate].store.cursors.push(OpenCursor { level: self.level, generation, from });
+    }
+
+    /// A cut removes choice points without a word, so a store's list of searches is checked here.
+    fn forget_closed_cursors(&mut self, predicate: PredicateId) {
+        while let Some(last) = self.database[predicate].store.cursors.last()
+            && !self.is_open_cursor(last.level, Cell::int(last.from))
+        {
+            self.database[predicate].store.cursors.pop();
+        }
+    }
+
+    /// Removes a clause. Searches that began before still see it.
+    pub fn erase(&mut self, predicate: PredicateId, clause: &Rc<StoredClause>) {
+        self.forget_closed_cursors(predicate);
+        self.database.erase(predicate, clause);
+    }
+
+    pub(super) fn first_clause(&mut self, predicate: PredicateId) -> Result<Address> {
+        self.run_clause_at(self.cursor(predicate))
+    }
+
+    pub(super) fn next_clause(&mut self, predicate: PredicateId) -> Result<Address> {
+        let arity = self.database[predicate].functor.arity as usize;
+        self.run_clause_at(Cursor::from_cells(&self.registers[..arity + 3]))
+    }
+
+    fn run_clause_at(&mut self, cursor: Cursor) -> Result<Address> {
+        let predicate = &mut self.database[cursor.predicate];
+        let (arity, alternative, level) = (predicate.functor.arity as usize, predicate.next_clause_stub(), self.level);
+        let found = predicate.store.find(&self.heap, &self.registers[..arity], cursor.generation, cursor.from);
+        let Some((stored, next)) = found else { return Ok(stubs::fail()) };
+        if let Some(from) = next {
+            let cursor = Cursor { from, ..cursor };
+            self.registers[arity..][..3].copy_from_slice(&cursor.to_cells());
+            self.forget_closed_cursors(cursor.predicate);
+            self.start_guard(alternative);
+            self.realise_guard(Kind::Cursor, arity + 3);
+            self.note_cursor(cursor);
+        }
+        if stored.clause.parts().1.is_none() {
+            return Ok(if self.unify_with_fact(&stored) { self.continuation } else { self.backtrack() });
+        }
+        self.registers[arity] = Cell::size(level);
+        let mut code = stored.code.borrow_mut();
+        Ok(match &*code {
+            Some(code) => code.start(),
+            None => code.insert(compile::compile(&mut self.heap, &mut self.database, &stored.clause, Entry::GivenLevel)?).start(),
+        })
+    }
+
+    /// A fact needs no code: its arguments are unified with the registers as they are stored.
+    fn unify_with_fact(&mut self, stored: &StoredClause) -> bool {
+        let (term, head) = (&stored.clause.term, stored.clause.parts().0);
+        let mut copy = None;
+        head.slots().zip(0..).all(|(slot, reg)| {
+            if term.cells()[slot].is_immediate() {
+                return self.unify_constant(self.register(reg), term.cells()[slot]);
+            }
+            let start = *copy.get_or_insert_with(|| {
+                let start = self.heap.top();
+                self.heap.paste(term);
+                self.keep_margin();
+                start
+            });
+            self.unify(self.register(reg), self.cell(start + slot))
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Throwing and catching.
+//!
+//! `catch/3` leaves a choice point. Throwing copies the ball off the heap, then backtracks
+//! from one such choice point to the next until one's pattern unifies with the ball.
+
+use super::choices::Kind;
+use super::cleanup::{EXITED, HANDLER};
+use super::stubs::{self, code_of, instruction};
+use super::{Address, Machine, Outcome};
+use crate::compile::Instr;
+use crate::source::Place;
+use crate::term::{Atom, Attributes, Cell, Error, ErrorKind, Functor, Part, Record};
+
+// The saved registers of a catch's choice point.
+const PATTERN: usize = 0;
+/// A variable that is unbound while the guarded goal runs.
+const STATE: usize = 1;
+
+/// How many callers to look through for one that has a place in the user's source.
+const CALLERS_SEARCHED: usize = 64;
+
+impl Machine {
+    /// Starts a `catch/3`. If it catches something, this call succeeds again with `state` bound.
+    pub fn push_catch(&mut self, pattern: Cell, state: Cell) {
+        self.push_choice(Kind::Catch, &[pattern, state], stubs::fail());
+    }
+
+    /// Ends a `catch/3`, until backtracking goes back into its goal.
+    pub fn exit_catch(&mut self, state: Cell) -> bool {
+        if self.is_kind(self.level, Kind::Catch) && self.resolve(self.saved_register(self.level, STATE)) == state {
+            self.disarm(self.level);
+            return true;
+        }
+        self.unify(state, Atom::TRUE.into())
+    }
+
+    /// Raises an error at an instruction. Gives the address to go on at, or how the query ended.
+    pub(super) fn throw(&mut self, error: Error, at: Address) -> Result<Address, Outcome> {
+        let ball = match *error.0 {
+            ErrorKind::Halt(status) => return Err(Outcome::Halted(status)),
+            ErrorKind::Interrupt => self.interrupt_ball.into(),
+            ErrorKind::Ball(ball) => ball,
+            ErrorKind::Formal { formal, culprit, detail, place } => {
+                self.error_place = place.or_else(|| self.place_near(at));
+                let culprit = match culprit {
+                    Some((name, arity)) => {
+                        let name = self.heap.atoms.intern(name);
+                        Some(self.heap.indicator(Functor::new(name, arity)))
+                    }
+                    None => self.culprit_at(at),
+                };
+                self.error_term(&formal, culprit, detail)
+            }
+        };
+        self.guard_alternative = std::ptr::null();
+        self.drop_attention();
+        let ball = self.heap.record(ball, Attributes::Keep);
+        let next = self.unwind(&ball);
+        self.release_memory();
+        self.keep_margin();
+        next
+    }
+
+    /// `error(Formal, context(Culprit, Detail))`.
+    pub fn error_term(&mut self, formal: &Part, culprit: Option<Cell>, detail: Option<String>) -> Cell {
+        let formal = formal.build(&mut self.heap);
+        let detail = detail.map(|detail| self.heap.atom(&detail));
+        let parts = [culprit, detail].map(|part| part.unwrap_or_else(|| self.heap.new_var()));
+        let context = self.heap.compound(Atom::CONTEXT, &parts);
+        self.heap.compound(Atom::ERROR, &[formal, context])
+    }
+
+    fn unwind(&mut self, ball: &Record) -> Result<Address, Outcome> {
+        let is_interrupt = ball.root() == self.interrupt_ball.into();
+        while self.level > self.query_level() {
+            let level = self.level;
+            let is_unbound = |machine: &Machine, at| machine.resolve(machine.saved_register(level, at)).is_var();
+            if self.is_kind(level, Kind::Cleanup) {
+                let reason = if is_unbound(self, EXITED) { "exception" } else { "external_exception" };
+                let ball = self.restore_with(ball);
+                let reason = self.heap.term(reason, &[ball]);
+                let goal = self.handler_goal(self.registers[HANDLER], reason);
+                return Ok(self.call_next(goal));
+            }
+            if is_interrupt || !self.is_kind(level, Kind::Catch) || !is_unbound(self, STATE) {
+                self.level = self.level_below(level);
+                continue;
+            }
+            let ball = self.restore_with(ball);
+            let (pattern, state) = (self.registers[PATTERN], self.registers[STATE]);
+            if self.can_unify(pattern, ball) && self.unify(pattern, ball) && self.unify(state, Atom::FALSE.into()) {
+                return Ok(stubs::proceed());
+            }
+        }
+        let ball = self.restore_with(ball);
+        Err(if is_interrupt { Outcome::Interrupted } else { Outcome::Uncaught(ball) })
+    }
+
+    /// Backtracks to the newest choice point, and gives a copy of the ball there.
+    fn restore_with(&mut self, ball: &Record) -> Cell {
+        self.drop_bags_above(self.level);
+        self.pop_choice();
+        self.heap.paste(ball)
+    }
+
+    /// Makes the running goal the one that a message about the next exception shows.
+    pub fn note_error_place(&mut self) {
+        self.error_place = self.place_near(stubs::fail());
+    }
+
+    /// The source of the goal at `at`, or of the nearest one in progress that has a source.
+    fn place_near(&self, at: Address) -> Option<Place> {
+        let in_clause = code_of(at).is_some_and(|code| code.predicate.is_some());
+        let chain = std::iter::successors(Some((self.frame, self.continuation)), |&(frame, _)| {
+            (frame > 0).then(|| self.caller_of(frame))
+        });
+        let calls = chain.take(CALLERS_SEARCHED).map(|(_, continuation)| continuation.wrapping_sub(1));
+        std::iter::once(if in_clause { at } else { self.last_call }).chain(calls).find_map(|address| {
+            let code = code_of(address)?;
+            Some(code.origin.as_ref()?.place_of(code.sites(address).last()?.goal))
+        })
+    }
+
+    /// The predicate to name in the context of an error at `at`, as `Module:Name/Arity`.
+    fn culprit_at(&mut self, at: Address) -> Option<Cell> {
+        let (module, functor) = match *instruction(at) {
+            Instr::Builtin { id, .. } | Instr::Control { id } => {
+                let row = self.database.builtin(id);
+                (Atom::SYSTEM, Functor::new(self.heap.atoms.intern(row.name), row.arity))
+            }
+            Instr::CallGoal { extra, .. } => (Atom::SYSTEM, Functor::new(Atom::CALL, usize::from(extra) + 1)),
+            Instr::Construct { .. } => (Atom::SYSTEM, Functor::new(Atom::CALL, 1)),
+            Instr::Link { .. } | Instr::Enter { .. } => code_of(self.last_call)?.predicate?,
+            _ => (Atom::SYSTEM, code_of(at)?.sites(at).last()?.culprit),
+        };
+        if self.heap.atoms.text(functor.name).starts_with('$') {
+            return None;
+        }
+        let indicator = self.heap.indicator(functor);
+        let module = if self.database.module(module).is_system { Atom::SYSTEM } else { module };
+        Some(if module == Atom::USER { indicator } else { self.heap.qualified(module, indicator) })
+    }
+}

@@ -1,0 +1,91 @@
+//! Arithmetic and tests in compiled code: a short path for small integers, and a long one that
+//! hands everything else to the general evaluator.
+//!
+//! The short paths work on tagged words. A small integer is its value times eight, so two of
+//! them add, subtract and compare as they are, and overflow of the word is overflow of the type.
+
+use std::cmp::Ordering;
+
+use super::{Address, Machine};
+use crate::arithmetic::Function;
+use crate::compile::{Operator, Reg, TypeTest};
+use crate::term::{Cell, Result, Tag, Term};
+
+/// The result for two tagged small integers, if it is one too. A unary operator ignores `b`.
+#[inline(always)]
+pub fn small_result(operator: Operator, a: i64, b: i64) -> Option<i64> {
+    match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b >> 3),
+        Operator::Divide => a.checked_div(b)?.checked_mul(8),
+        Operator::Modulo => a.checked_rem(b).map(|rest| if rest != 0 && (rest ^ b) < 0 { rest + b } else { rest }),
+        Operator::Minimum => Some(a.min(b)),
+        Operator::Maximum => Some(a.max(b)),
+        Operator::Absolute => a.checked_abs(),
+        Operator::Other => None,
+    }
+}
+
+/// Whether the bits of `accept`, for less, equal, greater and unordered, include an outcome.
+#[inline(always)]
+pub fn accepts(accept: u8, order: Option<Ordering>) -> bool {
+    accept >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
+}
+
+impl Machine {
+    /// Two terms as tagged words, if both are small integers.
+    #[inline(always)]
+    pub(super) fn small_integers(&self, mut a: Cell, mut b: Cell) -> Option<(i64, i64)> {
+        let are_small = |a: Cell, b: Cell| (a.bits() | b.bits()) & 7 == 0;
+        if !are_small(a, b) {
+            (a, b) = (self.resolve(a), self.resolve(b));
+        }
+        are_small(a, b).then_some((a.bits() as i64, b.bits() as i64))
+    }
+
+    /// Does the arithmetic instruction at `at` the general way, and gives the address to go on at.
+    #[inline(never)]
+    pub(super) fn compute(&mut self, at: Address, to: Reg, function: Option<Function>, a: Cell, b: Option<Cell>) -> Result<Address> {
+        if !self.woken.is_empty() {
+            return self.wake_before(at);
+        }
+        let a = self.evaluator.evaluate(&self.heap, a)?;
+        let result = match (function, b) {
+            (None, _) => a,
+            (Some(function), None) => self.evaluator.apply1(function, a)?,
+            (Some(function), Some(b)) => {
+                let b = self.evaluator.evaluate(&self.heap, b)?;
+                self.evaluator.apply2(function, a, b)?
+            }
+        };
+        let result = self.heap.number(&result);
+        self.set_register(to, result);
+        self.keep_margin();
+        Ok(at.wrapping_add(1))
+    }
+
+    #[inline(never)]
+    pub(super) fn compare_numbers(&mut self, a: Cell, b: Cell, accept: u8) -> Result<bool> {
+        let a = self.evaluator.evaluate(&self.heap, a)?;
+        let b = self.evaluator.evaluate(&self.heap, b)?;
+        Ok(accepts(accept, a.compare(&b)))
+    }
+
+    #[inline(always)]
+    pub(super) fn has_type(&self, term: Cell, test: TypeTest) -> bool {
+        let is_atom = || term.as_atom().is_some_and(|atom| !self.heap.atoms.is_symbol(atom));
+        let boxed = || (term.tag() == Tag::Boxed).then(|| self.heap.view(term));
+        match test {
+            TypeTest::Var => term.is_var(),
+            TypeTest::Nonvar => !term.is_var(),
+            TypeTest::Atom => is_atom(),
+            TypeTest::Atomic => term.is_atomic(),
+            TypeTest::Compound => term.is_compound(),
+            TypeTest::Callable => term.is_compound() || is_atom(),
+            TypeTest::Number => term.tag() == Tag::Int || boxed().is_some_and(|term| term != Term::String),
+            TypeTest::Integer => term.tag() == Tag::Int || boxed() == Some(Term::Big),
+            TypeTest::Float => matches!(boxed(), Some(Term::Float(_))),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Frames: what a clause keeps while it calls something else.
+//!
+//! ```text
+//! ... slot 1 | slot 0 | caller's frame | continuation |
+//!                                                     ^ frame
+//! ```
+//!
+//! A new frame goes above the current one, and above every frame that a choice point could
+//! come back to. So a finished clause's frame is reused at once, unless it may be needed again.
+
+use super::{Address, Machine};
+use crate::term::Cell;
+
+const CONTINUATION: usize = 1;
+const CALLER: usize = 2;
+
+/// The index of a frame's slot in the stack.
+#[inline(always)]
+pub fn slot_index(frame: usize, slot: usize) -> usize {
+    frame - CALLER - 1 - slot
+}
+
+impl Machine {
+    /// The end of the frames that are still needed.
+    #[inline(always)]
+    pub(super) fn frames_top(&self) -> usize {
+        self.frame.max(self.choice_frames_top(self.level))
+    }
+
+    #[inline(always)]
+    pub(super) fn push_frame(&mut self, slots: usize) {
+        let frame = self.frames_top() + slots + CALLER;
+        if frame > self.frames.capacity() {
+            self.grow_frames(frame);
+        }
+        self.frames.set_word(frame - CALLER, self.frame);
+        self.frames.set_address(frame - CONTINUATION, self.continuation);
+        self.frame = frame;
+    }
+
+    #[inline(always)]
+    pub(super) fn pop_frame(&mut self) {
+        (self.frame, self.continuation) = self.caller_of(self.frame);
+    }
+
+    /// The frame and the code that a frame's clause returns to.
+    #[inline(always)]
+    pub(super) fn caller_of(&self, frame: usize) -> (usize, Address) {
+        (self.frames.word(frame - CALLER), self.frames.address(frame - CONTINUATION))
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, slot: usize) -> Cell {
+        self.frames.cell(slot_index(self.frame, slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_slot(&mut self, slot: usize, value: Cell) {
+        self.frames.set_cell(slot_index(self.frame, slot), value);
+    }
+}

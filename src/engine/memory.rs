@@ -1,0 +1,179 @@
+//! When to grow the stacks, when to collect garbage, and when to give up.
+//!
+//! Growing never fails. It only asks for a poll, where the machine is in a state from which it
+//! can collect garbage or raise the resource error.
+
+use super::Machine;
+use crate::compile::HEAP_MARGIN;
+use crate::term::{Cell, Error, Result};
+
+const WORD: usize = size_of::<Cell>();
+
+/// The least growth of the heap between two collections, in cells. It fits a processor's cache.
+const NURSERY: usize = 1 << 17;
+
+/// The least growth of the atoms, or of code that may be dead, between two collections.
+const SIDE_BYTES: usize = 4 << 20;
+
+pub struct Memory {
+    /// The most bytes that the heap, the stacks, the trail and `findall/3` may hold together.
+    limit: usize,
+    pub collections: u64,
+    /// The heap's top at which to collect.
+    collect_at: usize,
+    trail_collect_at: usize,
+    atoms_collect_at: usize,
+    code_collect_at: usize,
+    wants_poll: bool,
+    /// The cells that all bags hold.
+    pub(super) bag_cells: usize,
+}
+
+impl Default for Memory {
+    fn default() -> Memory {
+        Memory {
+            limit: 1 << 30,
+            collections: 0,
+            collect_at: 0,
+            trail_collect_at: 0,
+            atoms_collect_at: SIDE_BYTES,
+            code_collect_at: SIDE_BYTES,
+            wants_poll: false,
+            bag_cells: 0,
+        }
+    }
+}
+
+impl Memory {
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    pub(super) fn poll_at(&self) -> usize {
+        if self.wants_poll { 0 } else { self.collect_at }
+    }
+
+    pub(super) fn overflow(&self) -> Error {
+        let megabytes = self.limit as f64 / f64::from(1 << 20);
+        Error::resource("stack").because(format!("the limit is {megabytes:.0} MB"))
+    }
+
+    /// The next capacity of a stack that needs `words`.
+    fn grown(&self, words: usize) -> usize {
+        (2 * words).min(self.limit / WORD).max(words + 4096)
+    }
+}
+
+impl Machine {
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.memory.limit = bytes;
+        self.evaluator.max_bytes = bytes;
+        self.ask_for_poll();
+    }
+
+    /// The bytes in use on the heap, on the stacks of frames and choice points, and on the trail.
+    pub fn memory_used(&self) -> [usize; 3] {
+        [self.heap.top(), self.frames_top() + self.level, self.trail.len()].map(|words| words * WORD)
+    }
+
+    /// The resource error if the heap could never hold this many more cells. A built-in asks
+    /// before it makes a term whose size is given by a number.
+    pub fn check_room(&self, cells: usize) -> Result<()> {
+        if cells > self.memory.limit / WORD { Err(self.memory.overflow()) } else { Ok(()) }
+    }
+
+    /// Has the garbage, atoms included, collected at the next call.
+    pub fn collect_soon(&mut self) {
+        (self.memory.collect_at, self.memory.atoms_collect_at) = (0, 0);
+        self.ask_for_poll();
+    }
+
+    fn ask_for_poll(&mut self) {
+        (self.memory.wants_poll, self.poll_at) = (true, 0);
+    }
+
+    /// Restores the heap's margin after something that may have taken any amount.
+    #[inline(always)]
+    pub(super) fn keep_margin(&mut self) {
+        self.heap.row().reserve(HEAP_MARGIN);
+    }
+
+    #[cold]
+    pub(super) fn grow_frames(&mut self, words: usize) {
+        self.frames.resize(self.memory.grown(words));
+        self.ask_for_poll();
+    }
+
+    #[cold]
+    pub(super) fn grow_choices(&mut self, words: usize) {
+        self.choices.resize(self.memory.grown(words));
+        self.ask_for_poll();
+    }
+
+    fn words_off_heap(&self) -> usize {
+        self.frames_top() + self.level + self.memory.bag_cells
+    }
+
+    /// Collects if that is due, and enforces the limit. The first `live` registers are in use.
+    pub(super) fn manage_memory(&mut self, live: usize) -> Result<()> {
+        let limit = self.memory.limit / WORD;
+        let used = |machine: &Machine| machine.heap.top() + machine.trail.len() + machine.words_off_heap();
+        // Past this, collections would come so often that nothing else got done.
+        let nearly_full = limit - limit / 8;
+        let has_many_atoms = self.heap.atoms.bytes() >= self.memory.atoms_collect_at;
+        let is_due = self.heap.top() >= self.memory.collect_at
+            || self.trail.len() >= self.memory.trail_collect_at
+            || self.database.retired_bytes() >= self.memory.code_collect_at
+            || has_many_atoms
+            || used(self) > limit;
+        let mut overflows = self.words_off_heap() > nearly_full;
+        if is_due && !overflows {
+            self.collect(live, has_many_atoms);
+            self.memory.collections += 1;
+            // Each kind of collection waits in proportion to the work that it takes.
+            let slack = SIDE_BYTES + used(self) * WORD / 2;
+            self.memory.code_collect_at = 2 * self.database.retired_bytes() + slack;
+            if has_many_atoms {
+                self.memory.atoms_collect_at = 2 * self.heap.atoms.bytes() + self.database.clause_bytes() / 4 + slack;
+            }
+            self.plan_collection();
+            overflows = used(self) > nearly_full;
+        }
+        self.memory.wants_poll = false;
+        self.review_attention();
+        self.keep_margin();
+        if overflows { Err(self.memory.overflow()) } else { Ok(()) }
+    }
+
+    /// Sets the height of the next collection, and makes room for the heap to get there.
+    pub(super) fn plan_collection(&mut self) {
+        let (top, off_heap) = (self.heap.top(), self.words_off_heap() + self.trail.len());
+        let room = (self.memory.limit / WORD).saturating_sub(top + off_heap);
+        self.memory.collect_at = top + (2 * top + off_heap).max(NURSERY).min(room);
+        self.memory.trail_collect_at = self.trail.len() + self.memory.collect_at.max(NURSERY);
+        // A call that finds the top just under the mark must still have its margin.
+        let capacity = self.memory.collect_at + HEAP_MARGIN;
+        let row = self.heap.row();
+        row.reserve_exact(capacity - top);
+        if row.capacity() > 4 * capacity {
+            row.shrink_to(2 * capacity);
+        }
+        self.review_attention();
+    }
+
+    /// Gives back the memory that a deep query took, if most of it is no longer in use.
+    pub(super) fn release_memory(&mut self) {
+        let frames_top = self.frames_top();
+        let mut was_deep = self.memory.collect_at > 8 * (self.heap.top() + NURSERY);
+        for (stack, used) in [(&mut self.frames, frames_top), (&mut self.choices, self.level)] {
+            if stack.capacity() > 4 * (used + NURSERY) {
+                stack.resize(2 * (used + NURSERY));
+                was_deep = true;
+            }
+        }
+        if was_deep {
+            self.trail.shrink_to(2 * self.trail.len() + NURSERY);
+            self.plan_collection();
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The machine that runs compiled clauses.
+//!
+//! It has four memories. The *heap* holds terms. *Frames* hold what a clause still needs after
+//! a call. A *choice point* holds what is needed to try another alternative. The *trail* lists
+//! the bindings to undo on the way back to one.
+//!
+//! The run loop never calls itself, so Prolog's depth costs no native stack.
+//!
+//! # What makes the unchecked code sound
+//!
+//! 1. Every cell that the machine can reach points below the heap's top. Backtracking keeps
+//!    that true through the trail, and the collector by renumbering every live cell.
+//! 2. Code reads only the registers and slots that it has written. The compiler sees to that.
+//! 3. The heap has [`HEAP_MARGIN`](crate::compile::HEAP_MARGIN) spare cells after each check
+//!    for room, and no code takes more before the next.
+//! 4. Code is freed only by the collector, once nothing on the stacks points into it.
+//!
+//! Debug builds check every access to the heap and the stacks.
+#![allow(unsafe_code)]
+
+mod builtin;
+mod call;
+mod choices;
+mod cleanup;
+mod collector;
+mod database;
+mod dynamic;
+mod exception;
+mod fast_arithmetic;
+mod frames;
+mod globals;
+mod link;
+mod memory;
+mod poll;
+mod query;
+mod run;
+mod stack;
+mod states;
+mod stubs;
+mod unify;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use rustc_hash::FxHashMap;
+
+pub use builtin::{Action, Builtin, ControlFn, Next};
+pub use database::{Database, Definition, Module, Predicate, StoredClause};
+pub use dynamic::Cursor;
+pub use query::Outcome;
+pub use states::{State, States};
+
+use crate::arithmetic::Evaluator;
+use crate::compile::{Code, Instr, PredicateId, Reg};
+use crate::host::Console;
+use crate::source::Place;
+use crate::stream::Streams;
+use crate::syntax::Syntax;
+use crate::term::{Atom, Bag, Cell, Functor, Heap, Result};
+use stack::Stack;
+
+/// A place in some code.
+type Address = *const Instr;
+
+const REGISTERS: usize = Reg::MAX as usize + 1;
+
+/// Loads the library that defines a predicate, if there is one.
+pub type Autoloader = fn(&mut Machine, Functor) -> Result<Option<PredicateId>>;
+
+/// One Prolog: its program, its streams and the state of the query that it is running.
+pub struct Machine {
+    pub heap: Heap,
+    pub database: Database,
+    pub syntax: Syntax,
+    pub streams: Streams,
+    pub evaluator: Evaluator,
+    /// What built-ins keep between calls.
+    pub states: States,
+    /// Set this, from a signal handler or another thread, to stop the running query.
+    pub interrupt: Arc<AtomicBool>,
+    /// Whether calling an unknown predicate fails instead of raising an error.
+    pub unknown_fails: bool,
+    /// The source of the goal that raised the latest exception.
+    pub error_place: Option<Place>,
+    pub memory: memory::Memory,
+    autoloader: Autoloader,
+
+    registers: Box<[Cell; REGISTERS]>,
+    /// Where to go when the current clause succeeds.
+    continuation: Address,
+    /// The latest call, to name in an error that the called predicate raises at once.
+    last_call: Address,
+    frames: Stack,
+    /// The end of the current frame.
+    frame: usize,
+    choices: Stack,
+    /// The end of the newest choice point, which is also called the level.
+    level: usize,
+    trail: Vec<Cell>,
+    /// Cells from here on are newer than every choice point, so binding them needs no trailing.
+    trail_below: usize,
+    /// Backtracking leaves the heap at least this high, to keep what `nb_setval/2` stored.
+    heap_floor: usize,
+
+    /// Where to go if the current guard fails. Null outside a guard.
+    guard_alternative: Address,
+    /// The trail's length when the guard started. The heap's top is in `trail_below`.
+    guard_trail: usize,
+    /// If the guard had to become a real choice point, the level before that.
+    guard_level: Option<usize>,
+
+    /// A call polls when the heap's top reaches this. Anything urgent sets it to 0.
+    poll_at: usize,
+    /// A call also polls when this reaches 0.
+    calls_until_poll: u32,
+    /// The calls made up to the next time that it does.
+    calls_counted: u64,
+    /// Whether `woken` or `guard_level` is set, so that the usual paths need only one test.
+    attention: bool,
+    /// The attributes and new values of the attributed variables bound since the last wake-up.
+    woken: Vec<(Cell, Cell)>,
+
+    /// The levels of the choice points that have a cleanup handler.
+    cleanups: Vec<usize>,
+    /// The highest of them, or 0.
+    cleanup_level: usize,
+    /// The answers of each `findall/3` in progress, and the level at which it began.
+    bags: Vec<(usize, Bag)>,
+    /// The heap cell that holds each global variable's value.
+    globals: FxHashMap<Atom, usize>,
+    /// The code for each shape of control construct that `call/1` has met.
+    shapes: FxHashMap<Vec<Cell>, Rc<Code>>,
+    /// The ball that Ctrl-C throws. No `catch/3` matches it.
+    interrupt_ball: Atom,
+    /// Scratch space for unification: pairs of argument rows, and their length.
+    unify_later: Vec<(usize, usize, usize)>,
+}
+
+impl Machine {
+    pub fn new(console: Box<dyn Console>, builtins: &[&'static [Builtin]], autoloader: Autoloader) -> Machine {
+        let mut heap = Heap::default();
+        let interrupt_ball = heap.atoms.new_symbol("'$aborted'");
+        heap.atoms.pin(interrupt_ball);
+        let registers = Box::<[Cell; REGISTERS]>::new_zeroed();
+        let mut machine = Machine {
+            database: Database::new(builtins),
+            syntax: Syntax::new(&mut heap.atoms),
+            streams: Streams::new(&mut heap.atoms, console),
+            heap,
+            evaluator: Evaluator::default(),
+            states: States::default(),
+            interrupt: Arc::default(),
+            unknown_fails: false,
+            error_place: None,
+            memory: memory::Memory::default(),
+            autoloader,
+            // SAFETY: a cell of zeros is the integer 0.
+            registers: unsafe { registers.assume_init() },
+            continuation: stubs::answer(),
+            last_call: stubs::fail(),
+            frames: Stack::default(),
+            frame: 0,
+            choices: Stack::default(),
+            level: 0,
+            trail: Vec::new(),
+            trail_below: 0,
+            heap_floor: 0,
+            guard_alternative: std::ptr::null(),
+            guard_trail: 0,
+            guard_level: None,
+            poll_at: 0,
+            calls_until_poll: poll::CALLS_BETWEEN_POLLS,
+            calls_counted: poll::CALLS_BETWEEN_POLLS.into(),
+            attention: false,
+            woken: Vec::new(),
+            cleanups: Vec::new(),
+            cleanup_level: 0,
+            bags: Vec::new(),
+            globals: FxHashMap::default(),
+            shapes: FxHashMap::default(),
+            interrupt_ball,
+            unify_later: Vec::new(),
+        };
+        machine.reset_choices();
+        machine.plan_collection();
+        machine
+    }
+
+    #[inline(always)]
+    fn register(&self, reg: Reg) -> Cell {
+        self.registers[usize::from(reg)]
+    }
+
+    #[inline(always)]
+    fn set_register(&mut self, reg: Reg, value: Cell) {
+        self.registers[usize::from(reg)] = value;
+    }
+}

@@ -1,0 +1,62 @@
+//! The memory under the frames and the choice points: words, read and written by index.
+
+use std::mem::MaybeUninit;
+
+use super::Address;
+use crate::term::Cell;
+
+/// Room for words, which the operating system supplies only as they are first written.
+///
+/// Whoever writes makes room first, and reads only what it wrote (rule 2).
+#[derive(Default)]
+pub struct Stack(Vec<MaybeUninit<u64>>);
+
+impl Stack {
+    #[inline(always)]
+    pub fn capacity(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Changes the capacity, and keeps the words that still fit.
+    pub fn resize(&mut self, words: usize) {
+        self.0.truncate(words);
+        self.0.shrink_to(words);
+        self.0.reserve_exact(words - self.0.len());
+        // SAFETY: the room was just reserved, and `MaybeUninit` needs no initialising.
+        unsafe { self.0.set_len(words) };
+    }
+
+    #[inline(always)]
+    pub fn word(&self, at: usize) -> usize {
+        self.cell(at).bits() as usize
+    }
+
+    #[inline(always)]
+    pub fn set_word(&mut self, at: usize, word: usize) {
+        self.set_cell(at, Cell::from_bits(word as u64));
+    }
+
+    #[inline(always)]
+    pub fn address(&self, at: usize) -> Address {
+        std::ptr::with_exposed_provenance(self.word(at))
+    }
+
+    #[inline(always)]
+    pub fn set_address(&mut self, at: usize, address: Address) {
+        self.set_word(at, address.expose_provenance());
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, at: usize) -> Cell {
+        debug_assert!(at < self.0.len());
+        // SAFETY: only words that were written are read, and they were written within the capacity.
+        Cell::from_bits(unsafe { self.0.get_unchecked(at).assume_init() })
+    }
+
+    #[inline(always)]
+    pub fn set_cell(&mut self, at: usize, cell: Cell) {
+        debug_assert!(at < self.0.len());
+        // SAFETY: pushing a frame or a choice point checks the capacity first.
+        unsafe { self.0.get_unchecked_mut(at).write(cell.bits()) };
+    }
+}
