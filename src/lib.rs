@@ -2,7 +2,10 @@
 #![allow(dead_code, unused_imports)]
 
 mod arithmetic;
+mod builtins;
+mod compile;
 mod diagnostic;
+mod engine;
 mod host;
 mod source;
 mod stream;

@@ -57,14 +57,20 @@ impl Assembler {
     }
 
     /// Describes the next instruction. The range fields of `site` are filled in here.
-    pub fn add_site(&mut self, mut site: Site, registers: impl Iterator<Item = u16>, slots: impl Iterator<Item = u16>) {
+    pub fn add_site(
+        &mut self,
+        mut site: Site,
+        registers: impl Iterator<Item = u16>,
+        slots: impl Iterator<Item = u16>,
+    ) {
         self.label = self.offset();
         let numbers = &mut self.code.numbers;
         let start = numbers.len() as u32;
         numbers.extend(registers);
         let middle = numbers.len() as u32;
         numbers.extend(slots);
-        (site.offset, site.registers, site.slots) = (self.label as u32, start..middle, middle..numbers.len() as u32);
+        (site.offset, site.registers, site.slots) =
+            (self.label as u32, start..middle, middle..numbers.len() as u32);
         self.code.sites.push(site);
     }
 
@@ -97,11 +103,16 @@ impl Assembler {
 fn merge(previous: &mut Instr, next: Instr) -> bool {
     *previous = match (&mut *previous, next) {
         (Instr::Load(transfers), Instr::Load([next, ..]))
-        | (Instr::Save(transfers) | Instr::AllocateAndSave { saves: transfers, .. }, Instr::Save([next, ..]))
+        | (
+            Instr::Save(transfers) | Instr::AllocateAndSave { saves: transfers, .. },
+            Instr::Save([next, ..]),
+        )
         | (Instr::Args(transfers), Instr::Args([next, ..]))
         | (Instr::Moves(transfers), Instr::Move(next)) => return join(transfers, next),
         (Instr::Move(first), Instr::Move(second)) => Instr::Moves([*first, second, second]),
-        (Instr::Allocate { slots }, Instr::Save(saves)) => Instr::AllocateAndSave { slots: *slots, saves },
+        (Instr::Allocate { slots }, Instr::Save(saves)) => {
+            Instr::AllocateAndSave { slots: *slots, saves }
+        }
         (Instr::Neck { arity }, Instr::Proceed) => Instr::NeckAndProceed { arity: *arity },
         _ => return false,
     };

@@ -37,7 +37,8 @@ impl Origin {
 pub fn is_control(functor: Functor) -> bool {
     matches!(
         (functor.name, functor.arity),
-        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, 2) | (Atom::NOT_PROVABLE, 1)
+        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, 2)
+            | (Atom::NOT_PROVABLE, 1)
     )
 }
 

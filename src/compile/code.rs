@@ -71,7 +71,10 @@ impl Code {
 
     pub fn bytes(&self) -> usize {
         let records: usize = self.records.iter().map(|record| size_of_val(record.cells())).sum();
-        size_of::<Code>() + size_of_val(&self.instructions[..]) + size_of_val(&self.sites[..]) + records
+        size_of::<Code>()
+            + size_of_val(&self.instructions[..])
+            + size_of_val(&self.sites[..])
+            + records
     }
 
     /// The sites of an instruction in this block. One that starts a branch may have two: the

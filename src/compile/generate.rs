@@ -31,8 +31,17 @@ pub fn generate(lowered: &Lowered, clause: &Clause, entry: Entry) -> Result<Rc<C
 }
 
 fn assemble(lowered: &Lowered, head: Functor, entry: Entry, out: Assembler) -> Result<Assembler> {
-    let guard = if entry == Entry::Guarded || lowered.commits { Guard::Clause } else { Guard::None };
-    let site = Site { offset: 0, registers: 0..0, slots: 0..0, goal: 0, culprit: head, has_frame: false, guard };
+    let guard =
+        if entry == Entry::Guarded || lowered.commits { Guard::Clause } else { Guard::None };
+    let site = Site {
+        offset: 0,
+        registers: 0..0,
+        slots: 0..0,
+        goal: 0,
+        culprit: head,
+        has_frame: false,
+        guard,
+    };
     let (registers, arity) = (Registers::new(lowered, out), head.arity as u16);
     let mut generator = Generator { registers, entry, arity, site, jumps: None };
     if entry == Entry::Guarded {
@@ -41,7 +50,9 @@ fn assemble(lowered: &Lowered, head: Functor, entry: Entry, out: Assembler) -> R
     generator.registers.release();
     generator.steps(&lowered.steps, true);
     if generator.registers.overflowed {
-        return Err(Error::resource("clause_size").because("a clause can keep 65,000 variables at once"));
+        return Err(
+            Error::resource("clause_size").because("a clause can keep 65,000 variables at once")
+        );
     }
     Ok(generator.registers.finish())
 }
@@ -103,7 +114,9 @@ impl Generator<'_> {
                 self.unify(reg, value);
             }
             Op::Build { to, functor, ref args } => self.build(to, functor, args),
-            Op::Match { var, functor: Functor::PAIR, ref args } => self.match_pair(var, args[0], args[1]),
+            Op::Match { var, functor: Functor::PAIR, ref args } => {
+                self.match_pair(var, args[0], args[1])
+            }
             Op::Match { var, functor, ref args } => self.match_struct(var, functor, args),
             Op::Paste { to, ref record } => {
                 self.registers.out.code.records.push(record.clone());
@@ -115,11 +128,16 @@ impl Generator<'_> {
                 let to = self.result(to);
                 self.emit(Instr::Evaluate { to, from });
             }
-            Op::Apply { to, operator, function, ref args } => self.apply(to, operator, function, args),
+            Op::Apply { to, operator, function, ref args } => {
+                self.apply(to, operator, function, args)
+            }
             Op::Test { ref test, ref args } => self.test(test, args),
             Op::Builtin { id, ref args } => {
                 let mut registers = [SCRATCH; 6];
-                registers.iter_mut().zip(args).for_each(|(reg, &arg)| *reg = self.registers.fetch(arg));
+                registers
+                    .iter_mut()
+                    .zip(args)
+                    .for_each(|(reg, &arg)| *reg = self.registers.fetch(arg));
                 self.emit_at_site(Instr::Builtin { id, args: registers });
             }
             Op::Call { predicate, ref args } => {
@@ -136,7 +154,9 @@ impl Generator<'_> {
                 self.emit_at_site(Instr::SoftCut { level });
             }
             Op::Commit => self.end_guard(Instr::Commit),
-            Op::Neck if self.entry == Entry::Guarded => self.end_guard(Instr::Neck { arity: self.arity }),
+            Op::Neck if self.entry == Entry::Guarded => {
+                self.end_guard(Instr::Neck { arity: self.arity })
+            }
             Op::Fail => {
                 self.emit_at_site(Instr::Fail);
                 return false;
@@ -195,7 +215,8 @@ impl Generator<'_> {
 
     /// The register of an operand that is a variable with a value.
     fn known(&mut self, operand: Operand) -> Option<Reg> {
-        matches!(operand, Operand::Var(var) if self.registers.has_value(var)).then(|| self.registers.fetch(operand))
+        matches!(operand, Operand::Var(var) if self.registers.has_value(var))
+            .then(|| self.registers.fetch(operand))
     }
 
     fn build(&mut self, to: Var, functor: Functor, args: &[Operand]) {
@@ -273,15 +294,24 @@ impl Generator<'_> {
         let may_repeat = args.len() <= 1024;
         for (position, &arg) in args.iter().enumerate() {
             match self.new_var(arg) {
-                Some(var) if self.registers.is_needed_later(var) || (may_repeat && args[position + 1..].contains(&arg)) => {
+                Some(var)
+                    if self.registers.is_needed_later(var)
+                        || (may_repeat && args[position + 1..].contains(&arg)) =>
+                {
                     fetches.push((position as u32, self.registers.define(var)));
                 }
                 Some(_) => {}
                 None => to_unify.push((position as u32, arg)),
             }
         }
-        let fetched = |wanted| fetches.iter().find(|&&(at, _)| at == wanted).map_or(SCRATCH, |&(_, to)| to);
-        self.emit(Instr::MatchStruct { reg, header: Cell::header(functor), first: fetched(0), second: fetched(1) });
+        let fetched =
+            |wanted| fetches.iter().find(|&&(at, _)| at == wanted).map_or(SCRATCH, |&(_, to)| to);
+        self.emit(Instr::MatchStruct {
+            reg,
+            header: Cell::header(functor),
+            first: fetched(0),
+            second: fetched(1),
+        });
         for (position, to) in fetches.into_iter().filter(|&(position, _)| position > 1) {
             self.emit(match position.try_into() {
                 Ok(from) => Instr::Args([Transfer { to, from }; 3]),
@@ -303,7 +333,8 @@ impl Generator<'_> {
             _ => (args[0], args.get(1).copied()),
         };
         let a = self.registers.fetch(a);
-        let has_constant_form = matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply);
+        let has_constant_form =
+            matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply);
         let constant = b.and_then(short).filter(|_| has_constant_form);
         let b = b.filter(|_| constant.is_none()).map(|b| self.registers.fetch(b));
         let to = self.result(to);
@@ -323,7 +354,9 @@ impl Generator<'_> {
         let (a, otherwise) = (self.registers.fetch(args[0]), 0);
         let instruction = match *test {
             Test::Type(test) => Instr::Type { reg: a, test, otherwise },
-            Test::Identical(wanted) => Instr::Identical { a, b: self.registers.fetch(args[1]), wanted, otherwise },
+            Test::Identical(wanted) => {
+                Instr::Identical { a, b: self.registers.fetch(args[1]), wanted, otherwise }
+            }
             Test::Compare(accept) => match short(args[1]) {
                 Some(b) => Instr::CompareConstant { a, b, accept, otherwise },
                 None => Instr::Compare { a, b: self.registers.fetch(args[1]), accept, otherwise },
@@ -380,7 +413,10 @@ impl Generator<'_> {
                     self.emit(Instr::Jump { offset: 0 });
                 }
             }
-            to_next.into_iter().chain(tests.into_iter().flatten()).for_each(|jump| self.registers.out.land(jump));
+            to_next
+                .into_iter()
+                .chain(tests.into_iter().flatten())
+                .for_each(|jump| self.registers.out.land(jump));
             (self.registers.places, self.registers.position) = (places_at_next, branch.end);
             self.registers.release();
             if branch.fallback == Fallback::Guard {
@@ -409,7 +445,10 @@ impl Generator<'_> {
             Fallback::Choice(level) => {
                 level.into_iter().for_each(|level| self.mark(level));
                 self.registers.save_all();
-                self.emit_at_site(Instr::Either { otherwise: 0, live: self.registers.live_slots() });
+                self.emit_at_site(Instr::Either {
+                    otherwise: 0,
+                    live: self.registers.live_slots(),
+                });
                 places = self.registers.places.without_registers();
             }
         }

@@ -33,17 +33,50 @@ pub enum Test {
 pub enum Op {
     /// Makes sure that a variable exists.
     Define(Var),
-    Assign { to: Var, from: Operand },
+    Assign {
+        to: Var,
+        from: Operand,
+    },
     Unify(Var, Operand),
-    Build { to: Var, functor: Functor, args: Vec<Operand> },
-    Match { var: Var, functor: Functor, args: Vec<Operand> },
-    Paste { to: Var, record: Rc<Record> },
-    Evaluate { to: Var, from: Operand },
-    Apply { to: Var, operator: Operator, function: Function, args: Vec<Operand> },
-    Test { test: Test, args: Vec<Operand> },
-    Builtin { id: BuiltinId, args: Vec<Operand> },
-    Call { predicate: PredicateId, args: Vec<Operand> },
-    Mark { to: Var },
+    Build {
+        to: Var,
+        functor: Functor,
+        args: Vec<Operand>,
+    },
+    Match {
+        var: Var,
+        functor: Functor,
+        args: Vec<Operand>,
+    },
+    Paste {
+        to: Var,
+        record: Rc<Record>,
+    },
+    Evaluate {
+        to: Var,
+        from: Operand,
+    },
+    Apply {
+        to: Var,
+        operator: Operator,
+        function: Function,
+        args: Vec<Operand>,
+    },
+    Test {
+        test: Test,
+        args: Vec<Operand>,
+    },
+    Builtin {
+        id: BuiltinId,
+        args: Vec<Operand>,
+    },
+    Call {
+        predicate: PredicateId,
+        args: Vec<Operand>,
+    },
+    Mark {
+        to: Var,
+    },
     Cut(Var),
     SoftCut(Var),
     /// A cut that ends the clause's guard.
@@ -106,13 +139,15 @@ impl Op {
         let (var, operands) = match self {
             Op::Define(var) | Op::Cut(var) | Op::SoftCut(var) => (Some(var), &[][..]),
             Op::Paste { to, .. } | Op::Mark { to } => (Some(to), &[][..]),
-            Op::Assign { to: var, from } | Op::Evaluate { to: var, from } | Op::Unify(var, from) => {
-                (Some(var), std::slice::from_ref(from))
+            Op::Assign { to: var, from }
+            | Op::Evaluate { to: var, from }
+            | Op::Unify(var, from) => (Some(var), std::slice::from_ref(from)),
+            Op::Build { to: var, args, .. }
+            | Op::Match { var, args, .. }
+            | Op::Apply { to: var, args, .. } => (Some(var), &args[..]),
+            Op::Test { args, .. } | Op::Builtin { args, .. } | Op::Call { args, .. } => {
+                (None, &args[..])
             }
-            Op::Build { to: var, args, .. } | Op::Match { var, args, .. } | Op::Apply { to: var, args, .. } => {
-                (Some(var), &args[..])
-            }
-            Op::Test { args, .. } | Op::Builtin { args, .. } | Op::Call { args, .. } => (None, &args[..]),
             Op::Commit | Op::Neck | Op::Fail | Op::Branches(_) => (None, &[][..]),
         };
         var.into_iter().for_each(|&var| visit(var));
@@ -130,7 +165,8 @@ impl Op {
 
     /// Whether the step binds nothing, and can fail only as a test.
     pub fn only_tests(&self) -> bool {
-        self.fits_guard() && !matches!(self, Op::Unify(..) | Op::Match { .. } | Op::Builtin { .. } | Op::Fail)
+        self.fits_guard()
+            && !matches!(self, Op::Unify(..) | Op::Match { .. } | Op::Builtin { .. } | Op::Fail)
     }
 }
 

@@ -21,7 +21,9 @@ use std::rc::Rc;
 
 pub use clause::{Clause, Key, Origin, is_control};
 pub use code::{Code, Guard, Site};
-pub use instruction::{BuiltinId, Instr, LiveSlots, Operator, PredicateId, Reg, Transfer, TypeTest};
+pub use instruction::{
+    BuiltinId, Instr, LiveSlots, Operator, PredicateId, Reg, Transfer, TypeTest,
+};
 pub use selection::{Selection, Switch};
 
 use crate::term::{Atom, Functor, Heap, Result};
@@ -50,7 +52,10 @@ pub enum Callee {
     Inline,
     /// A Rust function with at most one answer. `qualified` has a bit for each argument
     /// that must be wrapped as `Module:Argument`.
-    Builtin { id: BuiltinId, qualified: u32 },
+    Builtin {
+        id: BuiltinId,
+        qualified: u32,
+    },
     Predicate(PredicateId),
 }
 
@@ -60,7 +65,12 @@ pub trait Linker {
 }
 
 /// Compiles one clause. The heap is borrowed as scratch space and left as it was.
-pub fn compile(heap: &mut Heap, linker: &mut dyn Linker, clause: &Clause, entry: Entry) -> Result<Rc<Code>> {
+pub fn compile(
+    heap: &mut Heap,
+    linker: &mut dyn Linker,
+    clause: &Clause,
+    entry: Entry,
+) -> Result<Rc<Code>> {
     let top = heap.top();
     let lowered = lower::lower(heap, linker, clause, entry);
     heap.truncate(top);

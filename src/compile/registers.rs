@@ -114,7 +114,8 @@ impl<'a> Registers<'a> {
     fn spare(&mut self) -> Reg {
         let mut taken: Vec<Reg> = self.occupied().filter(|&reg| reg >= self.first_spare).collect();
         taken.sort_unstable();
-        let gap = taken.iter().zip(self.first_spare..SCRATCH).position(|(&reg, wanted)| reg != wanted);
+        let gap =
+            taken.iter().zip(self.first_spare..SCRATCH).position(|(&reg, wanted)| reg != wanted);
         let spare = usize::from(self.first_spare) + gap.unwrap_or(taken.len());
         self.overflowed |= spare >= usize::from(SCRATCH);
         spare as Reg
@@ -124,7 +125,8 @@ impl<'a> Registers<'a> {
     pub fn define(&mut self, var: Var) -> Reg {
         let calls = &self.clause.calls;
         let next_call = calls.get(calls.partition_point(|&(at, _)| at < self.position));
-        let wanted = next_call.and_then(|(_, args)| args.iter().position(|&arg| arg == Operand::Var(var)));
+        let wanted =
+            next_call.and_then(|(_, args)| args.iter().position(|&arg| arg == Operand::Var(var)));
         let is_free = |&reg: &Reg| reg >= self.locked && self.occupied().all(|other| other != reg);
         let reg = wanted.map(|reg| reg as Reg).filter(is_free).unwrap_or_else(|| self.spare());
         self.places.registers.push((var, reg));
@@ -215,7 +217,8 @@ impl<'a> Registers<'a> {
             }
         }
         while !moves.is_empty() {
-            let is_safe = |candidate: &Transfer| moves.iter().all(|other| other.from != candidate.to);
+            let is_safe =
+                |candidate: &Transfer| moves.iter().all(|other| other.from != candidate.to);
             if let Some(at) = moves.iter().position(is_safe) {
                 self.out.emit(Instr::Move(moves.remove(at)));
                 continue;
@@ -223,10 +226,15 @@ impl<'a> Registers<'a> {
             // The rest form cycles. Setting one value aside opens one.
             let from = moves[0].from;
             self.out.emit(Instr::Move(Transfer { to: SCRATCH, from }));
-            moves.iter_mut().filter(|other| other.from == from).for_each(|other| other.from = SCRATCH);
+            moves
+                .iter_mut()
+                .filter(|other| other.from == from)
+                .for_each(|other| other.from = SCRATCH);
         }
         // Loads go first, so that they merge.
-        fills.sort_by_key(|&(_, operand)| !matches!(operand, Operand::Var(var) if self.has_value(var)));
+        fills.sort_by_key(
+            |&(_, operand)| !matches!(operand, Operand::Var(var) if self.has_value(var)),
+        );
         self.forget_registers();
         for (to, operand) in fills {
             match operand {
@@ -245,7 +253,8 @@ impl<'a> Registers<'a> {
     /// Puts the values where another branch left them, so that both can go on in the same code.
     pub fn conform(&mut self, other: &Places) {
         other.saved.iter().for_each(|&var| self.save(var));
-        let targets: Vec<_> = other.registers.iter().map(|&(var, reg)| (reg, Operand::Var(var))).collect();
+        let targets: Vec<_> =
+            other.registers.iter().map(|&(var, reg)| (reg, Operand::Var(var))).collect();
         self.arrange(&targets);
     }
 
@@ -254,7 +263,7 @@ impl<'a> Registers<'a> {
     }
 
     pub fn live_slots(&self) -> LiveSlots {
-        let with_slot = |bits, slot| (slot < LiveSlots::BITS).then(|| bits | 1 << slot);
+        let with_slot = |bits: u32, slot: u16| (slot < LiveSlots::BITS).then(|| bits | 1 << slot);
         self.saved_slots().try_fold(0, with_slot).map_or(LiveSlots::LISTED, LiveSlots)
     }
 

@@ -91,11 +91,18 @@ fn head_part(clause: &Clause, path: &[usize]) -> Option<Cell> {
             return Some(part);
         }
         let mut unifications = clause.goals().map_while(|goal| terms.matches(goal, Atom::EQUALS));
-        unifications.find(|&[variable, value]| variable == part && !value.is_var()).map(|[_, value]| value)
+        unifications
+            .find(|&[variable, value]| variable == part && !value.is_var())
+            .map(|[_, value]| value)
     };
     let (first, rest) = path.split_first()?;
     rest.iter().try_fold(bound(terms.arg(clause.parts().0, *first))?, |part, &position| {
-        bound(terms.arg(terms.as_compound(part).filter(|compound| position < compound.arity)?, position))
+        bound(
+            terms.arg(
+                terms.as_compound(part).filter(|compound| position < compound.arity)?,
+                position,
+            ),
+        )
     })
 }
 
@@ -105,7 +112,8 @@ fn head_key(clause: &Clause, path: &[usize]) -> Option<Key> {
 
 /// Whether the clause cuts as soon as its head matches, and so leaves no choice point.
 fn cuts_at_once(clause: &Clause) -> bool {
-    let mut goals = clause.goals().skip_while(|&goal| clause.term.matches::<2>(goal, Atom::EQUALS).is_some());
+    let mut goals =
+        clause.goals().skip_while(|&goal| clause.term.matches::<2>(goal, Atom::EQUALS).is_some());
     goals.next() == Some(Atom::CUT.into())
 }
 
@@ -135,10 +143,20 @@ impl<C: AsRef<Clause>> Selection<C> {
         self.blocks
     }
 
-    pub fn build_root(&mut self, heap: &mut Heap, linker: &mut dyn Linker, arity: usize) -> Result<*const Instr> {
-        let probes = (0..arity).map(|position| Probe { path: vec![position], parent: None }).collect();
+    pub fn build_root(
+        &mut self,
+        heap: &mut Heap,
+        linker: &mut dyn Linker,
+        arity: usize,
+    ) -> Result<*const Instr> {
+        let probes =
+            (0..arity).map(|position| Probe { path: vec![position], parent: None }).collect();
         let candidates = (0..self.clauses.len()).collect();
-        self.build(heap, linker, Node { candidates, probes, free_register: arity as Reg, has_narrowed: false })
+        self.build(
+            heap,
+            linker,
+            Node { candidates, probes, free_register: arity as Reg, has_narrowed: false },
+        )
     }
 
     /// Builds the branch that a switch takes for a key, or for an unbound variable.
@@ -157,7 +175,11 @@ impl<C: AsRef<Clause>> Selection<C> {
             node.has_narrowed |= node.candidates.len() < switch.node.candidates.len();
             // Keys that no clause has share their branches, so those may not look inside.
             if node.candidates.iter().any(|number| key_of(number).is_some()) {
-                let register = if probe.parent.is_some() { node.free_register - 1 } else { probe.path[0] as Reg };
+                let register = if probe.parent.is_some() {
+                    node.free_register - 1
+                } else {
+                    probe.path[0] as Reg
+                };
                 node.probes.extend(inner_probes(probe, register, key));
             }
             target = if key == Key::PAIR { &switch.pair } else { switch.branch(key) };
@@ -166,7 +188,12 @@ impl<C: AsRef<Clause>> Selection<C> {
         Ok(target.get())
     }
 
-    fn build(&mut self, heap: &mut Heap, linker: &mut dyn Linker, mut node: Node) -> Result<*const Instr> {
+    fn build(
+        &mut self,
+        heap: &mut Heap,
+        linker: &mut dyn Linker,
+        mut node: Node,
+    ) -> Result<*const Instr> {
         let useful = node.probes.iter().position(|probe| self.is_useful(&node, probe));
         let instructions = match (useful, node.candidates.split_last()) {
             (_, None) => vec![Instr::Fail],
@@ -178,7 +205,9 @@ impl<C: AsRef<Clause>> Selection<C> {
             (None, Some((&last, others))) => {
                 let mut chain = Vec::new();
                 for &number in others {
-                    chain.push(Instr::TryClause { clause: self.entry(heap, linker, number, Entry::Guarded)? });
+                    chain.push(Instr::TryClause {
+                        clause: self.entry(heap, linker, number, Entry::Guarded)?,
+                    });
                 }
                 chain.push(Instr::Goto { target: self.entry(heap, linker, last, Entry::Last)? });
                 chain
@@ -197,7 +226,13 @@ impl<C: AsRef<Clause>> Selection<C> {
         start
     }
 
-    fn entry(&mut self, heap: &mut Heap, linker: &mut dyn Linker, number: usize, entry: Entry) -> Result<*const Instr> {
+    fn entry(
+        &mut self,
+        heap: &mut Heap,
+        linker: &mut dyn Linker,
+        number: usize,
+        entry: Entry,
+    ) -> Result<*const Instr> {
         let variant = usize::from(entry == Entry::Last);
         if let Some(start) = self.entries[number][variant] {
             return Ok(start);
@@ -209,15 +244,19 @@ impl<C: AsRef<Clause>> Selection<C> {
 
     /// Whether a switch here is worth its time, because it can save a choice point or several tries.
     fn is_useful(&self, node: &Node, probe: &Probe) -> bool {
-        let clauses: Vec<&Clause> = node.candidates.iter().map(|&number| self.clause(number)).collect();
-        let keys: Vec<Option<Key>> = clauses.iter().map(|clause| head_key(clause, &probe.path)).collect();
+        let clauses: Vec<&Clause> =
+            node.candidates.iter().map(|&number| self.clause(number)).collect();
+        let keys: Vec<Option<Key>> =
+            clauses.iter().map(|clause| head_key(clause, &probe.path)).collect();
         if keys.iter().all(|&key| key == keys[0]) {
             let inner = keys.first().copied().flatten().map(|key| inner_probes(probe, 0, key));
-            return inner.is_some_and(|inner| inner.iter().any(|probe| self.is_useful(node, probe)));
+            return inner
+                .is_some_and(|inner| inner.iter().any(|probe| self.is_useful(node, probe)));
         }
         let is_first_look = !node.has_narrowed && probe.parent.is_none();
         let can_drop_later = |later: usize| {
-            keys[later].is_some() && (0..later).any(|at| keys[at] != keys[later] && !cuts_at_once(clauses[at]))
+            keys[later].is_some()
+                && (0..later).any(|at| keys[at] != keys[later] && !cuts_at_once(clauses[at]))
         };
         is_first_look || keys.len() > 3 || (0..keys.len()).any(can_drop_later)
     }
@@ -226,7 +265,9 @@ impl<C: AsRef<Clause>> Selection<C> {
         let unbuilt = || Target::new(std::ptr::null());
         let places = (2 * node.candidates.len()).next_power_of_two();
         let mut keys: Box<[_]> = (0..places).map(|_| (NO_KEY, unbuilt())).collect();
-        for key in node.candidates.iter().filter_map(|&number| head_key(self.clause(number), &probe.path)) {
+        for key in
+            node.candidates.iter().filter_map(|&number| head_key(self.clause(number), &probe.path))
+        {
             keys[Switch::place_of(&keys, key)].0 = key;
         }
         let mut instructions = Vec::new();
@@ -237,7 +278,8 @@ impl<C: AsRef<Clause>> Selection<C> {
             instructions.push(Instr::Peek { to: reg, from, offset });
         }
         let predicate = self.predicate;
-        let switch = Rc::new(Switch { unbound: unbuilt(), pair: unbuilt(), keys, predicate, node, probe });
+        let switch =
+            Rc::new(Switch { unbound: unbuilt(), pair: unbuilt(), keys, predicate, node, probe });
         instructions.push(Instr::Switch { reg, table: Rc::as_ptr(&switch) });
         self.switches.push(switch);
         instructions

@@ -90,6 +90,13 @@ impl Builtin {
             }
             at += 1;
         }
-        Builtin { signature, name: signature.split_at(name_length).0, arity, qualified, action, help }
+        Builtin {
+            signature,
+            name: signature.split_at(name_length).0,
+            arity,
+            qualified,
+            action,
+            help,
+        }
     }
 }

@@ -31,7 +31,9 @@ impl Machine {
     #[inline]
     pub(super) fn control(&mut self, id: BuiltinId) -> Result<Address> {
         let row = self.database.builtin(id);
-        let Action::Control(run) = row.action else { unreachable!("only these get this instruction") };
+        let Action::Control(run) = row.action else {
+            unreachable!("only these get this instruction")
+        };
         let next = self.run_control(run, 0, row.arity)?;
         self.follow(next)
     }
@@ -81,7 +83,9 @@ impl Machine {
         if goal.arity == 0 {
             (0..extra).for_each(|at| self.registers[at] = self.registers[at + 1]);
         } else {
-            (0..extra).rev().for_each(|at| self.registers[goal.arity + at] = self.registers[at + 1]);
+            (0..extra)
+                .rev()
+                .for_each(|at| self.registers[goal.arity + at] = self.registers[at + 1]);
         }
         goal.slots().zip(0..).for_each(|(slot, reg)| self.set_register(reg, self.cell(slot)));
         let functor = Functor::new(goal.name, goal.arity + extra);
@@ -108,7 +112,10 @@ impl Machine {
     /// Calls a goal whose cuts go back to a level that compiled code has noted.
     pub fn call_within(&mut self, goal: Cell, level: Cell) -> Result<Next> {
         let wanted = level.as_int().map(|level| level as usize);
-        let found = self.levels().find(|&level| Some(level) <= wanted).filter(|&level| Some(level) == wanted);
+        let found = self
+            .levels()
+            .find(|&level| Some(level) <= wanted)
+            .filter(|&level| Some(level) == wanted);
         let level = found.ok_or_else(|| Error::domain("cut_level", level))?;
         self.call_shape(Atom::USER, goal, level).map(|address| Next::Enter(Prepared(address)))
     }
@@ -138,9 +145,12 @@ impl Machine {
             shape.args.push(goal);
             true
         };
-        let Some(compound) = self.heap.as_callable(goal) else { return goal.is_var() && call_by(Atom::CALL) };
+        let Some(compound) = self.heap.as_callable(goal) else {
+            return goal.is_var() && call_by(Atom::CALL);
+        };
         // An if-then-else must keep its arrow, however full the shape is.
-        let is_arrow = matches!(compound.name, Atom::ARROW | Atom::SOFT_ARROW) && compound.arity == 2;
+        let is_arrow =
+            matches!(compound.name, Atom::ARROW | Atom::SOFT_ARROW) && compound.arity == 2;
         if is_full && !(follows_semicolon && is_arrow) {
             return call_by(Atom::CALL_WITHIN);
         }
@@ -160,7 +170,10 @@ impl Machine {
             return true;
         }
         let is_semicolon = matches!(compound.name, Atom::SEMICOLON | Atom::BAR);
-        self.heap.args(compound).enumerate().all(|(at, part)| self.take_apart(part, shape, is_semicolon && at == 0))
+        self.heap
+            .args(compound)
+            .enumerate()
+            .all(|(at, part)| self.take_apart(part, shape, is_semicolon && at == 0))
     }
 
     #[cold]
@@ -170,9 +183,14 @@ impl Machine {
         let body = self.put_together(&mut parts.iter().copied(), &mut args);
         let head = self.heap.callable(Atom::CALL_WITHIN, &args);
         let rule = self.heap.compound(Atom::NECK, &[head, body]);
-        let clause = Clause { term: self.heap.record(rule, Attributes::Drop), module: Atom::SYSTEM, origin: None };
+        let clause = Clause {
+            term: self.heap.record(rule, Attributes::Drop),
+            module: Atom::SYSTEM,
+            origin: None,
+        };
         self.heap.truncate(top);
-        let code = compile::compile(&mut self.heap, &mut self.database, &clause, Entry::GivenLevel)?;
+        let code =
+            compile::compile(&mut self.heap, &mut self.database, &clause, Entry::GivenLevel)?;
         if self.shapes.len() >= SHAPES_KEPT {
             self.forget_shapes();
         }
@@ -185,7 +203,11 @@ impl Machine {
     }
 
     /// Builds the goal that a shape stands for, with new variables, which are added to `args`.
-    fn put_together(&mut self, parts: &mut impl Iterator<Item = Cell>, args: &mut Vec<Cell>) -> Cell {
+    fn put_together(
+        &mut self,
+        parts: &mut impl Iterator<Item = Cell>,
+        args: &mut Vec<Cell>,
+    ) -> Cell {
         let part = parts.next().expect("a shape lists every part");
         if let Some(module) = part.as_atom() {
             let inner = self.put_together(parts, args);

@@ -41,7 +41,14 @@ impl Machine {
 
     /// Pushes a choice point, all but its saved registers, and gives the index for the first.
     #[inline(always)]
-    fn open_choice(&mut self, kind: Kind, count: usize, alternative: Address, heap: usize, trail: usize) -> usize {
+    fn open_choice(
+        &mut self,
+        kind: Kind,
+        count: usize,
+        alternative: Address,
+        heap: usize,
+        trail: usize,
+    ) -> usize {
         let (start, frames_top) = (self.level, self.frames_top());
         let level = start + count + FIXED_WORDS;
         if level > self.choices.capacity() {
@@ -62,7 +69,8 @@ impl Machine {
     #[inline(always)]
     pub(super) fn push_choice(&mut self, kind: Kind, saved: &[Cell], alternative: Address) {
         self.trail_below = self.heap.top();
-        let start = self.open_choice(kind, saved.len(), alternative, self.trail_below, self.trail.len());
+        let start =
+            self.open_choice(kind, saved.len(), alternative, self.trail_below, self.trail.len());
         for (at, &cell) in saved.iter().enumerate() {
             self.choices.set_cell(start + at, cell);
         }
@@ -107,7 +115,9 @@ impl Machine {
         self.cut_heap(self.trail_below);
         (self.frame, self.continuation) = self.choice_return(level);
         let saved = self.saved_registers(level);
-        for_each_register(saved.len(), |at| self.set_register(at as u16, self.choices.cell(saved.start + at)));
+        for_each_register(saved.len(), |at| {
+            self.set_register(at as u16, self.choices.cell(saved.start + at))
+        });
         self.level = saved.start;
         self.choices.address(level - ALTERNATIVE)
     }
@@ -117,7 +127,11 @@ impl Machine {
     pub(super) fn undo_trail(&mut self, length: usize) {
         while self.trail.len() > length {
             let Some(entry) = self.trail.pop() else { break };
-            let value = if entry.tag() == Tag::Header { self.trail.pop().unwrap_or_default() } else { entry };
+            let value = if entry.tag() == Tag::Header {
+                self.trail.pop().unwrap_or_default()
+            } else {
+                entry
+            };
             self.set_cell(entry.index(), value);
         }
     }
@@ -149,7 +163,9 @@ impl Machine {
     /// The level of each choice point, newest first.
     pub(super) fn levels(&self) -> impl Iterator<Item = usize> {
         let above_bottom = |level| (level > BOTTOM).then_some(level);
-        std::iter::successors(above_bottom(self.level), move |&level| above_bottom(self.level_below(level)))
+        std::iter::successors(above_bottom(self.level), move |&level| {
+            above_bottom(self.level_below(level))
+        })
     }
 
     pub(super) fn is_kind(&self, level: usize, kind: Kind) -> bool {
@@ -158,7 +174,9 @@ impl Machine {
 
     /// Whether a cursor that ended at `level`, with `last` in its last register, may still be there.
     pub(super) fn is_open_cursor(&self, level: usize, last: Cell) -> bool {
-        level <= self.level && self.is_kind(level, Kind::Cursor) && self.choices.cell(level - FIXED_WORDS - 1) == last
+        level <= self.level
+            && self.is_kind(level, Kind::Cursor)
+            && self.choices.cell(level - FIXED_WORDS - 1) == last
     }
 
     #[inline(always)]
@@ -197,7 +215,13 @@ impl Machine {
     pub(super) fn push_retry_of_kind(&mut self, kind: Kind, next: ControlFn, state: &[Cell]) {
         assert!(state.len() <= MAX_CONTROL_ARGS);
         self.trail_below = self.heap.top();
-        let start = self.open_choice(kind, state.len() + 2, stubs::retry(), self.trail_below, self.trail.len());
+        let start = self.open_choice(
+            kind,
+            state.len() + 2,
+            stubs::retry(),
+            self.trail_below,
+            self.trail.len(),
+        );
         self.choices.set_cell(start, address_to_cell(next as *const ()));
         self.choices.set_cell(start + 1, Cell::size(state.len()));
         for_each_register(state.len(), |at| self.choices.set_cell(start + 2 + at, state[at]));
@@ -207,13 +231,20 @@ impl Machine {
     #[inline]
     pub(super) fn retry(&mut self) -> Result<Next> {
         // SAFETY: `push_retry_of_kind` made this cell from a `ControlFn`.
-        let next = unsafe { std::mem::transmute::<*const (), ControlFn>(cell_to_address(self.register(0))) };
+        let next = unsafe {
+            std::mem::transmute::<*const (), ControlFn>(cell_to_address(self.register(0)))
+        };
         self.run_control(next, 2, self.register(1).index())
     }
 
     /// Calls a function with the values of `count` registers.
     #[inline]
-    pub(super) fn run_control(&mut self, run: ControlFn, first: usize, count: usize) -> Result<Next> {
+    pub(super) fn run_control(
+        &mut self,
+        run: ControlFn,
+        first: usize,
+        count: usize,
+    ) -> Result<Next> {
         let mut args = [Cell::NIL; MAX_CONTROL_ARGS];
         for (arg, &cell) in args[..count].iter_mut().zip(&self.registers[first..]) {
             *arg = self.resolve(cell);
@@ -231,7 +262,8 @@ impl Machine {
             }
             Ok(machine.unify(args[0], value).into())
         }
-        let matching: Vec<Cell> = values.iter().copied().filter(|&value| self.can_unify(term, value)).collect();
+        let matching: Vec<Cell> =
+            values.iter().copied().filter(|&value| self.can_unify(term, value)).collect();
         let list = self.heap.list(&matching);
         next_value(self, &[term, list])
     }

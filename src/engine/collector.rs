@@ -53,9 +53,12 @@ impl Marks {
             let parts = match cell.tag() {
                 Tag::Ref => at..at + 1,
                 Tag::Pair | Tag::Attributed => at..at + 2,
-                Tag::Struct if self.insert(at) => at + 1..at + 1 + heap[at].functor().arity as usize,
+                Tag::Struct if self.insert(at) => {
+                    at + 1..at + 1 + heap[at].functor().arity as usize
+                }
                 Tag::Boxed if self.insert(at) => {
-                    (1..=heap[at].box_cells().unwrap_or(0)).for_each(|offset| _ = self.insert(at + offset));
+                    (1..=heap[at].box_cells().unwrap_or(0))
+                        .for_each(|offset| _ = self.insert(at + offset));
                     0..0
                 }
                 _ => 0..0,
@@ -96,7 +99,8 @@ impl Renumbering {
 
     #[inline]
     fn index(&self, at: usize) -> usize {
-        self.marked_before[at / 64] + (self.marks.0[at / 64] & ((1 << (at % 64)) - 1)).count_ones() as usize
+        self.marked_before[at / 64]
+            + (self.marks.0[at / 64] & ((1 << (at % 64)) - 1)).count_ones() as usize
     }
 
     #[inline]
@@ -155,7 +159,13 @@ impl Machine {
     }
 
     /// Replaces each cell from which the machine can reach the heap.
-    fn update_roots(&mut self, live: usize, levels: &[usize], slots: &Marks, mut update: impl FnMut(Cell) -> Cell) {
+    fn update_roots(
+        &mut self,
+        live: usize,
+        levels: &[usize],
+        slots: &Marks,
+        mut update: impl FnMut(Cell) -> Cell,
+    ) {
         self.registers[..live].iter_mut().for_each(|cell| *cell = update(*cell));
         slots.for_each(|at| self.frames.set_cell(at, update(self.frames.cell(at))));
         for &level in levels {
@@ -183,7 +193,9 @@ impl Machine {
             while frame > 0 {
                 running.note(continuation);
                 // Chains share frames, but each may need different slots of the first that it shares.
-                let resume_at = self.each_live_slot(frame, continuation, |slot| _ = slots.insert(slot_index(frame, slot)));
+                let resume_at = self.each_live_slot(frame, continuation, |slot| {
+                    _ = slots.insert(slot_index(frame, slot))
+                });
                 resume_at.into_iter().for_each(|address| running.note(address));
                 if !visited.insert(frame) {
                     break;
@@ -197,10 +209,17 @@ impl Machine {
 
     /// Shows `visit` the slots that code going on at `continuation` needs. If the frame holds a
     /// clause set aside, gives the address in that clause.
-    fn each_live_slot(&self, frame: usize, continuation: Address, mut visit: impl FnMut(usize)) -> Option<Address> {
+    fn each_live_slot(
+        &self,
+        frame: usize,
+        continuation: Address,
+        mut visit: impl FnMut(usize),
+    ) -> Option<Address> {
         let before = continuation.wrapping_sub(1);
         let live = match *instruction(before) {
-            Instr::Call { live, .. } | Instr::Either { live, .. } | Instr::Returned { live } => live,
+            Instr::Call { live, .. } | Instr::Either { live, .. } | Instr::Returned { live } => {
+                live
+            }
             _ => LiveSlots::LISTED,
         };
         match live {
@@ -229,13 +248,19 @@ impl Machine {
 
     /// Keeps the trail entries for which `keep` gives an index. It sees the level and heap top of
     /// the choice point before the entry, whether the entry has an old value, and its cell's index.
-    fn retain_trail(&mut self, levels: &[usize], mut keep: impl FnMut((usize, usize), bool, usize) -> Option<usize>) {
+    fn retain_trail(
+        &mut self,
+        levels: &[usize],
+        mut keep: impl FnMut((usize, usize), bool, usize) -> Option<usize>,
+    ) {
         let (mut read, mut written) = (0, 0);
         let mut owner = (0, 0);
         for next in levels.iter().copied().map(Some).chain([None]) {
-            let (heap, end) = next.map_or((0, self.trail.len()), |level| self.choice_heights(level));
+            let (heap, end) =
+                next.map_or((0, self.trail.len()), |level| self.choice_heights(level));
             while read < end {
-                let is_assignment = self.trail.get(read + 1).is_some_and(|entry| entry.tag() == Tag::Header);
+                let is_assignment =
+                    self.trail.get(read + 1).is_some_and(|entry| entry.tag() == Tag::Header);
                 let length = 1 + usize::from(is_assignment);
                 let entry = self.trail[read + length - 1];
                 if let Some(at) = keep(owner, is_assignment, entry.index()) {

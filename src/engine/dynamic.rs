@@ -24,12 +24,17 @@ pub struct Cursor {
 
 impl Cursor {
     fn to_cells(self) -> [Cell; 3] {
-        [Cell::int(self.predicate.0.into()), Cell::int(self.generation as i64), Cell::int(self.from)]
+        [
+            Cell::int(self.predicate.0.into()),
+            Cell::int(self.generation as i64),
+            Cell::int(self.from),
+        ]
     }
 
     /// Reads the cursor that [`Machine::push_cursor`] put at the end of a retry's arguments.
     pub fn from_cells(cells: &[Cell]) -> Cursor {
-        let [predicate, generation, from] = cells.last_chunk().expect("a cursor is three cells").map(Cell::as_int);
+        let [predicate, generation, from] =
+            cells.last_chunk().expect("a cursor is three cells").map(Cell::as_int);
         Cursor {
             predicate: PredicateId(predicate.unwrap_or(0) as u32),
             generation: generation.unwrap_or(0) as u64,
@@ -45,10 +50,15 @@ impl Machine {
     }
 
     /// The next clause whose head may unify with `head`, and the cursor for the one after.
-    pub fn find_clause(&mut self, cursor: Cursor, head: Cell) -> Option<(Rc<StoredClause>, Option<Cursor>)> {
+    pub fn find_clause(
+        &mut self,
+        cursor: Cursor,
+        head: Cell,
+    ) -> Option<(Rc<StoredClause>, Option<Cursor>)> {
         let slots = self.heap.as_compound(head).map_or(0..0, |head| head.slots());
         let store = &mut self.database[cursor.predicate].store;
-        let (clause, next) = store.find(&self.heap, &self.heap.cells()[slots], cursor.generation, cursor.from)?;
+        let (clause, next) =
+            store.find(&self.heap, &self.heap.cells()[slots], cursor.generation, cursor.from)?;
         Some((clause, next.map(|from| Cursor { from, ..cursor })))
     }
 
@@ -63,7 +73,11 @@ impl Machine {
     }
 
     fn note_cursor(&mut self, Cursor { predicate, generation, from }: Cursor) {
-        self.database[predicate].store.cursors.push(OpenCursor { level: self.level, generation, from });
+        self.database[predicate].store.cursors.push(OpenCursor {
+            level: self.level,
+            generation,
+            from,
+        });
     }
 
     /// A cut removes choice points without a word, so a store's list of searches is checked here.
@@ -92,8 +106,14 @@ impl Machine {
 
     fn run_clause_at(&mut self, cursor: Cursor) -> Result<Address> {
         let predicate = &mut self.database[cursor.predicate];
-        let (arity, alternative, level) = (predicate.functor.arity as usize, predicate.next_clause_stub(), self.level);
-        let found = predicate.store.find(&self.heap, &self.registers[..arity], cursor.generation, cursor.from);
+        let (arity, alternative, level) =
+            (predicate.functor.arity as usize, predicate.next_clause_stub(), self.level);
+        let found = predicate.store.find(
+            &self.heap,
+            &self.registers[..arity],
+            cursor.generation,
+            cursor.from,
+        );
         let Some((stored, next)) = found else { return Ok(stubs::fail()) };
         if let Some(from) = next {
             let cursor = Cursor { from, ..cursor };
@@ -104,13 +124,24 @@ impl Machine {
             self.note_cursor(cursor);
         }
         if stored.clause.parts().1.is_none() {
-            return Ok(if self.unify_with_fact(&stored) { self.continuation } else { self.backtrack() });
+            return Ok(if self.unify_with_fact(&stored) {
+                self.continuation
+            } else {
+                self.backtrack()
+            });
         }
         self.registers[arity] = Cell::size(level);
         let mut code = stored.code.borrow_mut();
         Ok(match &*code {
             Some(code) => code.start(),
-            None => code.insert(compile::compile(&mut self.heap, &mut self.database, &stored.clause, Entry::GivenLevel)?).start(),
+            None => code
+                .insert(compile::compile(
+                    &mut self.heap,
+                    &mut self.database,
+                    &stored.clause,
+                    Entry::GivenLevel,
+                )?)
+                .start(),
         })
     }
 

@@ -27,7 +27,9 @@ impl Machine {
 
     /// Ends a `catch/3`, until backtracking goes back into its goal.
     pub fn exit_catch(&mut self, state: Cell) -> bool {
-        if self.is_kind(self.level, Kind::Catch) && self.resolve(self.saved_register(self.level, STATE)) == state {
+        if self.is_kind(self.level, Kind::Catch)
+            && self.resolve(self.saved_register(self.level, STATE)) == state
+        {
             self.disarm(self.level);
             return true;
         }
@@ -62,7 +64,12 @@ impl Machine {
     }
 
     /// `error(Formal, context(Culprit, Detail))`.
-    pub fn error_term(&mut self, formal: &Part, culprit: Option<Cell>, detail: Option<String>) -> Cell {
+    pub fn error_term(
+        &mut self,
+        formal: &Part,
+        culprit: Option<Cell>,
+        detail: Option<String>,
+    ) -> Cell {
         let formal = formal.build(&mut self.heap);
         let detail = detail.map(|detail| self.heap.atom(&detail));
         let parts = [culprit, detail].map(|part| part.unwrap_or_else(|| self.heap.new_var()));
@@ -74,9 +81,11 @@ impl Machine {
         let is_interrupt = ball.root() == self.interrupt_ball.into();
         while self.level > self.query_level() {
             let level = self.level;
-            let is_unbound = |machine: &Machine, at| machine.resolve(machine.saved_register(level, at)).is_var();
+            let is_unbound =
+                |machine: &Machine, at| machine.resolve(machine.saved_register(level, at)).is_var();
             if self.is_kind(level, Kind::Cleanup) {
-                let reason = if is_unbound(self, EXITED) { "exception" } else { "external_exception" };
+                let reason =
+                    if is_unbound(self, EXITED) { "exception" } else { "external_exception" };
                 let ball = self.restore_with(ball);
                 let reason = self.heap.term(reason, &[ball]);
                 let goal = self.handler_goal(self.registers[HANDLER], reason);
@@ -88,7 +97,10 @@ impl Machine {
             }
             let ball = self.restore_with(ball);
             let (pattern, state) = (self.registers[PATTERN], self.registers[STATE]);
-            if self.can_unify(pattern, ball) && self.unify(pattern, ball) && self.unify(state, Atom::FALSE.into()) {
+            if self.can_unify(pattern, ball)
+                && self.unify(pattern, ball)
+                && self.unify(state, Atom::FALSE.into())
+            {
                 return Ok(stubs::proceed());
             }
         }
@@ -114,11 +126,14 @@ impl Machine {
         let chain = std::iter::successors(Some((self.frame, self.continuation)), |&(frame, _)| {
             (frame > 0).then(|| self.caller_of(frame))
         });
-        let calls = chain.take(CALLERS_SEARCHED).map(|(_, continuation)| continuation.wrapping_sub(1));
-        std::iter::once(if in_clause { at } else { self.last_call }).chain(calls).find_map(|address| {
-            let code = code_of(address)?;
-            Some(code.origin.as_ref()?.place_of(code.sites(address).last()?.goal))
-        })
+        let calls =
+            chain.take(CALLERS_SEARCHED).map(|(_, continuation)| continuation.wrapping_sub(1));
+        std::iter::once(if in_clause { at } else { self.last_call }).chain(calls).find_map(
+            |address| {
+                let code = code_of(address)?;
+                Some(code.origin.as_ref()?.place_of(code.sites(address).last()?.goal))
+            },
+        )
     }
 
     /// The predicate to name in the context of an error at `at`, as `Module:Name/Arity`.
@@ -128,7 +143,9 @@ impl Machine {
                 let row = self.database.builtin(id);
                 (Atom::SYSTEM, Functor::new(self.heap.atoms.intern(row.name), row.arity))
             }
-            Instr::CallGoal { extra, .. } => (Atom::SYSTEM, Functor::new(Atom::CALL, usize::from(extra) + 1)),
+            Instr::CallGoal { extra, .. } => {
+                (Atom::SYSTEM, Functor::new(Atom::CALL, usize::from(extra) + 1))
+            }
             Instr::Construct { .. } => (Atom::SYSTEM, Functor::new(Atom::CALL, 1)),
             Instr::Link { .. } | Instr::Enter { .. } => code_of(self.last_call)?.predicate?,
             _ => (Atom::SYSTEM, code_of(at)?.sites(at).last()?.culprit),

@@ -19,7 +19,9 @@ pub fn small_result(operator: Operator, a: i64, b: i64) -> Option<i64> {
         Operator::Subtract => a.checked_sub(b),
         Operator::Multiply => a.checked_mul(b >> 3),
         Operator::Divide => a.checked_div(b)?.checked_mul(8),
-        Operator::Modulo => a.checked_rem(b).map(|rest| if rest != 0 && (rest ^ b) < 0 { rest + b } else { rest }),
+        Operator::Modulo => {
+            a.checked_rem(b).map(|rest| if rest != 0 && (rest ^ b) < 0 { rest + b } else { rest })
+        }
         Operator::Minimum => Some(a.min(b)),
         Operator::Maximum => Some(a.max(b)),
         Operator::Absolute => a.checked_abs(),
@@ -46,7 +48,14 @@ impl Machine {
 
     /// Does the arithmetic instruction at `at` the general way, and gives the address to go on at.
     #[inline(never)]
-    pub(super) fn compute(&mut self, at: Address, to: Reg, function: Option<Function>, a: Cell, b: Option<Cell>) -> Result<Address> {
+    pub(super) fn compute(
+        &mut self,
+        at: Address,
+        to: Reg,
+        function: Option<Function>,
+        a: Cell,
+        b: Option<Cell>,
+    ) -> Result<Address> {
         if !self.woken.is_empty() {
             return self.wake_before(at);
         }
@@ -83,7 +92,9 @@ impl Machine {
             TypeTest::Atomic => term.is_atomic(),
             TypeTest::Compound => term.is_compound(),
             TypeTest::Callable => term.is_compound() || is_atom(),
-            TypeTest::Number => term.tag() == Tag::Int || boxed().is_some_and(|term| term != Term::String),
+            TypeTest::Number => {
+                term.tag() == Tag::Int || boxed().is_some_and(|term| term != Term::String)
+            }
             TypeTest::Integer => term.tag() == Tag::Int || boxed() == Some(Term::Big),
             TypeTest::Float => matches!(boxed(), Some(Term::Float(_))),
         }

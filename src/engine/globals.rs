@@ -42,7 +42,10 @@ impl Machine {
     }
 
     pub fn global(&self, name: Atom) -> Option<Cell> {
-        self.globals.get(&name).map(|&index| self.heap.at(index)).filter(|&value| value != self.no_value())
+        self.globals
+            .get(&name)
+            .map(|&index| self.heap.at(index))
+            .filter(|&value| value != self.no_value())
     }
 
     pub fn global_names(&self) -> Vec<Atom> {

@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use super::stubs;
 use super::{Action, Address, Definition, Machine};
-use crate::compile::{self, Clause, Code, Entry, Instr, Key, PredicateId, Selection, Switch, is_control};
+use crate::compile::{
+    self, Clause, Code, Entry, Instr, Key, PredicateId, Selection, Switch, is_control,
+};
 use crate::term::{Atom, Attributes, Cell, Error, Functor, Part, Result};
 
 /// A static predicate with more clauses than this is a table of data, and is indexed like a
@@ -51,7 +53,9 @@ impl Machine {
         self.keep_margin();
         let code = match definition? {
             None => return self.unknown(id),
-            Some(Definition::Clauses(target)) if target == id && self.database[id].qualified == 0 => {
+            Some(Definition::Clauses(target))
+                if target == id && self.database[id].qualified == 0 =>
+            {
                 let start = self.start_of(id)?;
                 self.database.set_entry(id, start, None);
                 return Ok(start);
@@ -60,8 +64,13 @@ impl Machine {
                 qualifying(self.database[predicate].qualified, Instr::Enter { predicate })
             }
             Some(Definition::Builtin(builtin)) => match self.database.builtin(builtin).action {
-                Action::Control(_) => qualifying(self.database.builtin(builtin).qualified, Instr::Control { id: builtin }),
-                Action::Call => Code::of(vec![Instr::CallGoal { module, extra: functor.arity as u16 - 1 }]),
+                Action::Control(_) => qualifying(
+                    self.database.builtin(builtin).qualified,
+                    Instr::Control { id: builtin },
+                ),
+                Action::Call => {
+                    Code::of(vec![Instr::CallGoal { module, extra: functor.arity as u16 - 1 }])
+                }
                 Action::Inline if is_control(functor) => {
                     Code::of(vec![Instr::Construct { module, header: Cell::header(functor) }])
                 }
@@ -75,9 +84,11 @@ impl Machine {
 
     /// Makes something that normally runs in line callable, by compiling `Goal :- Goal`.
     fn compile_in_line(&mut self, module: Atom, functor: Functor) -> Result<Rc<Code>> {
-        let goal = if functor.arity == 0 { functor.name.into() } else { self.heap.skeleton(functor) };
+        let goal =
+            if functor.arity == 0 { functor.name.into() } else { self.heap.skeleton(functor) };
         let rule = self.heap.compound(Atom::NECK, &[goal, goal]);
-        let clause = Clause { term: self.heap.record(rule, Attributes::Drop), module, origin: None };
+        let clause =
+            Clause { term: self.heap.record(rule, Attributes::Drop), module, origin: None };
         self.keep_margin();
         compile::compile(&mut self.heap, &mut self.database, &clause, Entry::Last)
     }
@@ -127,7 +138,8 @@ impl Machine {
 
     #[cold]
     pub(super) fn build_branch(&mut self, switch: &Switch, term: Cell) -> Result<Address> {
-        let mut selection = self.database[switch.predicate].selection.take().expect("its switch is running");
+        let mut selection =
+            self.database[switch.predicate].selection.take().expect("its switch is running");
         let key = Key::of(&self.heap, term);
         let branch = selection.build_branch(&mut self.heap, &mut self.database, switch, key);
         self.database[switch.predicate].selection = Some(selection);

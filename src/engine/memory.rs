@@ -73,7 +73,8 @@ impl Machine {
 
     /// The bytes in use on the heap, on the stacks of frames and choice points, and on the trail.
     pub fn memory_used(&self) -> [usize; 3] {
-        [self.heap.top(), self.frames_top() + self.level, self.trail.len()].map(|words| words * WORD)
+        [self.heap.top(), self.frames_top() + self.level, self.trail.len()]
+            .map(|words| words * WORD)
     }
 
     /// The resource error if the heap could never hold this many more cells. A built-in asks
@@ -117,7 +118,8 @@ impl Machine {
     /// Collects if that is due, and enforces the limit. The first `live` registers are in use.
     pub(super) fn manage_memory(&mut self, live: usize) -> Result<()> {
         let limit = self.memory.limit / WORD;
-        let used = |machine: &Machine| machine.heap.top() + machine.trail.len() + machine.words_off_heap();
+        let used =
+            |machine: &Machine| machine.heap.top() + machine.trail.len() + machine.words_off_heap();
         // Past this, collections would come so often that nothing else got done.
         let nearly_full = limit - limit / 8;
         let has_many_atoms = self.heap.atoms.bytes() >= self.memory.atoms_collect_at;
@@ -134,7 +136,8 @@ impl Machine {
             let slack = SIDE_BYTES + used(self) * WORD / 2;
             self.memory.code_collect_at = 2 * self.database.retired_bytes() + slack;
             if has_many_atoms {
-                self.memory.atoms_collect_at = 2 * self.heap.atoms.bytes() + self.database.clause_bytes() / 4 + slack;
+                self.memory.atoms_collect_at =
+                    2 * self.heap.atoms.bytes() + self.database.clause_bytes() / 4 + slack;
             }
             self.plan_collection();
             overflows = used(self) > nearly_full;

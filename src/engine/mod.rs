@@ -138,7 +138,11 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(console: Box<dyn Console>, builtins: &[&'static [Builtin]], autoloader: Autoloader) -> Machine {
+    pub fn new(
+        console: Box<dyn Console>,
+        builtins: &[&'static [Builtin]],
+        autoloader: Autoloader,
+    ) -> Machine {
         let mut heap = Heap::default();
         let interrupt_ball = heap.atoms.new_symbol("'$aborted'");
         heap.atoms.pin(interrupt_ball);

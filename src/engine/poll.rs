@@ -91,7 +91,10 @@ impl Machine {
                 self.realise_guard(Kind::Plain, 0);
                 (self.frame, self.continuation) = (frame, continuation);
             } else if !self.guard_alternative.is_null() {
-                self.realise_guard(Kind::Plain, code.predicate.map_or(0, |(_, head)| head.arity as usize));
+                self.realise_guard(
+                    Kind::Plain,
+                    code.predicate.map_or(0, |(_, head)| head.arity as usize),
+                );
             }
             self.guard_level = Some(level);
         }

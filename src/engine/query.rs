@@ -55,7 +55,9 @@ impl Machine {
 
     /// Runs the cleanup handlers that are left, and undoes everything that the query did to the heap.
     pub fn end_query(&mut self, runs_handlers: bool) {
-        while let Some(handler) = runs_handlers.then(|| self.cut(self.level.min(self.query_level()))).flatten() {
+        while let Some(handler) =
+            runs_handlers.then(|| self.cut(self.level.min(self.query_level()))).flatten()
+        {
             (self.frame, self.continuation) = self.choice_return(self.query_level());
             let start = self.call_term(Atom::SYSTEM, handler);
             self.solve(start);

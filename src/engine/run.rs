@@ -85,13 +85,23 @@ impl Machine {
 
                 match *instruction(pc) {
                     Instr::Move(one) => self.set_register(one.to, self.register(one.from)),
-                    Instr::Moves(ref all) => all.iter().for_each(|one| self.set_register(one.to, self.register(one.from))),
+                    Instr::Moves(ref all) => all
+                        .iter()
+                        .for_each(|one| self.set_register(one.to, self.register(one.from))),
                     Instr::Constant { to, value } => self.set_register(to, value),
-                    Instr::Load(ref all) => all.iter().for_each(|one| self.set_register(one.to, self.slot(one.from.into()))),
-                    Instr::Save(ref all) => all.iter().for_each(|one| self.set_slot(one.to.into(), self.register(one.from))),
+                    Instr::Load(ref all) => all
+                        .iter()
+                        .for_each(|one| self.set_register(one.to, self.slot(one.from.into()))),
+                    Instr::Save(ref all) => all
+                        .iter()
+                        .for_each(|one| self.set_slot(one.to.into(), self.register(one.from))),
 
-                    Instr::Unify { a, b } => require!(self.unify_in_line(self.register(a), self.register(b))),
-                    Instr::UnifyConstant { reg, value } => require!(self.unify_constant(self.register(reg), value)),
+                    Instr::Unify { a, b } => {
+                        require!(self.unify_in_line(self.register(a), self.register(b)))
+                    }
+                    Instr::UnifyConstant { reg, value } => {
+                        require!(self.unify_constant(self.register(reg), value))
+                    }
                     Instr::MatchPair { reg, head, tail } => {
                         let list = self.resolve(self.register(reg));
                         let mut pair = list.index();
@@ -139,11 +149,18 @@ impl Machine {
                         self.set_register(second, self.cell(last.min(args + 1)));
                     }
                     Instr::Args(ref all) => {
-                        all.iter().for_each(|one| self.set_register(one.to, self.cell(args + usize::from(one.from))));
+                        all.iter().for_each(|one| {
+                            self.set_register(one.to, self.cell(args + usize::from(one.from)))
+                        });
                     }
-                    Instr::Arg { to, position } => self.set_register(to, self.cell(args + position as usize)),
+                    Instr::Arg { to, position } => {
+                        self.set_register(to, self.cell(args + position as usize))
+                    }
                     Instr::UnifyArg { reg, position } => {
-                        require!(self.unify_in_line(self.cell(args + position as usize), self.register(reg)));
+                        require!(self.unify_in_line(
+                            self.cell(args + position as usize),
+                            self.register(reg)
+                        ));
                     }
                     Instr::UnifyArgConstant { position, value } => {
                         require!(self.unify_constant(self.cell(args + position as usize), value));
@@ -162,7 +179,8 @@ impl Machine {
                         self.set_register(to, Cell::pointer(Tag::Struct, start));
                     }
                     Instr::NewStructWith { to, header, first, second } => {
-                        let start = self.push_cells([header, self.register(first), self.register(second)]);
+                        let start =
+                            self.push_cells([header, self.register(first), self.register(second)]);
                         self.set_register(to, Cell::pointer(Tag::Struct, start));
                     }
                     Instr::Push { reg } => _ = self.push_cells([self.register(reg)]),
@@ -179,7 +197,9 @@ impl Machine {
                         value if value.tag() == Tag::Int => self.set_register(to, value),
                         term => go!(attempt!(self.compute(pc, to, None, term, None))),
                     },
-                    Instr::Add { to, a, b, function } => arithmetic!(to, Operator::Add, function, a, Some(self.register(b))),
+                    Instr::Add { to, a, b, function } => {
+                        arithmetic!(to, Operator::Add, function, a, Some(self.register(b)))
+                    }
                     Instr::AddConstant { to, a, b, function } => {
                         arithmetic!(to, Operator::Add, function, a, Some(Cell::int(b.into())));
                     }
@@ -195,15 +215,22 @@ impl Machine {
                     Instr::MultiplyConstant { to, a, b, function } => {
                         arithmetic!(to, Operator::Multiply, function, a, Some(Cell::int(b.into())));
                     }
-                    Instr::Unary { to, a, operator, function } => arithmetic!(to, operator, function, a, None::<Cell>),
+                    Instr::Unary { to, a, operator, function } => {
+                        arithmetic!(to, operator, function, a, None::<Cell>)
+                    }
                     Instr::Binary { to, a, b, operator, function } => {
                         arithmetic!(to, operator, function, a, Some(self.register(b)));
                     }
-                    Instr::Compare { a, b, accept, otherwise } => compare!(a, self.register(b), accept, otherwise),
-                    Instr::CompareConstant { a, b, accept, otherwise } => compare!(a, Cell::int(b.into()), accept, otherwise),
+                    Instr::Compare { a, b, accept, otherwise } => {
+                        compare!(a, self.register(b), accept, otherwise)
+                    }
+                    Instr::CompareConstant { a, b, accept, otherwise } => {
+                        compare!(a, Cell::int(b.into()), accept, otherwise)
+                    }
                     Instr::Identical { a, b, wanted, otherwise } => {
                         wake_first!();
-                        let (a, b) = (self.resolve(self.register(a)), self.resolve(self.register(b)));
+                        let (a, b) =
+                            (self.resolve(self.register(a)), self.resolve(self.register(b)));
                         let may_be_equal = !a.is_immediate() && !a.is_var() && a.tag() == b.tag();
                         let identical = a == b || (may_be_equal && self.heap.compare(a, b).is_eq());
                         test!(identical == wanted, otherwise);
@@ -215,7 +242,9 @@ impl Machine {
                     Instr::Builtin { id, ref args } => {
                         wake_first!();
                         let row = self.database.builtin(id);
-                        let Action::Det(run) = row.action else { unreachable!("only these run in line") };
+                        let Action::Det(run) = row.action else {
+                            unreachable!("only these run in line")
+                        };
                         let mut values = [Cell::NIL; 6];
                         for (value, &reg) in values.iter_mut().zip(args).take(row.arity) {
                             *value = self.resolve(self.register(reg));
@@ -228,7 +257,9 @@ impl Machine {
                     Instr::Allocate { slots } => self.push_frame(slots.into()),
                     Instr::AllocateAndSave { slots, ref saves } => {
                         self.push_frame(slots.into());
-                        saves.iter().for_each(|one| self.set_slot(one.to.into(), self.register(one.from)));
+                        saves
+                            .iter()
+                            .for_each(|one| self.set_slot(one.to.into(), self.register(one.from)));
                     }
                     Instr::Call { predicate, .. } => {
                         self.continuation = pc.wrapping_add(1);
@@ -277,7 +308,8 @@ impl Machine {
                     }
                     Instr::Cut { level } => {
                         wake_first!();
-                        if let Some(handler) = self.cut(self.resolve(self.register(level)).index()) {
+                        if let Some(handler) = self.cut(self.resolve(self.register(level)).index())
+                        {
                             go!(attempt!(self.run_before(pc, handler)));
                         }
                     }
@@ -297,7 +329,8 @@ impl Machine {
                         } else if term.is_immediate() {
                             table.branch(Key(term))
                         } else {
-                            Key::of(&self.heap, term).map_or(&table.unbound, |key| table.branch(key))
+                            Key::of(&self.heap, term)
+                                .map_or(&table.unbound, |key| table.branch(key))
                         };
                         if branch.get().is_null() {
                             go!(attempt!(self.build_branch(table, term)));
@@ -305,7 +338,10 @@ impl Machine {
                         go!(branch.get());
                     }
                     Instr::Peek { to, from, offset } => {
-                        self.set_register(to, self.cell(self.register(from).index() + offset as usize));
+                        self.set_register(
+                            to,
+                            self.cell(self.register(from).index() + offset as usize),
+                        );
                     }
                     Instr::Goto { target } => go!(target),
 
@@ -314,14 +350,22 @@ impl Machine {
                     Instr::Enter { predicate } => go!(attempt!(self.start_of(predicate))),
                     Instr::FirstClause { predicate } => go!(attempt!(self.first_clause(predicate))),
                     Instr::NextClause { predicate } => go!(attempt!(self.next_clause(predicate))),
-                    Instr::CallGoal { module, extra } => go!(attempt!(self.call_goal(module, extra.into()))),
-                    Instr::Construct { module, header } => go!(attempt!(self.call_construct(module, header.functor()))),
+                    Instr::CallGoal { module, extra } => {
+                        go!(attempt!(self.call_goal(module, extra.into())))
+                    }
+                    Instr::Construct { module, header } => {
+                        go!(attempt!(self.call_construct(module, header.functor())))
+                    }
                     Instr::Control { id } => go!(attempt!(self.control(id))),
                     Instr::Retry => go!(attempt!(self.retry().and_then(|next| self.follow(next)))),
                     Instr::Resume => go!(self.resume()),
-                    Instr::Stop { answer: true } if self.attention => go!(attempt!(self.poll(0, pc))),
+                    Instr::Stop { answer: true } if self.attention => {
+                        go!(attempt!(self.poll(0, pc)))
+                    }
                     Instr::Stop { answer } => return Ok(answer),
-                    Instr::Returned { .. } | Instr::End(_) => unreachable!("no code leads to a marker"),
+                    Instr::Returned { .. } | Instr::End(_) => {
+                        unreachable!("no code leads to a marker")
+                    }
                 }
                 pc = pc.wrapping_add(1);
             }
@@ -353,7 +397,10 @@ impl Machine {
     #[inline(always)]
     fn bind_to_pair(&mut self, variable: Cell, head: Option<Cell>, tail: Option<Cell>) -> usize {
         let pair = self.heap.top();
-        self.push_cells([head.unwrap_or(Cell::reference(pair)), tail.unwrap_or(Cell::reference(pair + 1))]);
+        self.push_cells([
+            head.unwrap_or(Cell::reference(pair)),
+            tail.unwrap_or(Cell::reference(pair + 1)),
+        ]);
         self.bind(variable, Cell::pointer(Tag::Pair, pair));
         pair
     }

@@ -24,12 +24,16 @@ pub fn no_answer() -> Address {
 
 /// The continuation of a whole query, whose frame has one slot.
 pub fn answer() -> Address {
-    const { &[Instr::Returned { live: LiveSlots(1) }, Instr::Stop { answer: true }, NO_CODE] }.as_ptr().wrapping_add(1)
+    const { &[Instr::Returned { live: LiveSlots(1) }, Instr::Stop { answer: true }, NO_CODE] }
+        .as_ptr()
+        .wrapping_add(1)
 }
 
 /// The continuation of a goal that interrupted a clause.
 pub fn resume() -> Address {
-    const { &[Instr::Returned { live: LiveSlots::COUNTED }, Instr::Resume, NO_CODE] }.as_ptr().wrapping_add(1)
+    const { &[Instr::Returned { live: LiveSlots::COUNTED }, Instr::Resume, NO_CODE] }
+        .as_ptr()
+        .wrapping_add(1)
 }
 
 /// The instruction at an address that the machine holds.

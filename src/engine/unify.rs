@@ -139,7 +139,9 @@ impl Machine {
             let inner = match a.tag() {
                 tag if tag != b.tag() => return false,
                 Tag::Pair => (x, y, 2),
-                Tag::Struct if self.cell(x) == self.cell(y) => (x + 1, y + 1, self.cell(x).functor().arity as usize),
+                Tag::Struct if self.cell(x) == self.cell(y) => {
+                    (x + 1, y + 1, self.cell(x).functor().arity as usize)
+                }
                 Tag::Boxed if self.heap.box_at(a) == self.heap.box_at(b) => (0, 0, 0),
                 _ => return false,
             };

@@ -32,7 +32,9 @@ impl Lowering<'_> {
 
     /// The goal at `slot`, if it has two arguments and one of these names.
     fn construct(&self, slot: usize, names: &[Atom]) -> Option<Compound> {
-        self.heap.as_compound(self.heap.at(slot)).filter(|goal| goal.arity == 2 && names.contains(&goal.name))
+        self.heap
+            .as_compound(self.heap.at(slot))
+            .filter(|goal| goal.arity == 2 && names.contains(&goal.name))
     }
 
     /// Puts a goal that the compiler made up in a cell of its own.
@@ -45,7 +47,10 @@ impl Lowering<'_> {
         let (module, term) = self.heap.strip_module(scope.module, self.heap.at(slot));
         let scope = Scope { module, depth: scope.depth + 1, ..scope };
         self.goal = (slot - self.base) as u32;
-        let Some(goal) = self.heap.as_callable(term).filter(|goal| goal.functor() != Functor::new(Atom::COLON, 2))
+        let Some(goal) = self
+            .heap
+            .as_callable(term)
+            .filter(|goal| goal.functor() != Functor::new(Atom::COLON, 2))
         else {
             let args = vec![self.operand(term)];
             return self.call(module, Atom::CALL, args);
@@ -72,7 +77,9 @@ impl Lowering<'_> {
         match self.linker.callee(self.heap, module, functor) {
             Callee::Predicate(predicate) => self.push(Op::Call { predicate, args }),
             Callee::Builtin { id, qualified } => {
-                for (_, arg) in args.iter_mut().enumerate().filter(|(at, _)| qualified >> at & 1 == 1) {
+                for (_, arg) in
+                    args.iter_mut().enumerate().filter(|(at, _)| qualified >> at & 1 == 1)
+                {
                     *arg = self.qualified(module, *arg);
                 }
                 self.push(Op::Builtin { id, args });
@@ -107,12 +114,16 @@ impl Lowering<'_> {
                 self.push(Op::Commit);
             }
             (Atom::CUT, []) => self.push(Op::Cut(scope.level)),
-            (Atom::COMMA, [_, _]) => return goal.slots().try_for_each(|slot| self.body(slot, scope)),
+            (Atom::COMMA, [_, _]) => {
+                return goal.slots().try_for_each(|slot| self.body(slot, scope));
+            }
             (Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, [_, _]) => {
                 let whole = self.heap.pair(term, Cell::NIL).index();
                 return self.disjunction(whole, scope);
             }
-            (Atom::NOT_PROVABLE | Atom::NOT, [_]) => return self.if_then_else(first, "fail", "true", scope),
+            (Atom::NOT_PROVABLE | Atom::NOT, [_]) => {
+                return self.if_then_else(first, "fail", "true", scope);
+            }
             (Atom::ONCE, [_]) => return self.if_then_else(first, "true", "fail", scope),
             (Atom::IGNORE, [_]) => return self.if_then_else(first, "true", "true", scope),
             (Atom::FORALL, &[generator, test]) => {
@@ -120,7 +131,9 @@ impl Lowering<'_> {
                 let counterexample = self.made_up(",", &[generator, refuted]);
                 return self.if_then_else(counterexample, "fail", "true", scope);
             }
-            (Atom::FINDALL, &[template, generator, list]) => return self.findall(template, generator, list, scope),
+            (Atom::FINDALL, &[template, generator, list]) => {
+                return self.findall(template, generator, list, scope);
+            }
             (Atom::EQUALS, &[a, b]) => self.unify(a, b),
             (Atom::NOT_EQUALS, &[a, b]) => {
                 let equal = self.made_up("=", &[a, b]);
@@ -155,7 +168,9 @@ impl Lowering<'_> {
             _ => return Err(Error::existence("procedure", goal.functor())),
         };
         let args = match test {
-            Test::Compare(_) => goal.slots().map(|slot| self.expression(self.heap.at(slot))).collect(),
+            Test::Compare(_) => {
+                goal.slots().map(|slot| self.expression(self.heap.at(slot))).collect()
+            }
             _ => self.operands(goal),
         };
         self.push(Op::Test { test, args });
@@ -174,7 +189,13 @@ impl Lowering<'_> {
         self.goal(close, scope)
     }
 
-    fn if_then_else(&mut self, condition: usize, then: &str, otherwise: &str, scope: Scope) -> Result<()> {
+    fn if_then_else(
+        &mut self,
+        condition: usize,
+        then: &str,
+        otherwise: &str,
+        scope: Scope,
+    ) -> Result<()> {
         let alternatives = [
             Alternative { condition: Some((condition, false)), body: self.made_up(then, &[]) },
             Alternative { condition: None, body: self.made_up(otherwise, &[]) },

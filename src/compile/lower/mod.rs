@@ -41,7 +41,12 @@ struct Scope {
     depth: usize,
 }
 
-pub fn lower(heap: &mut Heap, linker: &mut dyn Linker, clause: &Clause, entry: Entry) -> Result<Lowered> {
+pub fn lower(
+    heap: &mut Heap,
+    linker: &mut dyn Linker,
+    clause: &Clause,
+    entry: Entry,
+) -> Result<Lowered> {
     let base = heap.top();
     let term = heap.paste(&clause.term);
     let rule = heap.as_compound(term).filter(|rule| rule.functor() == Functor::new(Atom::NECK, 2));

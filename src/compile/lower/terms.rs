@@ -24,15 +24,20 @@ impl Lowering<'_> {
             if parts > limit {
                 return true;
             }
-            pending.extend(compound.slots().filter_map(|slot| self.heap.as_compound(self.heap.at(slot))));
+            pending.extend(
+                compound.slots().filter_map(|slot| self.heap.as_compound(self.heap.at(slot))),
+            );
         }
         false
     }
 
     /// `a = b`.
     pub(super) fn unify(&mut self, a: Cell, b: Cell) {
-        let is_new = |this: &Self, cell: Cell| cell.is_var() && this.vars.get(&cell).is_none_or(|&v| !this.seen[v]);
-        let (a, b) = if !a.is_var() || (is_new(self, b) && !is_new(self, a)) { (b, a) } else { (a, b) };
+        let is_new = |this: &Self, cell: Cell| {
+            cell.is_var() && this.vars.get(&cell).is_none_or(|&v| !this.seen[v])
+        };
+        let (a, b) =
+            if !a.is_var() || (is_new(self, b) && !is_new(self, a)) { (b, a) } else { (a, b) };
         let var = match self.operand(a) {
             Operand::Var(var) => var,
             from => {
@@ -100,7 +105,9 @@ impl Lowering<'_> {
     fn assign(&mut self, to: Var, term: Cell) {
         if let Some(from) = self.simple_operand(term) {
             self.push(Op::Assign { to, from });
-        } else if !term.is_compound() || (self.has_more_parts(term, WORTH_COPYING) && self.heap.is_ground(term)) {
+        } else if !term.is_compound()
+            || (self.has_more_parts(term, WORTH_COPYING) && self.heap.is_ground(term))
+        {
             self.paste(to, term);
         } else if self.has_more_parts(term, LARGE) {
             self.assign_large(to, term);
@@ -160,7 +167,9 @@ impl Lowering<'_> {
         let Some(compound) = self.heap.as_compound(expression) else { return false };
         let function = function_named(self.heap.atoms.text(compound.name), compound.arity);
         let is_plain = matches!(compound.arity, 1 | 2) && compound.name != Atom::PAIR;
-        let Some(function) = function.filter(|_| is_plain && !self.has_more_parts(expression, LARGE)) else {
+        let Some(function) =
+            function.filter(|_| is_plain && !self.has_more_parts(expression, LARGE))
+        else {
             return false;
         };
         let operator = match (compound.name, compound.arity) {

@@ -42,8 +42,14 @@ impl Basis {
             Basis::Outer(position) => Key::of(terms, terms.resolve(args[position])),
             Basis::Deep(positions) => {
                 let mut hasher = FxHasher::default();
-                let mut chosen = args.iter().take(MAX_POSITIONS).enumerate().filter(|(at, _)| positions >> at & 1 == 1);
-                chosen.try_for_each(|(_, &arg)| hash_parts(terms, arg, &mut hasher, &mut DEEP_PARTS.clone()))?;
+                let mut chosen = args
+                    .iter()
+                    .take(MAX_POSITIONS)
+                    .enumerate()
+                    .filter(|(at, _)| positions >> at & 1 == 1);
+                chosen.try_for_each(|(_, &arg)| {
+                    hash_parts(terms, arg, &mut hasher, &mut DEEP_PARTS.clone())
+                })?;
                 Some(Key::hashed(hasher.finish()))
             }
         }
@@ -55,7 +61,12 @@ impl Basis {
 }
 
 /// Hashes a term's first parts, unless one is a variable. `parts_left` bounds the recursion.
-fn hash_parts(terms: &Terms, term: Cell, hasher: &mut FxHasher, parts_left: &mut usize) -> Option<()> {
+fn hash_parts(
+    terms: &Terms,
+    term: Cell,
+    hasher: &mut FxHasher,
+    parts_left: &mut usize,
+) -> Option<()> {
     let term = terms.resolve(term);
     hasher.write_u64(Key::of(terms, term)?.0.bits());
     *parts_left -= 1;
@@ -83,7 +94,9 @@ struct Index {
 
 impl Index {
     fn add(&mut self, clause: &Rc<StoredClause>) {
-        let Some(key) = self.basis.key_of_clause(clause) else { return self.general.add(clause.clone()) };
+        let Some(key) = self.basis.key_of_clause(clause) else {
+            return self.general.add(clause.clone());
+        };
         match self.buckets.entry(key) {
             Entry::Vacant(place) => _ = place.insert(Bucket::One(clause.clone())),
             Entry::Occupied(mut place) => match place.get_mut() {
@@ -99,7 +112,9 @@ impl Index {
     }
 
     fn remove(&mut self, clause: &StoredClause) {
-        let Some(key) = self.basis.key_of_clause(clause) else { return self.general.remove(clause) };
+        let Some(key) = self.basis.key_of_clause(clause) else {
+            return self.general.remove(clause);
+        };
         let Entry::Occupied(mut place) = self.buckets.entry(key) else { return };
         if let Bucket::Many(list) = place.get_mut() {
             list.remove(clause);
@@ -147,7 +162,8 @@ impl<'a> Candidates<'a> {
                 _ => None,
             };
             let general = self.general.get(general_at);
-            if keyed.is_some_and(|keyed| general.is_none_or(|general| keyed.order < general.order)) {
+            if keyed.is_some_and(|keyed| general.is_none_or(|general| keyed.order < general.order))
+            {
                 keyed_at += 1;
                 return keyed;
             }
@@ -171,7 +187,12 @@ impl Indexes {
 
     /// The fewest clauses of `all` that include every one that could match `args`.
     #[inline]
-    pub fn candidates<'a>(&'a mut self, all: &'a ClauseList, heap: &Terms, args: &[Cell]) -> Candidates<'a> {
+    pub fn candidates<'a>(
+        &'a mut self,
+        all: &'a ClauseList,
+        heap: &Terms,
+        args: &[Cell],
+    ) -> Candidates<'a> {
         match if all.len() > FEW { self.best(all, heap, args) } else { None } {
             Some((at, key)) => self.0[at].candidates(key),
             None => Candidates { keyed: None, general: all },
@@ -181,8 +202,10 @@ impl Indexes {
     fn best(&mut self, all: &ClauseList, heap: &Terms, args: &[Cell]) -> Option<(usize, Key)> {
         let positions = 0..args.len().min(MAX_POSITIONS);
         let deep = std::iter::once_with(|| {
-            let fixed = positions.clone().filter(|&at| Basis::Deep(1 << at).key(heap, args).is_some());
-            let adds_something = fixed.clone().nth(1).is_some() || fixed.clone().any(|at| heap.resolve(args[at]).is_compound());
+            let fixed =
+                positions.clone().filter(|&at| Basis::Deep(1 << at).key(heap, args).is_some());
+            let adds_something = fixed.clone().nth(1).is_some()
+                || fixed.clone().any(|at| heap.resolve(args[at]).is_compound());
             adds_something.then(|| Basis::Deep(fixed.map(|at| 1 << at).sum()))
         });
         let (mut best, mut fewest) = (None, all.len());
@@ -205,7 +228,8 @@ impl Indexes {
         if found.is_some() || self.0.len() == MAX_INDEXES {
             return found;
         }
-        let mut index = Index { basis, buckets: FxHashMap::default(), general: ClauseList::default() };
+        let mut index =
+            Index { basis, buckets: FxHashMap::default(), general: ClauseList::default() };
         all.present().for_each(|clause| index.add(clause));
         self.0.push(index);
         Some(self.0.len() - 1)

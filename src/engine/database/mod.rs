@@ -118,14 +118,24 @@ impl IndexMut<PredicateId> for Database {
 impl Database {
     pub(super) fn new(tables: &[&'static [Builtin]]) -> Database {
         let builtins: Vec<&Builtin> = tables.iter().copied().flatten().collect();
-        let rows = builtins.iter().enumerate().map(|(at, row)| ((row.name, row.arity), BuiltinId(at as u16)));
+        let rows = builtins
+            .iter()
+            .enumerate()
+            .map(|(at, row)| ((row.name, row.arity), BuiltinId(at as u16)));
         let builtins_by_name: FxHashMap<_, _> = rows.collect();
-        debug_assert_eq!(builtins_by_name.len(), builtins.len(), "two rows have one name and arity");
+        debug_assert_eq!(
+            builtins_by_name.len(),
+            builtins.len(),
+            "two rows have one name and arity"
+        );
         Database {
             predicates: Vec::new(),
             entries: Vec::new(),
             by_name: FxHashMap::default(),
-            modules: FxHashMap::from_iter([(Atom::SYSTEM, Module { is_library: true, is_system: true })]),
+            modules: FxHashMap::from_iter([(
+                Atom::SYSTEM,
+                Module { is_library: true, is_system: true },
+            )]),
             builtins,
             builtins_by_name,
             borrowed: FxHashSet::default(),
@@ -179,7 +189,12 @@ impl Database {
         atoms.pin(module);
         atoms.pin(functor.name);
         let predicate = PredicateId(self.predicates.len() as u32);
-        let stubs = [Instr::Link { predicate }, Instr::FirstClause { predicate }, Instr::NextClause { predicate }, NO_CODE];
+        let stubs = [
+            Instr::Link { predicate },
+            Instr::FirstClause { predicate },
+            Instr::NextClause { predicate },
+            NO_CODE,
+        ];
         self.predicates.push(Predicate {
             module,
             functor,
@@ -210,19 +225,27 @@ impl Database {
 
     /// What a name means in a module, short of loading a library: its own predicate, the user's,
     /// or a built-in.
-    pub(super) fn definition(&mut self, atoms: &Atoms, module: Atom, functor: Functor) -> Option<Definition> {
+    pub(super) fn definition(
+        &mut self,
+        atoms: &Atoms,
+        module: Atom,
+        functor: Functor,
+    ) -> Option<Definition> {
         if let Some(own) = self.find_defined(module, functor) {
             return Some(Definition::Clauses(own));
         }
         let sees_user = !self.module(module).is_library;
         let users = sees_user.then(|| self.find_defined(Atom::USER, functor)).flatten();
-        users.map(Definition::Clauses).or_else(|| self.find_builtin(atoms, functor).map(Definition::Builtin))
+        users
+            .map(Definition::Clauses)
+            .or_else(|| self.find_builtin(atoms, functor).map(Definition::Builtin))
     }
 
     /// Tells whether other code may have taken this predicate's name to mean something else.
     pub(super) fn claim(&mut self, id: PredicateId) -> bool {
         self.unlink(id);
-        !self.module(self[id].module).is_library && self.borrowed.remove(&self[id].functor)
+        let (module, functor) = (self[id].module, self[id].functor);
+        !self.module(module).is_library && self.borrowed.remove(&functor)
     }
 
     #[inline(always)]
@@ -246,7 +269,9 @@ impl Database {
         self.entries[id.0 as usize] = predicate.link_stub();
         predicate.start = None;
         self.retired.add(predicate.entry_code.take().into_iter().collect());
-        self.retired.add(predicate.selection.take().map_or_else(Vec::new, |selection| selection.into_blocks()));
+        self.retired.add(
+            predicate.selection.take().map_or_else(Vec::new, |selection| selection.into_blocks()),
+        );
     }
 
     pub(super) fn unlink_all(&mut self) {
@@ -264,7 +289,13 @@ impl Database {
     }
 
     /// Adds a clause as the first or the last. `file` is the one whose reloading removes it.
-    pub fn add_clause(&mut self, id: PredicateId, clause: Clause, file: Option<Atom>, at_end: bool) -> Rc<StoredClause> {
+    pub fn add_clause(
+        &mut self,
+        id: PredicateId,
+        clause: Clause,
+        file: Option<Atom>,
+        at_end: bool,
+    ) -> Rc<StoredClause> {
         self.clause_bytes += size_of_val(clause.term.cells());
         self.note_change(id);
         let generation = self.generation;

@@ -25,7 +25,9 @@ impl Running {
     #[inline]
     pub fn note(&mut self, address: Address) {
         let after = self.blocks.partition_point(|(addresses, _)| addresses.start <= address);
-        if let Some((_, group)) = self.blocks[..after].last().filter(|(addresses, _)| address < addresses.end) {
+        if let Some((_, group)) =
+            self.blocks[..after].last().filter(|(addresses, _)| address < addresses.end)
+        {
             self.is_running[*group] = true;
         }
     }
@@ -45,8 +47,9 @@ impl Retired {
 
     pub fn start_search(&self) -> Running {
         let numbered = self.groups.iter().enumerate();
-        let mut blocks: Vec<_> =
-            numbered.flat_map(|(number, group)| group.iter().map(move |code| (code.addresses(), number))).collect();
+        let mut blocks: Vec<_> = numbered
+            .flat_map(|(number, group)| group.iter().map(move |code| (code.addresses(), number)))
+            .collect();
         blocks.sort_unstable_by_key(|(addresses, _)| addresses.start);
         Running { blocks, is_running: vec![false; self.groups.len()] }
     }

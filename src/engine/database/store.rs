@@ -38,7 +38,10 @@ impl StoredClause {
     #[inline]
     fn may_match(&self, heap: &Terms, args: &[Cell]) -> bool {
         let (term, head) = (&self.clause.term, self.clause.parts().0);
-        term.cells()[head.slots()].iter().zip(args).all(|(&own, &arg)| may_unify(term, own, heap, arg, 3))
+        term.cells()[head.slots()]
+            .iter()
+            .zip(args)
+            .all(|(&own, &arg)| may_unify(term, own, heap, arg, 3))
     }
 }
 
@@ -60,7 +63,9 @@ fn may_unify(left: &Terms, a: Cell, right: &Terms, b: Cell, depth: usize) -> boo
 fn parts_may_unify(left: &Terms, a: Cell, right: &Terms, b: Cell, depth: usize) -> bool {
     Key::of(left, a) == Key::of(right, b)
         && (depth == 0 || !a.is_compound() || {
-            let pairs = left.cells()[left.compound_at(a).slots()].iter().zip(&right.cells()[right.compound_at(b).slots()]);
+            let pairs = left.cells()[left.compound_at(a).slots()]
+                .iter()
+                .zip(&right.cells()[right.compound_at(b).slots()]);
             pairs.take(8).all(|(&a, &b)| may_unify(left, a, right, b, depth - 1))
         })
 }
@@ -98,7 +103,9 @@ impl ClauseList {
     /// The position of the first clause whose order number is at least `order`.
     #[inline]
     pub fn position(&self, order: i64) -> usize {
-        let Some(first) = self.clauses.front().filter(|first| first.order < order) else { return 0 };
+        let Some(first) = self.clauses.front().filter(|first| first.order < order) else {
+            return 0;
+        };
         // Numbers are often consecutive.
         let guess = (order - first.order) as usize;
         if self.clauses.get(guess).is_some_and(|clause| clause.order == order) {
@@ -157,10 +164,23 @@ impl Store {
         self.list.present()
     }
 
-    pub fn add(&mut self, clause: Clause, file: Option<Atom>, added: u64, at_end: bool) -> Rc<StoredClause> {
+    pub fn add(
+        &mut self,
+        clause: Clause,
+        file: Option<Atom>,
+        added: u64,
+        at_end: bool,
+    ) -> Rc<StoredClause> {
         let order = if at_end { self.orders.end } else { self.orders.start - 1 };
         self.orders = self.orders.start.min(order)..self.orders.end.max(order + 1);
-        let stored = Rc::new(StoredClause { clause, file, order, added, erased: NEVER.into(), code: RefCell::default() });
+        let stored = Rc::new(StoredClause {
+            clause,
+            file,
+            order,
+            added,
+            erased: NEVER.into(),
+            code: RefCell::default(),
+        });
         self.list.add(stored.clone());
         self.indexes.add(&stored);
         self.count += 1;
@@ -171,15 +191,22 @@ impl Store {
         clause.erased.set(generation);
         self.count -= 1;
         self.remove_if_unreachable(clause, retired);
-        if !self.lingering.is_empty() && (self.cursors.is_empty() || self.lingering.len() >= self.review_at) {
-            std::mem::take(&mut self.lingering).iter().for_each(|clause| self.remove_if_unreachable(clause, retired));
+        if !self.lingering.is_empty()
+            && (self.cursors.is_empty() || self.lingering.len() >= self.review_at)
+        {
+            std::mem::take(&mut self.lingering)
+                .iter()
+                .for_each(|clause| self.remove_if_unreachable(clause, retired));
             self.review_at = 2 * self.lingering.len();
         }
     }
 
     fn remove_if_unreachable(&mut self, clause: &Rc<StoredClause>, retired: &mut Retired) {
-        let mut since_added = self.cursors.iter().rev().take_while(|cursor| cursor.generation >= clause.added);
-        let reaches = |cursor: &OpenCursor| cursor.generation < clause.erased.get() && cursor.from <= clause.order;
+        let mut since_added =
+            self.cursors.iter().rev().take_while(|cursor| cursor.generation >= clause.added);
+        let reaches = |cursor: &OpenCursor| {
+            cursor.generation < clause.erased.get() && cursor.from <= clause.order
+        };
         // With many searches open, it is quicker to assume that one does.
         if since_added.by_ref().take(8).any(reaches) || since_added.next().is_some() {
             return self.lingering.push(clause.clone());
@@ -193,10 +220,19 @@ impl Store {
     /// The first clause from order number `from` on that a search begun at `generation` sees and
     /// that may match `args`, and the order number of the next such clause.
     #[inline]
-    pub fn find(&mut self, heap: &Terms, args: &[Cell], generation: u64, from: i64) -> Option<(Rc<StoredClause>, Option<i64>)> {
+    pub fn find(
+        &mut self,
+        heap: &Terms,
+        args: &[Cell],
+        generation: u64,
+        from: i64,
+    ) -> Option<(Rc<StoredClause>, Option<i64>)> {
         let candidates = self.indexes.candidates(&self.list, heap, args);
-        let is_visible = |clause: &StoredClause| clause.added <= generation && generation < clause.erased.get();
-        let mut matches = candidates.from(from).filter(|clause| is_visible(clause) && clause.may_match(heap, args));
+        let is_visible =
+            |clause: &StoredClause| clause.added <= generation && generation < clause.erased.get();
+        let mut matches = candidates
+            .from(from)
+            .filter(|clause| is_visible(clause) && clause.may_match(heap, args));
         Some((matches.next()?.clone(), matches.next().map(|clause| clause.order)))
     }
 }
