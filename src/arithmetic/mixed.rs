@@ -126,11 +126,13 @@ pub fn sign(x: Number) -> Number {
 
 /// The operand that lies further to one `side`. A float wins a tie, and NaN always loses.
 pub fn extreme(x: Number, y: Number, side: Ordering) -> Number {
-    let first_wins = match (x.compare(&y), &x, &y) {
-        (None, ..) => y.to_float().is_nan(),
-        (Some(Ordering::Equal), Float(a), Float(b)) => a.total_cmp(b) == side,
-        (Some(Ordering::Equal), ..) => matches!(x, Float(_)),
-        (Some(order), ..) => order == side,
+    let first_wins = match x.compare(&y) {
+        None => y.to_float().is_nan(),
+        Some(Ordering::Equal) => match x.to_float().total_cmp(&y.to_float()) {
+            Ordering::Equal => matches!(x, Float(_)),
+            order_of_zeros => order_of_zeros == side,
+        },
+        Some(order) => order == side,
     };
     if first_wins { x } else { y }
 }

@@ -24,6 +24,8 @@ use device::{Device, Keyboard, Memory, Screen};
 
 /// The aliases that always name a stream, in the order of the console's three streams.
 const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
+const KEYBOARD: usize = 0;
+const SCREEN: usize = 1;
 
 /// The streams of a session. A handle, which is a symbol, names each.
 pub struct Streams {
@@ -63,7 +65,7 @@ impl Streams {
             streams.add(atoms, Screen(Channel::Output), Mode::Write),
             streams.add(atoms, Screen(Channel::Error), Mode::Write),
         ];
-        streams.open[0].eof_action = EofAction::Reset;
+        streams.open[KEYBOARD].eof_action = EofAction::Reset;
         streams
             .aliases
             .extend(STANDARD_ALIASES.map(|a| atoms.permanent(a)).into_iter().zip(handles));
@@ -88,7 +90,7 @@ impl Streams {
             Mode::Read => self.add(atoms, std::io::BufReader::new(files::open(path, mode)?), mode),
             _ => self.add(atoms, std::io::BufWriter::new(files::open(path, mode)?), mode),
         };
-        self.open[&handle].file = Some(files::absolute(path));
+        self.open[&handle].file = Some(path.to_owned());
         Ok(handle)
     }
 
@@ -158,11 +160,11 @@ impl Streams {
     }
 
     pub fn user_input(&self) -> Atom {
-        self.aliases[0]
+        self.aliases[KEYBOARD]
     }
 
     pub fn user_output(&self) -> Atom {
-        self.aliases[1]
+        self.aliases[SCREEN]
     }
 
     pub fn current_input(&self) -> Atom {
@@ -228,6 +230,7 @@ impl Streams {
         port.skip_blank_rest_of_line();
         let clause = port.read_clause(Some([first_prompt, next_prompt]))?;
         port.skip_blank_rest_of_line();
+        self.open[SCREEN].position.column = 0;
         Ok(Some(clause).filter(|clause| !is_blank(clause)))
     }
 }

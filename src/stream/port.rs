@@ -6,7 +6,7 @@ use std::io::{self, SeekFrom};
 use std::path::PathBuf;
 
 use super::device::Device;
-use super::{Mode, Streams};
+use super::{KEYBOARD, Mode, SCREEN, Streams};
 use crate::syntax::{ClauseScanner, is_blank};
 use crate::term::{Atom, Error, ErrorKind, Result};
 
@@ -200,14 +200,10 @@ impl Port<'_> {
     /// Adds a line to the buffer, and says whether there was one.
     fn fill(&mut self, prompt: Option<&str>) -> Result<bool> {
         let Streams { open, console, prompt: usual, next_prompt, .. } = &mut *self.streams;
-        let is_keyboard = self.index == 0;
+        let is_keyboard = self.index == KEYBOARD;
         let once = next_prompt.take_if(|_| is_keyboard && prompt.is_none());
-        let screen = &mut open[1].position;
-        let usual = if screen.column == 0 { once.as_deref().unwrap_or(usual) } else { "" };
-        if is_keyboard {
-            // The Enter that ends the input also ends the line on the screen.
-            screen.column = 0;
-        }
+        let is_line_empty = open[SCREEN].position.column == 0;
+        let usual = if is_line_empty { once.as_deref().unwrap_or(usual) } else { "" };
         let stream = &mut open[self.index];
         match stream.device.read_line(&mut **console, prompt.unwrap_or(usual)) {
             Ok(line) => {
@@ -220,6 +216,16 @@ impl Port<'_> {
                 Err(io_error(error, "read", stream.handle))
             }
         }
+    }
+
+    fn consume(&mut self, length: usize) -> &str {
+        if self.index == KEYBOARD {
+            // What is typed shows on the screen, and moves its column too.
+            let mut screen = self.streams.open[SCREEN].position;
+            screen.advance(&self.stream().pending()[..length], Encoding::Utf8);
+            self.streams.open[SCREEN].position.column = screen.column;
+        }
+        self.stream().consume(length)
     }
 
     /// Notes that a read has met the end, which may be an error the second time.
@@ -242,7 +248,7 @@ impl Port<'_> {
     pub fn read_char(&mut self) -> Result<Option<char>> {
         let next = self.peek_char()?;
         match next {
-            Some(c) => drop(self.stream().consume(c.len_utf8())),
+            Some(c) => _ = self.consume(c.len_utf8()),
             None => self.meet_end()?,
         }
         Ok(next)
@@ -284,7 +290,7 @@ impl Port<'_> {
         }
         let stream = self.stream();
         let length = stream.pending().split_inclusive('\n').next().map_or(0, str::len);
-        Ok(Some(stream.consume(length).to_owned()))
+        Ok(Some(self.consume(length).to_owned()))
     }
 
     /// The text up to and with the next full stop, or all that is left if there is none.
@@ -302,7 +308,7 @@ impl Port<'_> {
                 break self.stream().pending().len();
             }
         };
-        Ok(self.stream().consume(length).to_owned())
+        Ok(self.consume(length).to_owned())
     }
 
     pub(super) fn skip_blank_rest_of_line(&mut self) {
