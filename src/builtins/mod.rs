@@ -6,8 +6,38 @@
 //!
 //! Built-ins that call goals are written in Prolog, in `library/system`.
 
+mod atoms;
+mod characters;
 mod control;
+mod files;
+mod format;
+mod input;
+mod numbers;
+mod operators;
+mod option_lists;
+mod reading;
+mod stream_arguments;
+mod stream_properties;
+mod streams;
+mod strings;
+mod subtext;
+mod text;
+mod writing;
 
 use crate::engine::Builtin;
 
-pub const TABLES: &[&[Builtin]] = &[control::TABLE];
+pub const TABLES: &[&[Builtin]] = &[
+    atoms::TABLE,
+    characters::TABLE,
+    control::TABLE,
+    files::TABLE,
+    format::TABLE,
+    input::TABLE,
+    numbers::TABLE,
+    operators::TABLE,
+    reading::TABLE,
+    stream_properties::TABLE,
+    streams::TABLE,
+    strings::TABLE,
+    writing::TABLE,
+];

@@ -60,6 +60,8 @@ pub struct Stream {
     pub encoding: Encoding,
     pub eof_action: EofAction,
     pub file: Option<PathBuf>,
+    /// Whether `see/1` or `tell/1` opened it.
+    pub is_redirection: bool,
     pub position: Position,
     /// Whether a read has met the end.
     pub is_past_end: bool,
@@ -82,6 +84,7 @@ impl Stream {
             encoding: Encoding::Utf8,
             eof_action: EofAction::EofCode,
             file: None,
+            is_redirection: false,
             position: Position::default(),
             is_past_end: false,
             device,

@@ -123,6 +123,20 @@ impl SyntaxError {
         }
     }
 
+    /// The same error, in a text that has `distance` more bytes at its start.
+    pub fn shifted(mut self, distance: usize) -> SyntaxError {
+        let other = match &mut self.problem {
+            Problem::UnclosedBracket { stop: span, .. }
+            | Problem::MissingOperator { previous: span }
+            | Problem::Clash { operator: span } => Some(span),
+            _ => None,
+        };
+        for span in [Some(&mut self.span), self.stray_quote.as_mut(), other].into_iter().flatten() {
+            *span = Span::new(span.start as usize + distance, span.end as usize + distance);
+        }
+        self
+    }
+
     /// The argument of `syntax_error/1`.
     fn cause(&self, text: &str) -> Part {
         let about = |name, c: char| Part::Compound(name, vec![Part::Atom(c.to_string())]);

@@ -24,7 +24,9 @@ lalrpop_util::lalrpop_mod!(
     prolog
 );
 
-pub use characters::{is_alphanumeric, is_symbol_char, starts_atom, starts_variable};
+pub use characters::{
+    is_alphanumeric, is_symbol_char, is_variable_name, starts_atom, starts_variable,
+};
 pub use error::SyntaxError;
 pub use highlight::{Highlight, highlight};
 pub use numbers::{format_float, format_number, parse_number};

@@ -1,0 +1,100 @@
+//! Files and their names.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::text::{expect_atomic, expect_text, unify_text};
+use crate::engine::{Builtin, Machine};
+use crate::host::files;
+use crate::syntax::Quotes;
+use crate::term::{Cell, Error, Heap, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det(
+        "exists_file(+File)",
+        |m, args| Ok(files::is_file(&expect_path(&m.heap, args[0])?)),
+        "File exists, and is no folder.",
+    ),
+    Builtin::det(
+        "exists_directory(+Folder)",
+        |m, args| Ok(files::is_directory(&expect_path(&m.heap, args[0])?)),
+        "Folder exists.",
+    ),
+    Builtin::det("size_file(+File, -Bytes)", size_file, "File holds this many Bytes."),
+    Builtin::det("delete_file(+File)", delete_file, "Deletes File."),
+    Builtin::det("rename_file(+File, +NewName)", rename_file, "Gives File another name."),
+    Builtin::det("file_base_name(+Path, -Name)", file_base_name, "Name is the last part of Path."),
+    Builtin::det(
+        "file_directory_name(+Path, -Folder)",
+        file_directory_name,
+        "Folder is Path without its last part.",
+    ),
+    Builtin::det(
+        "file_name_extension(?Base, ?Extension, ?Name)",
+        file_name_extension,
+        "Name is Base, a dot and Extension.",
+    ),
+];
+
+pub fn expect_path(heap: &Heap, term: Cell) -> Result<PathBuf> {
+    Ok(expect_text(heap, term)?.into_owned().into())
+}
+
+/// The error for an `action` that failed on `file`, which the term calls a `kind`.
+pub fn file_error(error: io::Error, action: &str, kind: &str, file: Cell) -> Error {
+    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    let reason = error.to_string();
+    match error.kind() {
+        NotFound | IsADirectory | NotADirectory => Error::existence(kind, file),
+        _ => Error::permission(action, kind, file),
+    }
+    .because(reason.split(" (os error").next().unwrap_or_default())
+}
+
+fn size_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let size = files::size(&expect_path(&machine.heap, args[0])?);
+    let size = size.map_err(|error| file_error(error, "size", "file", args[0]))?;
+    Ok(machine.unify(args[1], Cell::size(size as usize)))
+}
+
+fn delete_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let deleted = files::delete(&expect_path(&machine.heap, args[0])?);
+    deleted.map(|()| true).map_err(|error| file_error(error, "delete", "file", args[0]))
+}
+
+fn rename_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (from, to) = (expect_path(&machine.heap, args[0])?, expect_path(&machine.heap, args[1])?);
+    files::rename(&from, &to).map(|()| true).map_err(|e| file_error(e, "rename", "file", args[0]))
+}
+
+fn file_base_name(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let path = expect_path(&machine.heap, args[0])?;
+    let last = path.components().next_back().map(|part| part.as_os_str()).unwrap_or_default();
+    unify_text(machine, args[1], Quotes::Atom, &last.to_string_lossy())
+}
+
+fn file_directory_name(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let path = expect_path(&machine.heap, args[0])?;
+    let folder = path.parent().unwrap_or(&path).to_string_lossy();
+    unify_text(machine, args[1], Quotes::Atom, if folder.is_empty() { "." } else { &folder })
+}
+
+fn file_name_extension(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let text = |term| expect_atomic(&machine.heap, term, "atom").map(String::from);
+    if args[2].is_var() {
+        let (base, extension) = (text(args[0])?, text(args[1])?);
+        let suffix = format!(".{}", extension.trim_start_matches('.'));
+        let name =
+            if extension.is_empty() || base.ends_with(&suffix) { base } else { base + &suffix };
+        return unify_text(machine, args[2], Quotes::Atom, &name);
+    }
+    let name = text(args[2])?;
+    let parts = name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/'));
+    let (base, extension) = parts.unwrap_or((&name, ""));
+    let is_wanted = if args[1].is_var() {
+        unify_text(machine, args[1], Quotes::Atom, extension)?
+    } else {
+        text(args[1])?.trim_start_matches('.') == extension
+    };
+    Ok(is_wanted && unify_text(machine, args[0], Quotes::Atom, base)?)
+}
