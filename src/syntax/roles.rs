@@ -36,13 +36,15 @@ impl Role {
     }
 }
 
+type Roles = Vec<(Role, Span)>;
+
 /// The roles of a clause's tokens, and its named variables. The last token must be an end.
 pub fn assign(
     heap: &mut Heap,
     syntax: &Syntax,
     text: &str,
     tokens: &[Token],
-) -> Result<(Vec<(Role, Span)>, Vec<NamedVariable>), SyntaxError> {
+) -> Result<(Roles, Vec<NamedVariable>), SyntaxError> {
     let mut pass = Pass { heap, syntax, text, tokens, next: 0, variables: IndexMap::default() };
     let mut roles = Vec::with_capacity(tokens.len());
     let mut after_operand = false;

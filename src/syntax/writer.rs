@@ -52,6 +52,9 @@ pub fn numbered_variable(number: usize) -> String {
     if number < 26 { letter.to_string() } else { format!("{letter}{}", number / 26) }
 }
 
+/// A small term whose parts are shared can have more text than any memory holds.
+const MAX_BYTES: usize = 1 << 30;
+
 /// Appends the text of `term` to `out`.
 pub fn write_term(
     out: &mut String,
@@ -148,6 +151,10 @@ impl Writer<'_> {
             None => self.term(term, position),
         }
         while let Some(task) = self.tasks.pop() {
+            if self.out.len() - self.start > MAX_BYTES && !self.tasks.is_empty() {
+                self.tasks.clear();
+                return self.out.push_str(" ... (too long to write)");
+            }
             match task {
                 Task::Term(term, position) => self.term(term, position),
                 Task::Arguments(mut slots, position) => match slots.next() {

@@ -1,0 +1,1 @@
+portray(secret(_)) :- write('<hidden>').
