@@ -40,7 +40,6 @@ pub struct Predicate {
     pub is_dynamic: bool,
     pub is_discontiguous: bool,
     pub is_multifile: bool,
-    pub is_exported: bool,
     /// The other module's predicate that this name was imported from.
     pub import: Option<PredicateId>,
     /// Its `meta_predicate` declaration.
@@ -201,7 +200,6 @@ impl Database {
             is_dynamic: false,
             is_discontiguous: false,
             is_multifile: false,
-            is_exported: false,
             import: None,
             modes: None,
             qualified: 0,

@@ -1,0 +1,338 @@
+//! Consulting: reads a program clause by clause, and stops for whatever needs Prolog to run.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::clauses::{self, Layout};
+use super::files::{self, LoadedFiles};
+use super::reports::report;
+use super::{checks, declarations, grammar};
+use crate::compile::{Clause, PredicateId};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Machine, State};
+use crate::source::{Place, Source};
+use crate::syntax::{Quotes, WriteOptions, read_term, write_term};
+use crate::term::{Atom, Cell, Error, Functor, Result};
+
+/// A text that is being read: a file, or one that it includes.
+struct Input {
+    source: Rc<Source>,
+    path: Option<PathBuf>,
+    offset: usize,
+}
+
+/// Where reading stands in an `:- if` ... `:- endif`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Branch {
+    Taken,
+    /// No branch has been taken yet.
+    Waiting,
+    Skipped,
+}
+
+/// The checks that `style_check/1` turns off.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub allows_singletons: bool,
+    pub allows_discontiguous: bool,
+}
+
+/// One file that is being consulted.
+pub struct Load {
+    /// Its key in [`LoadedFiles`].
+    pub file: Atom,
+    /// The module that clauses go into.
+    pub module: Atom,
+    /// The latest term's text.
+    pub place: Option<Place>,
+    /// Innermost last.
+    inputs: Vec<Input>,
+    from_keyboard: bool,
+    branches: Vec<Branch>,
+    /// The latest clause of each predicate so far, and the predicate of the very latest.
+    defined: FxHashMap<PredicateId, Place>,
+    latest: Option<PredicateId>,
+    /// What to restore at the end.
+    outer_settings: (Quotes, Quotes, Style),
+}
+
+impl Load {
+    /// The file that is being read, which may be an included one.
+    pub fn path(&self) -> Option<&PathBuf> {
+        self.inputs.last()?.path.as_ref()
+    }
+}
+
+/// The files that are being consulted, innermost last.
+#[derive(Default)]
+pub struct Loads {
+    pub open: Vec<Load>,
+    pub style: Style,
+}
+
+impl State for Loads {}
+
+/// What to read.
+pub enum Text {
+    File(PathBuf),
+    Given(Rc<Source>),
+    Keyboard,
+}
+
+/// Something that the Prolog side of the loader must deal with.
+pub enum Item {
+    /// Run it.
+    Directive(Clause),
+    /// Run it, and tell [`decide`] whether it succeeded.
+    Condition(Cell),
+    /// Apply the program's expansion rules, and give the results to [`add_expanded`].
+    Unexpanded(Cell),
+    End,
+}
+
+/// How many files may be open within each other. A file that includes itself gets there.
+const MAX_NESTING: usize = 200;
+
+fn current(machine: &mut Machine) -> Result<&mut Load> {
+    machine.states.get::<Loads>().open.last_mut().ok_or_else(|| Error::existence("load_context", Atom::USER))
+}
+
+/// Starts consulting, and removes the clauses that the file gave before.
+pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Result<()> {
+    let from_keyboard = matches!(text, Text::Keyboard);
+    let input = match text {
+        Text::File(path) => Some(Input { source: files::read(&path)?, path: Some(path), offset: 0 }),
+        Text::Given(source) => Some(Input { source, path: None, offset: 0 }),
+        Text::Keyboard => None,
+    };
+    machine.heap.atoms.pin(file);
+    machine.heap.atoms.pin(module);
+    let earlier = std::mem::take(machine.states.get::<LoadedFiles>().0.entry(file).or_default());
+    earlier.predicates.into_iter().for_each(|id| erase_clauses(machine, id, |owner| owner == Some(file)));
+    machine.states.get::<LoadedFiles>().0[&file].context = Some(module);
+    let loads = machine.states.get::<Loads>();
+    loads.open.push(Load {
+        file,
+        module,
+        place: None,
+        inputs: Vec::new(),
+        from_keyboard,
+        branches: Vec::new(),
+        defined: FxHashMap::default(),
+        latest: None,
+        outer_settings: (machine.syntax.double_quotes, machine.syntax.back_quotes, loads.style),
+    });
+    input.map_or(Ok(()), |input| push_input(machine, input))
+}
+
+fn erase_clauses(machine: &mut Machine, id: PredicateId, is_from: impl Fn(Option<Atom>) -> bool) {
+    let clauses: Vec<_> = machine.database[id].clauses().filter(|clause| is_from(clause.file)).cloned().collect();
+    clauses.iter().for_each(|clause| machine.erase(id, clause));
+}
+
+fn push_input(machine: &mut Machine, input: Input) -> Result<()> {
+    let load = current(machine)?;
+    let (file, text) = (load.file, input.path.clone().map(|path| (path, input.source.clone())));
+    load.inputs.push(input);
+    machine.states.get::<LoadedFiles>().0[&file].texts.extend(text);
+    Ok(())
+}
+
+/// Reads another file as if its text stood here.
+pub fn include(machine: &mut Machine, path: PathBuf) -> Result<()> {
+    let inputs = &current(machine)?.inputs;
+    if inputs.len() >= MAX_NESTING {
+        return Err(Error::permission("include", "source_sink", &*path.to_string_lossy()).because("it includes itself"));
+    }
+    push_input(machine, Input { source: files::read(&path)?, path: Some(path), offset: 0 })
+}
+
+/// Makes the rest of the file a module.
+pub fn begin_module(machine: &mut Machine, name: Atom, exports: Cell) -> Result<()> {
+    if name == Atom::USER || machine.database.module(name).is_library {
+        return Err(Error::permission("create", "module", name).because("Hornbook has a module of that name"));
+    }
+    let load = current(machine)?;
+    load.module = name;
+    let file = load.file;
+    machine.states.get::<LoadedFiles>().0[&file].module = Some(name);
+    machine.states.get::<declarations::Exports>().0.remove(&name);
+    declarations::export(machine, name, exports)?;
+    let items = declarations::exports(machine, name);
+    declarations::import(machine, name, name, &items)
+}
+
+pub fn end(machine: &mut Machine) -> Result<()> {
+    let loads = machine.states.get::<Loads>();
+    let Some(load) = loads.open.pop() else { return Ok(()) };
+    (machine.syntax.double_quotes, machine.syntax.back_quotes, loads.style) = load.outer_settings;
+    if load.branches.is_empty() {
+        return Ok(());
+    }
+    report(machine, Diagnostic::error("conditional", "An `:- if` has no `:- endif`").at(load.place, "the file ends here"))
+}
+
+/// Stores clauses up to the next thing that it cannot deal with alone. After an error, calling
+/// it again goes on with the next clause.
+pub fn advance(machine: &mut Machine) -> Result<Item> {
+    let top = machine.heap.top();
+    loop {
+        machine.check_interrupt()?;
+        machine.heap.truncate(top);
+        let Some((term, mut layout)) = read_next(machine)? else { return Ok(Item::End) };
+        let place = layout.place.clone();
+        current(machine)?.place = Some(place.clone());
+        match take_term(machine, term, &mut layout) {
+            Ok(None) => {}
+            Ok(Some(item)) => return Ok(item),
+            Err(error) => return Err(error.at(place)),
+        }
+    }
+}
+
+fn is_skipping(load: &Load) -> bool {
+    load.branches.last().is_some_and(|&branch| branch != Branch::Taken)
+}
+
+/// The next term that has no syntax error. Those that have one are reported.
+fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
+    loop {
+        let Some(load) = machine.states.get::<Loads>().open.last_mut() else { return Ok(None) };
+        let is_skipping = is_skipping(load);
+        let Some(input) = load.inputs.last_mut() else {
+            let typed = if load.from_keyboard { machine.streams.read_user_clause("|: ", "|    ")? } else { None };
+            let Some(text) = typed else { return Ok(None) };
+            load.inputs.push(Input { source: Source::new("user", text), path: None, offset: 0 });
+            continue;
+        };
+        match read_term(&mut machine.heap, &machine.syntax, &input.source.text, &mut input.offset) {
+            Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => return Ok(Some((read.term, Layout::of(read, &input.source)))),
+            Ok(read) => {
+                load.from_keyboard &= read.is_none();
+                load.inputs.pop();
+            }
+            Err(_) if is_skipping => {}
+            Err(error) => {
+                let diagnostic = error.diagnostic(&input.source);
+                report(machine, diagnostic)?;
+            }
+        }
+    }
+}
+
+/// The cell that holds the goal of `:- Goal` or `?- Goal`.
+fn directive_slot(machine: &Machine, term: Cell) -> Option<usize> {
+    let directive = machine.heap.as_compound(term)?;
+    (directive.arity == 1 && matches!(directive.name, Atom::NECK | Atom::QUERY)).then_some(directive.first)
+}
+
+fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<Option<Item>> {
+    let directive = directive_slot(machine, term);
+    if let Some(goal) = directive.and_then(|slot| machine.heap.as_callable(machine.heap.at(slot))) {
+        let (name, test) = (machine.heap.atoms.shared_text(goal.name), machine.heap.args(goal).next());
+        if matches!((&*name, goal.arity), ("if" | "elif", 1) | ("else" | "endif", 0)) {
+            let module = current(machine)?.module;
+            let must_test = switch_branch(current(machine)?, &name)?;
+            return Ok(test.filter(|_| must_test).map(|test| Item::Condition(machine.heap.qualified(module, test))));
+        }
+    }
+    if is_skipping(current(machine)?) {
+        return Ok(None);
+    }
+    if !machine.states.get::<Loads>().style.allows_singletons {
+        checks::singletons(layout).map_or(Ok(()), |warning| report(machine, warning))?;
+    }
+    if has_expansion_rules(machine)? {
+        return Ok(Some(Item::Unexpanded(term)));
+    }
+    add_term(machine, term, layout).map(|directive| directive.map(Item::Directive))
+}
+
+/// Follows `if`, `elif`, `else` or `endif`. Tells whether its condition must be tested.
+fn switch_branch(load: &mut Load, directive: &str) -> Result<bool> {
+    let before = match directive {
+        "if" if is_skipping(load) => Branch::Skipped,
+        "if" => Branch::Waiting,
+        _ => load.branches.pop().ok_or_else(|| Error::formal("conditional_compilation_error", vec!["no_if".into(), directive.into()]))?,
+    };
+    load.branches.extend(match (directive, before) {
+        ("endif", _) => None,
+        ("else", Branch::Waiting) => Some(Branch::Taken),
+        (_, Branch::Waiting) => Some(Branch::Waiting),
+        _ => Some(Branch::Skipped),
+    });
+    Ok(before == Branch::Waiting)
+}
+
+/// Takes the branch whose condition has just succeeded.
+pub fn decide(machine: &mut Machine) -> Result<()> {
+    current(machine)?.branches.last_mut().into_iter().for_each(|branch| *branch = Branch::Taken);
+    Ok(())
+}
+
+fn has_expansion_rules(machine: &mut Machine) -> Result<bool> {
+    let module = current(machine)?.module;
+    let hooks = [Atom::TERM_EXPANSION, Atom::GOAL_EXPANSION].map(|name| Functor::new(name, 2));
+    let has_clauses = |module, hook| machine.database.find_defined(module, hook).is_some_and(|id| machine.database[id].clause_count() > 0);
+    Ok(hooks.into_iter().any(|hook| [module, Atom::USER, Atom::SYSTEM].into_iter().any(|module| has_clauses(module, hook))))
+}
+
+/// Stores one result of expanding the latest term. A directive is given back to be run.
+pub fn add_expanded(machine: &mut Machine, term: Cell) -> Result<Option<Clause>> {
+    let Some(place) = current(machine)?.place.clone() else { return Ok(None) };
+    if machine.heap.is_cyclic(term) {
+        return Err(Error::representation("acyclic_term").at(place));
+    }
+    add_term(machine, term, &mut Layout::only(place.clone())).map_err(|error| error.at(place))
+}
+
+fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Result<Option<Clause>> {
+    let (module, file) = current(machine).map(|load| (load.module, load.file))?;
+    if let Some(goal) = directive_slot(machine, term) {
+        return clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout).map(Some);
+    }
+    if machine.heap.matches::<2>(term, Atom::GRAMMAR_ARROW).is_some() {
+        term = grammar::translate_rule(&mut machine.heap, term, Some(layout))?;
+        grammar::fold_leading_terminals(&mut machine.heap, term, layout);
+    }
+    let prepared = clauses::prepare(&mut machine.heap, module, term, Some(layout))?;
+    let shared = machine.database.find_defined(prepared.module, prepared.functor).filter(|&id| machine.database[id].is_multifile);
+    let id = shared.map_or_else(|| declarations::own_predicate(machine, prepared.module, prepared.functor), Ok)?;
+    let load = current(machine)?;
+    let earlier = load.defined.insert(id, layout.place.clone());
+    if load.latest.replace(id) != Some(id) {
+        start_run(machine, id, &layout.place, earlier)?;
+    }
+    machine.database.add_clause(id, prepared.clause, Some(file), true);
+    Ok(None)
+}
+
+/// Deals with the first of a run of clauses for one predicate. `earlier` is this file's latest.
+fn start_run(machine: &mut Machine, id: PredicateId, place: &Place, earlier: Option<Place>) -> Result<()> {
+    let predicate = &machine.database[id];
+    let (is_multifile, is_discontiguous) = (predicate.is_multifile, predicate.is_discontiguous);
+    let first = predicate.clauses().next().filter(|_| earlier.is_none() && !is_multifile);
+    let replaced = first.and_then(|stored| Some(stored.clause.origin.as_ref()?.place.clone()));
+    if earlier.is_none() {
+        let file = current(machine)?.file;
+        machine.states.get::<LoadedFiles>().0[&file].predicates.push(id);
+    }
+    if let Some(replaced) = replaced {
+        let warning = checks::redefinition(&indicator_text(machine, id), place.clone(), &replaced);
+        erase_clauses(machine, id, |owner| owner.is_some());
+        report(machine, warning)?;
+    } else if earlier.is_some() && !is_multifile && !is_discontiguous && !machine.states.get::<Loads>().style.allows_discontiguous {
+        let warning = checks::discontiguous(&indicator_text(machine, id), place.clone(), earlier);
+        report(machine, warning)?;
+    }
+    Ok(())
+}
+
+fn indicator_text(machine: &mut Machine, id: PredicateId) -> String {
+    let mut text = String::new();
+    let indicator = machine.heap.indicator(machine.database[id].functor);
+    write_term(&mut text, &machine.heap, &machine.syntax, indicator, &WriteOptions::writeq());
+    text
+}

@@ -1,0 +1,79 @@
+//! Finds and reads source files, and remembers them for `make/0` and `ensure_loaded/1`.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use crate::compile::PredicateId;
+use crate::engine::State;
+use crate::host::files;
+use crate::source::{Source, decode};
+use crate::term::{Atom, Cell, Error, Heap, Result};
+
+/// The endings that a Prolog file's name may have, and that may be left out when it is named.
+pub const ENDINGS: [&str; 4] = ["pl", "prolog", "pro", "PL"];
+
+/// A file that has been consulted.
+#[derive(Default)]
+pub struct LoadedFile {
+    /// The module that it declares.
+    pub module: Option<Atom>,
+    /// The module that it was last loaded into.
+    pub context: Option<Atom>,
+    /// The file and those that it includes, as they were read.
+    pub texts: Vec<(PathBuf, Rc<Source>)>,
+    /// The predicates that it gave clauses to.
+    pub predicates: Vec<PredicateId>,
+}
+
+impl LoadedFile {
+    pub fn has_changed(&self) -> bool {
+        self.texts.iter().any(|(path, source)| files::read(path).is_ok_and(|bytes| decode(&bytes) != source.text))
+    }
+}
+
+/// By absolute path, as a pinned atom, in the order of loading.
+#[derive(Default)]
+pub struct LoadedFiles(pub IndexMap<Atom, LoadedFile>);
+
+impl State for LoadedFiles {}
+
+/// The text of `dir/file`, an atom or a string.
+pub fn path_text(heap: &Heap, mut term: Cell) -> Result<String> {
+    let whole = term;
+    let text = |part| heap.atom_text(part).or_else(|| heap.as_string(part)).ok_or_else(|| {
+        if heap.is_ground(whole) { Error::domain("source_sink", whole) } else { Error::instantiation() }
+    });
+    let mut parts = Vec::new();
+    while let Some([directory, name]) = heap.matches(term, Atom::SLASH).filter(|_| parts.len() < heap.top()) {
+        parts.push(text(name)?);
+        term = directory;
+    }
+    parts.push(text(term)?);
+    parts.reverse();
+    Ok(parts.join("/"))
+}
+
+/// `Name`, if the term is `library(Name)`.
+pub fn library_name(heap: &Heap, term: Cell) -> Result<Option<String>> {
+    let library = heap.as_compound(term).filter(|term| term.arity == 1 && heap.atoms.text(term.name) == "library");
+    library.map(|library| path_text(heap, heap.arg(library, 0))).transpose()
+}
+
+/// The file that a name means, beside the file that is being loaded or else in the working folder.
+pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
+    let folders = beside.and_then(Path::parent).into_iter().chain([Path::new("")]);
+    let mut candidates = folders.flat_map(|folder| {
+        let with_endings = ENDINGS.map(|ending| folder.join(format!("{name}.{ending}")));
+        with_endings.into_iter().chain([folder.join(name)])
+    });
+    candidates.find(|path| files::is_file(path))
+}
+
+/// Reads a source file. Messages call it by its path from the working folder, if it is under that.
+pub fn read(path: &Path) -> Result<Rc<Source>> {
+    let name = path.strip_prefix(files::absolute(Path::new("."))).unwrap_or(path).to_string_lossy();
+    let unreadable = |error: std::io::Error| Error::permission("open", "source_sink", &*name).because(error.to_string());
+    Ok(Source::new(&*name, decode(&files::read(path).map_err(unreadable)?)))
+}

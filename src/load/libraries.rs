@@ -1,0 +1,128 @@
+//! Loads Hornbook's own libraries, each when something first needs it.
+
+use super::declarations::{self, operator_in};
+use super::{clauses, grammar};
+use crate::compile::PredicateId;
+use crate::engine::{Machine, Module, State};
+use crate::source::Source;
+use crate::syntax::{Syntax, read_term};
+use crate::term::{Atom, Cell, Error, Functor, Result};
+
+/// When a library's predicates can be called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Visibility {
+    /// Always: they count as built in.
+    System,
+    /// Always, unless the program has its own.
+    Autoloaded,
+    /// After `use_module/1`.
+    Imported,
+}
+
+/// One embedded file.
+pub struct Library {
+    /// As in `library(Name)`.
+    pub name: &'static str,
+    pub module: &'static str,
+    pub visibility: Visibility,
+    pub text: &'static str,
+    pub exports: &'static [(&'static str, u32)],
+}
+
+/// The libraries that a session has, and which it has loaded.
+#[derive(Default)]
+pub struct Libraries {
+    pub all: &'static [Library],
+    loaded: Vec<&'static str>,
+}
+
+impl State for Libraries {}
+
+/// Libraries that need no file: Hornbook has what they export built in, or they only make
+/// SWI-Prolog run the same program faster.
+const BUILT_IN: &[&str] = &["statistics", "readutil", "apply_macros", "prolog_stack", "make", "system", "dialect"];
+
+/// The library that exports a predicate, among those with a visibility that `accept` likes.
+pub fn exporter(machine: &mut Machine, functor: Functor, accept: fn(Visibility) -> bool) -> Option<&'static Library> {
+    let wanted = (machine.heap.atoms.text(functor.name), functor.arity);
+    let mut libraries = machine.states.get::<Libraries>().all.iter();
+    libraries.find(|library| accept(library.visibility) && library.exports.contains(&wanted))
+}
+
+/// Finds a predicate that needs no import, and loads its library.
+pub fn autoload(machine: &mut Machine, functor: Functor) -> Result<Option<PredicateId>> {
+    let Some(library) = exporter(machine, functor, |visibility| visibility != Visibility::Imported) else { return Ok(None) };
+    let module = ensure_loaded(machine, library)?;
+    Ok(machine.database.find_defined(module, functor))
+}
+
+/// Loads the library that `library(Name)` names, and gives its module. `None` if there is no such.
+pub fn load_named(machine: &mut Machine, name: &str) -> Result<Option<Atom>> {
+    let name = name.strip_suffix(".pl").unwrap_or(name);
+    let mut libraries = machine.states.get::<Libraries>().all.iter();
+    let is_named = |library: &&Library| library.name == name || name.strip_prefix("clp/") == Some(library.name);
+    match libraries.find(|library| library.visibility != Visibility::System && is_named(library)) {
+        Some(library) => ensure_loaded(machine, library).map(Some),
+        None => Ok(BUILT_IN.contains(&name).then_some(Atom::SYSTEM)),
+    }
+}
+
+fn ensure_loaded(machine: &mut Machine, library: &'static Library) -> Result<Atom> {
+    let module = machine.heap.atoms.permanent(library.module);
+    let loaded = &mut machine.states.get::<Libraries>().loaded;
+    if loaded.contains(&library.module) {
+        return Ok(module);
+    }
+    loaded.push(library.module);
+    let is_system = library.visibility == Visibility::System;
+    machine.database.declare_module(&mut machine.heap.atoms, module, Module { is_library: true, is_system });
+    // A library is read with the standard operators, whatever the program has done to them.
+    let standard = Syntax::new(&mut machine.heap.atoms);
+    let programs = std::mem::replace(&mut machine.syntax, standard);
+    let result = load_text(machine, module, library);
+    machine.syntax = programs;
+    result.map(|()| module)
+}
+
+fn load_text(machine: &mut Machine, module: Atom, library: &Library) -> Result<()> {
+    let (top, mut offset) = (machine.heap.top(), 0);
+    while let Some(read) = read_term(&mut machine.heap, &machine.syntax, library.text, &mut offset)
+        .map_err(|error| error.into_error(&Source::new(library.name, library.text)))?
+    {
+        let mut term = read.term;
+        if let Some([directive]) = machine.heap.matches(term, Atom::NECK) {
+            run_declaration(machine, module, directive)?;
+        } else {
+            if machine.heap.matches::<2>(term, Atom::GRAMMAR_ARROW).is_some() {
+                term = grammar::translate_rule(&mut machine.heap, term, None)?;
+            }
+            let prepared = clauses::prepare(&mut machine.heap, module, term, None)?;
+            let id = machine.database.predicate(&mut machine.heap.atoms, prepared.module, prepared.functor);
+            machine.database.add_clause(id, prepared.clause, None, true);
+        }
+        machine.heap.truncate(top);
+    }
+    Ok(())
+}
+
+/// Carries out one of the few directives that a library may have.
+fn run_declaration(machine: &mut Machine, module: Atom, directive: Cell) -> Result<()> {
+    let goal = machine.heap.expect_callable(directive)?;
+    let (name, args) = (machine.heap.atoms.shared_text(goal.name), Vec::from_iter(machine.heap.args(goal)));
+    match (&*name, &args[..]) {
+        ("module", &[_, list]) => {
+            let operators: Vec<Cell> = machine.heap.elements(list).filter(|&item| operator_in(&machine.heap, item).is_some()).collect();
+            declarations::export(machine, module, list)?;
+            declarations::import(machine, module, module, &operators)
+        }
+        ("op", _) => declarations::import(machine, module, module, &[directive]),
+        ("use_module", &[specification]) => {
+            let name = super::files::library_name(&machine.heap, specification)?.unwrap_or_default();
+            let used = load_named(machine, &name)?.ok_or_else(|| Error::existence("source_sink", specification))?;
+            let items = declarations::exports(machine, used);
+            declarations::import(machine, used, module, &items)
+        }
+        (name, &[items]) if declarations::declare(machine, name, module, items)? => Ok(()),
+        _ => Err(Error::domain("library_directive", directive)),
+    }
+}

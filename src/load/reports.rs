@@ -1,0 +1,58 @@
+//! The one way for a message to reach the user, and the count that decides the exit status.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::{Machine, State};
+use crate::term::{ErrorKind, Result};
+
+/// What a message of some severity leads to, after it is shown.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Consequence {
+    #[default]
+    Print,
+    /// `halt/0` exits with status 1.
+    Status,
+    Halt,
+}
+
+impl Consequence {
+    /// As the flags `on_error` and `on_warning` spell them.
+    pub const NAMES: [(&str, Consequence); 3] =
+        [("print", Consequence::Print), ("status", Consequence::Status), ("halt", Consequence::Halt)];
+}
+
+#[derive(Default)]
+pub struct Reports {
+    pub errors: usize,
+    pub warnings: usize,
+    pub on_error: Consequence,
+    pub on_warning: Consequence,
+    /// Whether `print_message/2` drops informational messages.
+    pub is_quiet: bool,
+}
+
+impl State for Reports {}
+
+impl Reports {
+    /// The status that `halt/0` exits with.
+    pub fn status(&self) -> i32 {
+        let counts = |count: usize, consequence| count > 0 && consequence != Consequence::Print;
+        i32::from(counts(self.errors, self.on_error) || counts(self.warnings, self.on_warning))
+    }
+}
+
+pub fn report(machine: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
+    let reports = machine.states.get::<Reports>();
+    let consequence = match diagnostic.severity {
+        Severity::Error => {
+            reports.errors += 1;
+            reports.on_error
+        }
+        Severity::Warning => {
+            reports.warnings += 1;
+            reports.on_warning
+        }
+        Severity::Note => Consequence::Print,
+    };
+    machine.streams.report(diagnostic);
+    if consequence == Consequence::Halt { Err(ErrorKind::Halt(1).into()) } else { Ok(()) }
+}
