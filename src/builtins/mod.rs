@@ -7,37 +7,63 @@
 //! Built-ins that call goals are written in Prolog, in `library/system`.
 
 mod atoms;
+mod attributes;
 mod characters;
+mod comparison;
 mod control;
+mod database;
 mod files;
+mod flags;
 mod format;
+mod globals;
 mod input;
+mod lists;
+mod loading;
+mod messages;
 mod numbers;
 mod operators;
 mod option_lists;
 mod reading;
+mod reflection;
 mod stream_arguments;
 mod stream_properties;
 mod streams;
 mod strings;
 mod subtext;
+mod system;
+mod terms;
 mod text;
 mod writing;
+
+pub use flags::set_flag;
+pub use messages::describe;
+pub use system::Clocks;
 
 use crate::engine::Builtin;
 
 pub const TABLES: &[&[Builtin]] = &[
     atoms::TABLE,
+    attributes::TABLE,
     characters::TABLE,
+    comparison::TABLE,
     control::TABLE,
+    database::TABLE,
     files::TABLE,
+    flags::TABLE,
     format::TABLE,
+    globals::TABLE,
     input::TABLE,
+    lists::TABLE,
+    loading::TABLE,
+    messages::TABLE,
     numbers::TABLE,
     operators::TABLE,
     reading::TABLE,
+    reflection::TABLE,
     stream_properties::TABLE,
     streams::TABLE,
     strings::TABLE,
+    system::TABLE,
+    terms::TABLE,
     writing::TABLE,
 ];

@@ -9,6 +9,8 @@ use crate::term::{Cell, Error, Result};
 
 const WORD: usize = size_of::<Cell>();
 
+const DEFAULT_LIMIT: usize = 1 << 30;
+
 /// The least growth of the heap between two collections, in cells. It fits a processor's cache.
 const NURSERY: usize = 1 << 17;
 
@@ -32,7 +34,7 @@ pub struct Memory {
 impl Default for Memory {
     fn default() -> Memory {
         Memory {
-            limit: 1 << 30,
+            limit: DEFAULT_LIMIT,
             collections: 0,
             collect_at: 0,
             trail_collect_at: 0,
@@ -81,6 +83,14 @@ impl Machine {
     /// before it makes a term whose size is given by a number.
     pub fn check_room(&self, cells: usize) -> Result<()> {
         if cells > self.memory.limit / WORD { Err(self.memory.overflow()) } else { Ok(()) }
+    }
+
+    /// The resource error if the clauses have outgrown the limit, which they have to themselves.
+    pub fn check_program_room(&self) -> Result<()> {
+        if self.database.clause_bytes() > self.memory.limit.max(DEFAULT_LIMIT) {
+            return Err(Error::resource("memory").because("the program's clauses fill it"));
+        }
+        Ok(())
     }
 
     /// Has the garbage, atoms included, collected at the next call.

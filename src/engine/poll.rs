@@ -60,6 +60,11 @@ impl Machine {
         self.call_term(Atom::SYSTEM, goal)
     }
 
+    /// Whether an attributed variable has been bound, and its hooks have yet to run.
+    pub fn has_woken_goals(&self) -> bool {
+        !self.woken.is_empty()
+    }
+
     fn take_woken(&mut self) -> Cell {
         let mut bindings = Cell::NIL;
         while let Some((attributes, value)) = self.woken.pop() {

@@ -70,6 +70,8 @@ impl Load {
 pub struct Loads {
     pub open: Vec<Load>,
     pub style: Style,
+    /// The text for the next load to read, if it is not in a file.
+    pub given: Option<Rc<Source>>,
 }
 
 impl State for Loads {}

@@ -14,5 +14,6 @@ pub mod grammar;
 pub mod libraries;
 mod protected;
 pub mod reports;
+pub mod scope;
 
 pub use protected::{is_iso, is_protected};

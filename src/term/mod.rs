@@ -8,6 +8,7 @@
 
 mod atom;
 mod cell;
+mod copy;
 mod error;
 mod heap;
 mod number;

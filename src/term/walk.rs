@@ -3,7 +3,8 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Cell, Terms};
 
@@ -96,6 +97,18 @@ impl Terms {
             false
         });
         variables
+    }
+
+    /// The same, each with whether it appears more than once.
+    pub fn occurrences(&self, term: Cell) -> Vec<(Cell, bool)> {
+        let mut repeats = IndexMap::with_hasher(FxBuildHasher);
+        self.contains(term, |cell| {
+            if cell.is_var() {
+                repeats.entry(cell).and_modify(|repeats| *repeats = true).or_insert(false);
+            }
+            false
+        });
+        repeats.into_iter().collect()
     }
 
     pub fn is_cyclic(&self, term: Cell) -> bool {

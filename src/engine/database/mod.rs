@@ -294,7 +294,7 @@ impl Database {
         file: Option<Atom>,
         at_end: bool,
     ) -> Rc<StoredClause> {
-        self.clause_bytes += size_of_val(clause.term.cells());
+        self.clause_bytes += bytes_of(&clause);
         self.note_change(id);
         let generation = self.generation;
         self[id].store.add(clause, file, generation, at_end)
@@ -302,7 +302,7 @@ impl Database {
 
     pub(super) fn erase(&mut self, id: PredicateId, clause: &Rc<StoredClause>) {
         if !clause.is_erased() {
-            self.clause_bytes -= size_of_val(clause.clause.term.cells());
+            self.clause_bytes -= bytes_of(&clause.clause);
             self.note_change(id);
             self.predicates[id.0 as usize].store.erase(clause, self.generation, &mut self.retired);
         }
@@ -343,6 +343,11 @@ impl Database {
         }
         self.retired.mark_atoms(marks);
     }
+}
+
+/// Roughly what a stored clause takes, with its places in the lists and indexes.
+fn bytes_of(clause: &Clause) -> usize {
+    size_of_val(clause.term.cells()) + 2 * size_of::<StoredClause>()
 }
 
 impl Linker for Database {

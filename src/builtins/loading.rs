@@ -1,0 +1,225 @@
+//! Declarations, and the steps of loading that `library/system/load.pl` puts together.
+
+use std::path::{Path, PathBuf};
+
+use super::messages;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Builtin, Machine, Next};
+use crate::host;
+use crate::load::consult::{self, Item, Loads, Text};
+use crate::load::files::{self, LoadedFiles};
+use crate::load::reports::report;
+use crate::load::{declarations, grammar, libraries};
+use crate::term::{Atom, Cell, Error, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det("dynamic(:Indicators)", |m, a| declare(m, "dynamic", a), "These predicates may be changed while the program runs."),
+    Builtin::det("discontiguous(:Indicators)", |m, a| declare(m, "discontiguous", a), "These predicates' clauses may be apart in the file."),
+    Builtin::det("multifile(:Indicators)", |m, a| declare(m, "multifile", a), "These predicates' clauses may be in several files."),
+    Builtin::det("meta_predicate(:Heads)", |m, a| declare(m, "meta_predicate", a), "Says which arguments are goals of the caller's module."),
+    Builtin::det("module(+Name, +Exports)", module, "As a file's first directive, makes the file a module."),
+    Builtin::det("export(:Indicators)", export, "Adds predicates to what the module exports."),
+    Builtin::det("include(+File)", include, "As a directive, reads File as if its text stood here."),
+    Builtin::det("style_check(+Check)", style_check, "Turns the warning `singleton` or `discontiguous` on with +, or off with -."),
+    Builtin::det("exists_source(+File)", exists_source, "File is a source file or a library that can be loaded."),
+    Builtin::control("source_file(?File)", source_file, "File has been consulted."),
+    Builtin::control("prolog_load_context(?Key, ?Value)", load_context, "The module, file, source or directory that is being loaded."),
+    Builtin::det("dcg_translate_rule(+Rule, -Clause)", translate_rule, "Clause is the translation of a grammar rule."),
+    Builtin::det("$translate_body(+Body, ?Before, ?After, -Goal)", translate_body, "Goal is the translation of a grammar body."),
+    Builtin::det("$find_source(+File, -Source)", find_source, "Source is library(Module), or file(Path, Status)."),
+    Builtin::det("$begin_load(+Path, +Module)", begin_load, "Starts consulting a file."),
+    Builtin::control("$load_next(-Item)", load_next, "Stores clauses, then runs a directive or gives an item to deal with."),
+    Builtin::control("$load_expanded(+Term)", load_expanded, "Stores a clause, or runs a directive."),
+    Builtin::det("$take_branch", |m, _| consult::decide(m).map(|()| true), "The condition of an `:- if` holds."),
+    Builtin::det("$end_load", |m, _| consult::end(m).map(|()| true), "Ends consulting the innermost file."),
+    Builtin::det("$load_depth(-Depth)", load_depth, "So many files are being consulted."),
+    Builtin::det("$goal_failed(+Kind, +Goal)", goal_failed, "Warns that a directive failed."),
+    Builtin::det("$file_module(+Path, -Module)", file_module, "The file declares this module."),
+    Builtin::det("$exports(+Module, -Items)", exports, "The module's export list."),
+    Builtin::det("$import(+From, +Into, +Items)", import, "Makes exported items visible."),
+    Builtin::det("$changed_files(-Files)", changed_files, "Each Module:Path has changed since it was consulted."),
+];
+
+fn declare(machine: &mut Machine, declaration: &str, args: &[Cell]) -> Result<bool> {
+    declarations::declare(machine, declaration, Atom::USER, args[0])
+}
+
+fn module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    consult::begin_module(machine, machine.heap.expect_atom(args[0])?, args[1]).map(|()| true)
+}
+
+fn export(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    for (module, item) in declarations::each_item(&machine.heap, Atom::USER, args[0])? {
+        let list = machine.heap.list(&[item]);
+        declarations::export(machine, module, list)?;
+    }
+    Ok(true)
+}
+
+fn locate(machine: &mut Machine, file: Cell) -> Result<PathBuf> {
+    let name = files::path_text(&machine.heap, file)?;
+    let beside = machine.states.get::<Loads>().open.last().and_then(|load| load.path());
+    let found = files::find(&name, beside.map(PathBuf::as_path)).ok_or_else(|| Error::existence("source_sink", file))?;
+    Ok(host::files::absolute(&found))
+}
+
+fn include(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let path = locate(machine, args[0])?;
+    consult::include(machine, path).map(|()| true)
+}
+
+fn style_check(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    for (_, item) in declarations::each_item(&machine.heap, Atom::USER, args[0])? {
+        let heap = &machine.heap;
+        let change = heap.as_compound(item).filter(|change| change.arity == 1).ok_or_else(|| heap.expected("style_check", item))?;
+        let style = &mut machine.states.get::<Loads>().style;
+        let is_allowed = match heap.atoms.text(heap.expect_atom(heap.arg(change, 0))?) {
+            "singleton" => &mut style.allows_singletons,
+            "discontiguous" => &mut style.allows_discontiguous,
+            // SWI-Prolog's other checks, which Hornbook does not make.
+            "no_effect" | "var_branches" | "charset" | "atom" | "dollar" | "string" => continue,
+            _ => return Err(Error::domain("style_name", heap.arg(change, 0))),
+        };
+        match change.name {
+            Atom::PLUS | Atom::MINUS => *is_allowed = change.name == Atom::MINUS,
+            _ => return Ok(!*is_allowed),
+        }
+    }
+    Ok(true)
+}
+
+fn exists_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    Ok(match files::library_name(&machine.heap, args[0])? {
+        Some(name) => libraries::load_named(machine, &name)?.is_some(),
+        None => locate(machine, args[0]).is_ok(),
+    })
+}
+
+fn path_atom(machine: &mut Machine, path: &Path) -> Atom {
+    machine.heap.atoms.intern(&path.to_string_lossy())
+}
+
+fn find_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let source = if let Some(name) = files::library_name(&machine.heap, args[0])? {
+        let module = libraries::load_named(machine, &name)?.ok_or_else(|| Error::existence("source_sink", args[0]))?;
+        machine.heap.term("library", &[module.into()])
+    } else {
+        let path = if args[0] == Atom::USER.into() { Atom::USER } else { locate(machine, args[0]).map(|path| path_atom(machine, &path))? };
+        let is_open = machine.states.get::<Loads>().open.iter().any(|load| load.file == path);
+        let is_loaded = machine.states.get::<LoadedFiles>().0.contains_key(&path);
+        let status = machine.heap.atom(if is_open { "open" } else if is_loaded { "loaded" } else { "new" });
+        machine.heap.term("file", &[path.into(), status])
+    };
+    Ok(machine.unify(args[1], source))
+}
+
+fn begin_load(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (mut file, module) = (machine.heap.expect_atom(args[0])?, machine.heap.expect_atom(args[1])?);
+    let text = if file == Atom::USER {
+        // Each visit to the keyboard is a file of its own, so it does not wipe the one before.
+        let name = format!("user://{}", machine.states.get::<LoadedFiles>().0.len());
+        file = machine.heap.atoms.intern(&name);
+        Text::Keyboard
+    } else {
+        let given = machine.states.get::<Loads>().given.take();
+        given.map_or_else(|| Text::File(machine.heap.atoms.text(file).into()), Text::Given)
+    };
+    consult::begin(machine, file, module, text).map(|()| true)
+}
+
+fn load_next(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let item = match consult::advance(machine)? {
+        Item::Directive(clause) => {
+            let ran = machine.heap.atom("ran");
+            machine.unify(args[0], ran);
+            return machine.call_clause(&clause, Cell::NIL);
+        }
+        Item::Condition(goal) => machine.heap.term("condition", &[goal]),
+        Item::Unexpanded(term) => machine.heap.term("unexpanded", &[term]),
+        Item::End => Atom::END_OF_FILE.into(),
+    };
+    Ok(machine.unify(args[0], item).into())
+}
+
+fn load_expanded(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    consult::add_expanded(machine, args[0])?.map_or(Ok(Next::Succeed), |clause| machine.call_clause(&clause, Cell::NIL))
+}
+
+fn load_depth(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let depth = machine.states.get::<Loads>().open.len();
+    Ok(machine.unify(args[0], Cell::size(depth)))
+}
+
+fn goal_failed(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let warning = if machine.heap.atom_text(args[0]) == Some("directive") {
+        let place = machine.states.get::<Loads>().open.last().and_then(|load| load.place.clone());
+        Diagnostic::warning("directive_failed", "This directive failed").at(place, "has no answer")
+    } else {
+        let goal = messages::quote(machine, machine.heap.strip_module(Atom::USER, args[1]).1);
+        Diagnostic::warning("directive_failed", format!("The initialization goal {goal} failed"))
+    };
+    report(machine, warning).map(|()| true)
+}
+
+fn source_file(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let files: Vec<Cell> = machine.states.get::<LoadedFiles>().0.keys().map(|&file| file.into()).collect();
+    machine.unify_each(args[0], &files)
+}
+
+fn load_context(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let Some(load) = machine.states.get::<Loads>().open.last() else { return Ok(Next::Fail) };
+    let (mut entries, path) = (vec![("module", load.module), ("source", load.file)], load.path().cloned());
+    if let Some(path) = path {
+        entries.push(("file", path_atom(machine, &path)));
+        entries.extend(path.parent().map(|folder| ("directory", path_atom(machine, folder))));
+    }
+    let heap = &mut machine.heap;
+    let pair = |(key, value): (&str, Atom)| {
+        let key = heap.atom(key);
+        heap.pair(key, value.into())
+    };
+    let values: Vec<Cell> = entries.into_iter().map(pair).collect();
+    let pattern = machine.heap.pair(args[0], args[1]);
+    machine.unify_each(pattern, &values)
+}
+
+fn file_module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let file = machine.states.get::<LoadedFiles>().0.get(&machine.heap.expect_atom(args[0])?);
+    Ok(file.and_then(|file| file.module).is_some_and(|module| machine.unify(args[1], module.into())))
+}
+
+fn exports(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let items = declarations::exports(machine, machine.heap.expect_atom(args[0])?);
+    let list = machine.heap.list(&items);
+    Ok(machine.unify(args[1], list))
+}
+
+fn import(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let heap = &machine.heap;
+    let (from, into, items) = (heap.expect_atom(args[0])?, heap.expect_atom(args[1])?, heap.expect_list(args[2])?);
+    // What is built in is visible already.
+    if from != Atom::SYSTEM {
+        declarations::import(machine, from, into, &items)?;
+    }
+    Ok(true)
+}
+
+fn changed_files(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let changed = machine.states.get::<LoadedFiles>().0.iter().filter(|(_, file)| file.has_changed());
+    let files: Vec<Cell> = changed.map(|(&path, file)| machine.heap.qualified(file.context.unwrap_or(Atom::USER), path.into())).collect();
+    let list = machine.heap.list(&files);
+    Ok(machine.unify(args[0], list))
+}
+
+fn translate_rule(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    if machine.heap.matches::<2>(args[0], Atom::GRAMMAR_ARROW).is_none() {
+        return Ok(false);
+    }
+    let clause = grammar::translate_rule(&mut machine.heap, args[0], None)?;
+    Ok(machine.unify(args[1], clause))
+}
+
+fn translate_body(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let goal = grammar::translate_body(&mut machine.heap, args[0], args[1], args[2])?;
+    Ok(machine.unify(args[3], goal))
+}

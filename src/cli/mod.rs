@@ -1,0 +1,131 @@
+//! The `hornbook` command: its arguments, its prompt, and how messages look on a terminal.
+//!
+//! Only this folder knows of terminals and of the process's exit.
+
+mod arguments;
+mod editor;
+mod prompt;
+mod render;
+mod terminal;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use crate::builtins::set_flag;
+use crate::diagnostic::Diagnostic;
+use crate::load::reports::Reports;
+use crate::session::{Error, Session};
+use crate::term::Atom;
+use arguments::Arguments;
+use terminal::Terminal;
+
+// Exit statuses.
+const FAILED: i32 = 1;
+const RAISED: i32 = 2;
+const INTERRUPTED: i32 = 130;
+
+/// Runs the `hornbook` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = match Arguments::parse(std::env::args_os()) {
+        Ok(arguments) => arguments,
+        Err(arguments::Stop::Asked(text)) => return say(&mut std::io::stdout(), &text, 0),
+        Err(arguments::Stop::Wrong(line)) => return say(&mut std::io::stderr(), &format!("hornbook: {line}"), FAILED),
+    };
+    let terminal = Terminal::new();
+    let mut session = Session::with_console(Box::new(terminal.clone()));
+    if terminal.has_keyboard() {
+        // Without the handler, Ctrl-C ends the process, which is all that can then be done.
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, session.machine.interrupt.clone());
+    }
+    let (Ok(mut status) | Err(mut status)) = run(&mut session, &terminal, &arguments);
+    if let Err(error) = session.machine.streams.flush_all() {
+        let error = session.describe(error);
+        status = status.max(status_after(&mut session, error));
+    }
+    // The operating system frees a large program faster than dropping it would.
+    std::mem::forget(session);
+    ExitCode::from(status as u8)
+}
+
+fn say(stream: &mut dyn Write, text: &str, status: i32) -> ExitCode {
+    // A closed pipe ends the command quietly.
+    let _ = writeln!(stream, "{}", text.trim_end());
+    ExitCode::from(status as u8)
+}
+
+/// Gives the exit status, as an error if the command ended before its last step.
+fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Result<i32, i32> {
+    configure(session, arguments);
+    let has_prompt = arguments.query.is_none() && arguments.toplevel.as_deref().is_none_or(|goal| goal == "prolog");
+    for file in &arguments.files {
+        match session.consult_file(file) {
+            Err(Error::Interrupted) if has_prompt => prompt::report_interrupt(session),
+            Err(error @ Error::Exception(_)) => return Err(status_after(session, error).min(FAILED)),
+            Err(error) => return Err(status_after(session, error)),
+            Ok(()) => {}
+        }
+    }
+    for goal in &arguments.goals {
+        run_goal(session, "-g", goal)?;
+    }
+    let has_main = |session: &mut Session| session.query("'$main_goal'(_)").succeeds();
+    if !arguments.skips_main && !arguments.files.is_empty() && exit_status(session, has_main)? {
+        run_main(session)?;
+        return Ok(session.machine.states.get::<Reports>().status());
+    }
+    match (&arguments.query, &arguments.toplevel) {
+        (Some(query), _) => Ok(prompt::answer_once(session, query, arguments.limit)),
+        (None, Some(goal)) if !has_prompt => run_goal(session, "-t", goal).map(|()| 0),
+        _ => Ok(prompt::converse(session, terminal, arguments.is_quiet)),
+    }
+}
+
+fn configure(session: &mut Session, arguments: &Arguments) {
+    let machine = &mut *session.machine;
+    let reports = machine.states.get::<Reports>();
+    (reports.on_error, reports.on_warning, reports.is_quiet) = (arguments.on_error, arguments.on_warning, arguments.is_quiet);
+    arguments.stack_limit.into_iter().for_each(|bytes| machine.set_memory_limit(bytes));
+    let words: Vec<_> = arguments.argv.iter().map(|word| machine.heap.atom(word)).collect();
+    let flag = [machine.heap.atom("argv"), machine.heap.list(&words)];
+    set_flag(machine, &flag).expect("argv takes any list");
+}
+
+/// Shows what cut a step short, and gives the status to leave with.
+fn status_after(session: &mut Session, error: Error) -> i32 {
+    match error {
+        Error::Exception(diagnostic) => {
+            session.machine.streams.report(diagnostic);
+            RAISED
+        }
+        Error::Halted(status) => status,
+        Error::Interrupted => INTERRUPTED,
+    }
+}
+
+fn exit_status<T>(session: &mut Session, step: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, i32> {
+    step(session).map_err(|error| status_after(session, error))
+}
+
+fn require(session: &mut Session, succeeded: bool, what: &str) -> Result<(), i32> {
+    if !succeeded {
+        session.machine.streams.report(Diagnostic::error("goal_failed", format!("{what} failed")));
+    }
+    succeeded.then_some(()).ok_or(FAILED)
+}
+
+fn run_goal(session: &mut Session, option: &str, goal: &str) -> Result<(), i32> {
+    let succeeded = exit_status(session, |session| session.query_named(option, goal).succeeds())?;
+    require(session, succeeded, &format!("The goal of `{option} {goal}`"))
+}
+
+/// Runs the goal of `:- initialization(Goal, main).`
+fn run_main(session: &mut Session) -> Result<(), i32> {
+    let succeeded = exit_status(session, |session| {
+        session.call(|heap| {
+            let goal = heap.new_var();
+            let find = heap.term("$main_goal", &[goal]);
+            heap.compound(Atom::COMMA, &[find, goal])
+        })
+    })?;
+    require(session, succeeded, "The program's main goal")
+}

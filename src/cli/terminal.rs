@@ -1,0 +1,178 @@
+//! The console of the `hornbook` command: a terminal with line editing, or plain pipes.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::rc::Rc;
+
+use console::{Key, Term};
+use rustyline::error::ReadlineError;
+
+use super::editor::{Editor, history_path, new_editor};
+use super::render::render;
+use crate::diagnostic::Diagnostic;
+use crate::host::{Channel, Console, StandardConsole};
+
+/// Clones are one terminal: the machine has one, and the prompt another.
+#[derive(Clone)]
+pub struct Terminal(Rc<RefCell<Shared>>);
+
+struct Shared {
+    output: BufWriter<Stdout>,
+    has_keyboard: bool,
+    has_screen: bool,
+    /// Made when the first line is read.
+    editor: Option<Editor>,
+    /// The lines of a pasted block that have not been asked for yet.
+    pasted: VecDeque<String>,
+    /// What is on the screen's current line, which the editor has to draw again.
+    unfinished_line: String,
+}
+
+fn allows_colour(stream: &impl IsTerminal) -> bool {
+    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    stream.is_terminal() && !is_refused && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+}
+
+impl Terminal {
+    pub fn new() -> Terminal {
+        Terminal(Rc::new(RefCell::new(Shared {
+            output: BufWriter::with_capacity(1 << 15, io::stdout()),
+            has_keyboard: io::stdin().is_terminal(),
+            has_screen: io::stdout().is_terminal(),
+            editor: None,
+            pasted: VecDeque::new(),
+            unfinished_line: String::new(),
+        })))
+    }
+
+    /// Whether a person is typing, and not a pipe or a file.
+    pub fn has_keyboard(&self) -> bool {
+        self.0.borrow().has_keyboard
+    }
+
+    pub fn has_colour(&self) -> bool {
+        self.has_keyboard() && allows_colour(&io::stdout())
+    }
+
+    /// Runs `read` with the editor set up for a query, in which Tab completes `names`.
+    pub fn editing_query<T>(&self, names: Vec<String>, read: impl FnOnce() -> T) -> T {
+        let set_up = |names, is_query| {
+            if let Some(assistant) = self.0.borrow_mut().editor().ok().and_then(Editor::helper_mut) {
+                (assistant.names, assistant.is_query) = (names, is_query);
+            }
+        };
+        set_up(names, true);
+        let result = read();
+        set_up(Vec::new(), false);
+        result
+    }
+
+    /// Adds a query to the history at once, so that a killed session loses none.
+    pub fn remember(&self, query: &str) {
+        if let Some(editor) = &mut self.0.borrow_mut().editor {
+            // A history that cannot be saved is no reason to interrupt a lesson.
+            let _ = editor.add_history_entry(query);
+            let _ = history_path().map(|path| editor.append_history(&path));
+        }
+    }
+
+    /// Forgets the rest of a pasted block.
+    pub fn drop_pasted_lines(&self) {
+        self.0.borrow_mut().pasted.clear();
+    }
+}
+
+impl Shared {
+    fn editor(&mut self) -> rustyline::Result<&mut Editor> {
+        let editor = self.editor.take().map_or_else(|| new_editor(allows_colour(&io::stdout())), Ok)?;
+        Ok(self.editor.insert(editor))
+    }
+
+    fn note_on_screen(&mut self, text: &str) {
+        match text.rsplit_once('\n') {
+            Some((_, last)) => last.clone_into(&mut self.unfinished_line),
+            None => self.unfinished_line += text,
+        }
+    }
+
+    fn edit_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        if let Some(line) = self.pasted.pop_front() {
+            return Ok(Some(line));
+        }
+        let mut shown = std::mem::take(&mut self.unfinished_line);
+        // The editor redraws only one row, so longer text stays where it is.
+        if self.has_screen && console::measure_text_width(&shown) + 1 >= usize::from(Term::stdout().size().1) {
+            shown.clear();
+            writeln!(io::stdout())?;
+        }
+        match self.editor().and_then(|editor| editor.readline(&(shown + prompt))) {
+            Ok(block) => self.pasted.extend(block.replace("\r\n", "\n").split(['\n', '\r']).map(|line| format!("{line}\n"))),
+            Err(ReadlineError::Eof) => {}
+            Err(ReadlineError::Interrupted) => return Err(io::ErrorKind::Interrupted.into()),
+            Err(ReadlineError::Io(error)) => return Err(error),
+            Err(other) => return Err(io::Error::other(other)),
+        }
+        Ok(self.pasted.pop_front())
+    }
+}
+
+impl Console for Terminal {
+    fn write(&mut self, channel: Channel, text: &str) -> io::Result<()> {
+        let shared = &mut *self.0.borrow_mut();
+        if channel == Channel::Error {
+            shared.output.flush()?;
+            if shared.has_screen && io::stderr().is_terminal() {
+                shared.note_on_screen(text);
+            }
+            return io::stderr().write_all(text.as_bytes());
+        }
+        shared.output.write_all(text.as_bytes())?;
+        if shared.has_screen {
+            shared.note_on_screen(text);
+            shared.output.flush()?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.borrow_mut().output.flush()
+    }
+
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        self.flush()?;
+        if self.has_keyboard() { self.0.borrow_mut().edit_line(prompt) } else { StandardConsole.read_line(prompt) }
+    }
+
+    fn read_key(&mut self) -> io::Result<Option<char>> {
+        self.flush()?;
+        let Some(term) = [Term::stdout(), Term::stderr()].into_iter().find(|term| self.has_keyboard() && term.is_term()) else {
+            return Ok(None);
+        };
+        loop {
+            return Ok(Some(match term.read_key_raw()? {
+                Key::Char(character) => character,
+                Key::Enter => '\r',
+                Key::Tab => '\t',
+                Key::Escape => '\u{1b}',
+                Key::Backspace => '\u{7f}',
+                Key::CtrlC => return Err(io::ErrorKind::Interrupted.into()),
+                _ => continue,
+            }));
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        let width = Term::stderr().size_checked().map(|(_, columns)| columns.into());
+        let mut text = render(&diagnostic, allows_colour(&io::stderr()), width);
+        if width.is_some() && !self.0.borrow().unfinished_line.is_empty() {
+            text.insert(0, '\n');
+        }
+        // A message is still shown when the output cannot be written, and has nowhere else to go.
+        let _ = self.flush();
+        let _ = io::stderr().write_all(text.as_bytes());
+        if width.is_some() {
+            self.0.borrow_mut().unfinished_line.clear();
+        }
+    }
+}

@@ -1,0 +1,219 @@
+% Loading programs. The reading and storing is done in Rust, which comes back
+% here for whatever needs a goal to run.
+
+:- module('$load',
+          [ consult/1, '[|]'/2, ensure_loaded/1, load_files/1, load_files/2,
+            use_module/1, use_module/2, autoload/1, autoload/2, reexport/1, reexport/2,
+            make/0, (initialization)/1, (initialization)/2, encoding/1,
+            '$consult_text'/1, '$main_goal'/1
+          ]).
+
+:- meta_predicate
+    consult(:),
+    '[|]'(:, +),
+    ensure_loaded(:),
+    load_files(:),
+    load_files(:, +),
+    use_module(:),
+    use_module(:, +),
+    autoload(:),
+    autoload(:, +),
+    reexport(:),
+    reexport(:, +),
+    initialization(0),
+    initialization(0, +).
+
+% after_load(Depth, Goal): run Goal when the file at this depth of loading ends.
+:- dynamic after_load/2, '$main_goal'/1.
+
+%!  consult(:Files)
+%!  '[|]'(:File, +Files)
+%   Loads a file or a list of files, in place of what they defined before.
+%   The file `user` is the keyboard. A list as a goal does the same.
+consult(Files) :-
+    load_each(Files, always, all).
+
+'[|]'(Module:File, Files) :-
+    consult(Module:[File|Files]).
+
+%!  ensure_loaded(:Files)
+%   Loads the files that have not been loaded yet.
+ensure_loaded(Files) :-
+    load_each(Files, once, all).
+
+%!  load_files(:Files)
+%!  load_files(:Files, +Options)
+%   Like consult/1. With if(not_loaded) or if(changed), like ensure_loaded/1.
+load_files(Files) :-
+    consult(Files).
+
+load_files(Files, Options) :-
+    option(if(Condition), Options, true),
+    option(imports(Imports), Options, all),
+    (   Condition == true
+    ->  load_each(Files, always, Imports)
+    ;   load_each(Files, once, Imports)
+    ).
+
+%!  use_module(:Files)
+%!  use_module(:File, +Imports)
+%!  autoload(:Files)
+%!  autoload(:File, +Imports)
+%   Loads a module, and imports all that it exports, a list, or except(List).
+use_module(Files) :-
+    load_each(Files, once, all).
+
+use_module(File, Imports) :-
+    load_each(File, once, Imports).
+
+autoload(Files) :-
+    use_module(Files).
+
+autoload(File, Imports) :-
+    use_module(File, Imports).
+
+%!  reexport(:Files)
+%!  reexport(:File, +Imports)
+%   Like use_module/1,2, and exports again what it imports.
+reexport(Files) :-
+    reexport(Files, all).
+
+reexport(File, Imports) :-
+    load_each(File, once, again(Imports)).
+
+%!  make
+%   Consults again each file that has changed since it was loaded.
+make :-
+    '$changed_files'(Files),
+    consult(Files).
+
+%!  encoding(+Encoding)
+%   Has no effect, because a source file's encoding is found from its bytes.
+encoding(Encoding) :-
+    must_be(atom, Encoding).
+
+%!  initialization(:Goal)
+%!  initialization(:Goal, +When)
+%   Runs Goal when the file has been loaded. When may be `after_load`, `now`,
+%   or `main`, which runs Goal in place of the prompt and then halts.
+initialization(Goal) :-
+    '$load_depth'(Depth),
+    (   Depth > 0
+    ->  assertz(after_load(Depth, Goal))
+    ;   initialize(Goal)
+    ).
+
+initialization(Goal, When) :-
+    (   When == main
+    ->  retractall('$main_goal'(_)),
+        assertz('$main_goal'(Goal))
+    ;   When == now
+    ->  initialize(Goal)
+    ;   must_be(oneof([after_load, program]), When),
+        initialization(Goal)
+    ).
+
+initialize(Goal) :-
+    attempt(Goal, '$goal_failed'(initialization, Goal)).
+
+% Runs Goal once. An error is shown, and loading goes on.
+attempt(Goal, OnFailure) :-
+    (   catch(Goal, Error, '$report_term'(error, Error))
+    ->  true
+    ;   call(OnFailure)
+    ).
+
+load_each(Qualified, HowOften, Imports) :-
+    strip_module(Qualified, Module, Files),
+    (   Files == []
+    ->  true
+    ;   nonvar(Files),
+        Files = [First|Rest]
+    ->  load_each(Module:First, HowOften, Imports),
+        load_each(Module:Rest, HowOften, Imports)
+    ;   '$find_source'(Files, Source),
+        load_source(Source, Module, HowOften, Imports)
+    ).
+
+load_source(library(From), Into, _, Imports) :-
+    import(Imports, From, Into).
+load_source(file(Path, Status), Into, HowOften, Imports) :-
+    (   ( Status == new ; Status == loaded, HowOften == always )
+    ->  load_file(Path, Into)
+    ;   true
+    ),
+    (   '$file_module'(Path, From)
+    ->  import(Imports, From, Into)
+    ;   true
+    ).
+
+'$consult_text'(Name) :-
+    load_source(file(Name, new), user, always, all).
+
+load_file(Path, Module) :-
+    setup_call_cleanup('$begin_load'(Path, Module), load_items(Goals), '$end_load'),
+    initialize_all(Goals).
+
+initialize_all([]).
+initialize_all([Goal|Goals]) :-
+    initialize(Goal),
+    initialize_all(Goals).
+
+load_items(Goals) :-
+    repeat,
+    attempt(( '$load_next'(Item), load_item(Item) ), '$goal_failed'(directive, _)),
+    Item == end_of_file,
+    !,
+    '$load_depth'(Depth),
+    findall(Goal, retract(after_load(Depth, Goal)), Goals).
+
+load_item(ran).
+load_item(end_of_file).
+load_item(condition(Goal)) :-
+    ignore(( Goal, '$take_branch' )).
+load_item(unexpanded(Term)) :-
+    '$expand_for_loading'(Term, Terms),
+    forall(member(Each, Terms),
+           attempt('$load_expanded'(Each), '$goal_failed'(directive, _))).
+
+import(Imports, From, Into) :-
+    '$exports'(From, Exports),
+    (   nonvar(Imports),
+        Imports = again(Which)
+    ->  chosen(Which, Exports, Items),
+        '$import'(From, Into, Items),
+        forall(member(Item, Items), ( new_name(Item, Named), export(Into:Named) ))
+    ;   chosen(Imports, Exports, Items),
+        '$import'(From, Into, Items)
+    ).
+
+chosen(Imports, Exports, Items) :-
+    (   Imports == all
+    ->  Items = Exports
+    ;   nonvar(Imports),
+        Imports = except(Exceptions)
+    ->  findall(Item, ( member(Export, Exports), excepted(Export, Exceptions, Item) ), Items)
+    ;   must_be(list, Imports),
+        findall(Item, ( member(Item, Imports), matching(Item, Exports) ), Items)
+    ).
+
+excepted(Export, Exceptions, Item) :-
+    (   memberchk(Export as Name, Exceptions)
+    ->  Item = (Export as Name)
+    ;   \+ memberchk(Export, Exceptions),
+        Item = Export
+    ).
+
+% A pattern such as op(_, _, _) stands for each operator that it matches.
+matching(Item, Exports) :-
+    (   Item = op(_, _, _)
+    ->  member(Item, Exports)
+    ;   true
+    ).
+
+new_name(Item, Named) :-
+    (   Item = (Indicator as Name)
+    ->  Indicator =.. [Slash, _, Arity],
+        Named =.. [Slash, Name, Arity]
+    ;   Named = Item
+    ).

@@ -1,0 +1,5 @@
+//! The `hornbook` command.
+
+fn main() -> std::process::ExitCode {
+    hornbook::command_line()
+}

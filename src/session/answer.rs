@@ -1,0 +1,147 @@
+//! One answer, put into the words that the prompt shows.
+//!
+//! Variables with the same value share it, as in `X = Y, Y = 1`. An unbound variable goes by the
+//! last name that the query has for it, and one with no name is `_`, or `_A` if it repeats.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::Machine;
+use crate::syntax::{WriteOptions, numbered_variable, write_term};
+use crate::term::{Atom, Cell, Heap};
+
+/// One answer to a query. It displays as the prompt shows it, such as `X = 1,\nY = [a, b]`, or
+/// as `true` if it binds nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    values: Vec<(String, String)>,
+    lines: Vec<String>,
+    is_last: bool,
+}
+
+impl Answer {
+    /// The value of one of the query's variables, as quoted text. `None` if it is unbound.
+    pub fn get(&self, variable: &str) -> Option<&str> {
+        self.bindings().find(|&(name, _)| name == variable).map(|(_, value)| value)
+    }
+
+    /// The name and the value of each bound variable, in the order of the query.
+    pub fn bindings(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// Whether it is known that no other answer follows.
+    pub fn is_last(&self) -> bool {
+        self.is_last
+    }
+
+    /// Reads the answer that the machine has just found.
+    pub(super) fn of(machine: &mut Machine, names: &[String]) -> Answer {
+        let kept = machine.heap.compound_at(machine.kept_term());
+        let heap = &mut machine.heap;
+        let values: Vec<Cell> = heap.args(heap.compound_at(heap.arg(kept, 1))).collect();
+        let goals: Vec<Cell> = heap.elements(heap.arg(kept, 2)).collect();
+        let goals: Vec<Cell> = goals.into_iter().map(|goal| without_modules(heap, goal)).collect();
+        let groups = group(heap, names, &values);
+        let naming = Naming::new(heap, names, &groups, &goals);
+
+        let mut options = WriteOptions { spaced: true, variable_names: naming.names, ..WriteOptions::writeq() };
+        let mut text_of = |term, priority| {
+            let mut text = String::new();
+            options.priority = Some(priority);
+            write_term(&mut text, &machine.heap, &machine.syntax, term, &options);
+            text
+        };
+        let (mut lines, mut bound) = (Vec::new(), FxHashMap::default());
+        for (group, cycles) in groups.iter().zip(naming.cycles) {
+            let mut equations: Vec<String> = group.names.windows(2).map(|pair| format!("{} = {}", pair[0], pair[1])).collect();
+            if !group.value.is_var() {
+                let value = text_of(group.value, 699);
+                equations.push(format!("{} = {value}", group.last_name()));
+                bound.extend(group.names.iter().map(|&name| (name, value.clone())));
+            }
+            let mut line = equations.join(", ");
+            for (number, (name, cycle)) in cycles.into_iter().enumerate() {
+                line += &format!(",{}\n    {name} = {}", if number == 0 { " % where" } else { "" }, text_of(cycle, 699));
+            }
+            lines.extend((!line.is_empty()).then_some(line));
+        }
+        lines.extend(goals.into_iter().map(|goal| text_of(goal, 999)));
+        let values = names.iter().filter_map(|name| Some((name.clone(), bound.remove(name.as_str())?))).collect();
+        Answer { values, lines, is_last: !machine.has_alternatives() }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.lines.is_empty() { f.write_str("true") } else { f.write_str(&self.lines.join(",\n")) }
+    }
+}
+
+/// A pending goal as the user would type it: `dif(X, a)`, and `freeze(X, p)` without `user:`.
+fn without_modules(heap: &mut Heap, goal: Cell) -> Cell {
+    let (_, goal) = heap.strip_module(Atom::USER, goal);
+    let Some(compound) = heap.as_compound(goal) else { return goal };
+    let plain = |arg| heap.matches(arg, Atom::COLON).filter(|&[module, _]| module == Atom::USER.into()).map_or(arg, |[_, plain]| plain);
+    let args: Vec<Cell> = heap.args(compound).map(plain).collect();
+    heap.compound(compound.name, &args)
+}
+
+/// Variables of the query that have identical values.
+struct Group<'a> {
+    names: Vec<&'a str>,
+    value: Cell,
+}
+
+impl Group<'_> {
+    fn last_name(&self) -> &str {
+        self.names[self.names.len() - 1]
+    }
+}
+
+fn group<'a>(heap: &Heap, names: &'a [String], values: &[Cell]) -> Vec<Group<'a>> {
+    let mut groups: Vec<Group> = Vec::new();
+    for (name, &value) in names.iter().zip(values) {
+        match groups.iter_mut().find(|group| heap.compare(group.value, value).is_eq()) {
+            Some(group) => group.names.push(name),
+            None => groups.push(Group { names: vec![name], value }),
+        }
+    }
+    groups
+}
+
+/// What to call each variable, and each compound at which a term comes back into itself.
+struct Naming {
+    names: FxHashMap<Cell, String>,
+    /// For each group, the cycles that it is the first to show and that need a line of their own.
+    cycles: Vec<Vec<(String, Cell)>>,
+}
+
+impl Naming {
+    fn new(heap: &mut Heap, taken: &[String], groups: &[Group], goals: &[Cell]) -> Naming {
+        let unbound = groups.iter().filter(|group| group.value.is_var());
+        let mut names: FxHashMap<Cell, String> = unbound.map(|group| (group.value, group.last_name().to_owned())).collect();
+        let is_free = |name: &String| !taken.contains(name);
+        let mut letters = (0..).map(|number| format!("_{}", numbered_variable(number))).filter(is_free);
+        let shown = heap.list_with_tail(groups.iter().map(|group| group.value).chain(goals.iter().copied()), Cell::NIL);
+        for (variable, repeats) in heap.occurrences(shown) {
+            names.entry(variable).or_insert_with(|| repeats.then(|| letters.next()).flatten().unwrap_or_else(|| "_".to_owned()));
+        }
+        let mut cycle_names = (1..).map(|number| format!("_S{number}")).filter(is_free);
+        let mut cycles = Vec::new();
+        for group in groups {
+            let mut own = Vec::new();
+            for entry in heap.cycle_entries(group.value, |compound| names.contains_key(&compound)) {
+                if entry == group.value {
+                    names.insert(entry, group.last_name().to_owned());
+                } else if let Some(name) = cycle_names.next() {
+                    own.push((name.clone(), entry));
+                    names.insert(entry, name);
+                }
+            }
+            cycles.push(own);
+        }
+        Naming { names, cycles }
+    }
+}

@@ -1,0 +1,265 @@
+//! The public face of the library: make a session, load a program, ask it things.
+
+mod answer;
+mod memory_console;
+
+use std::fmt;
+use std::path::Path;
+
+pub use answer::Answer;
+
+use crate::builtins;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Machine, Outcome};
+use crate::host::{Console, StandardConsole, files};
+use crate::library::LIBRARIES;
+use crate::load::clauses::{Layout, goal_as_clause};
+use crate::load::consult::Loads;
+use crate::load::libraries::{Libraries, autoload};
+use crate::source::{Place, Source, Span};
+use crate::syntax::read_whole;
+use crate::term::{Atom, Cell, ErrorKind, Heap, Part};
+use memory_console::MemoryConsole;
+
+/// Why a query or a load was cut short. The session is still usable afterwards.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The query has a syntax error, or raised an exception that nothing caught.
+    Exception(Diagnostic),
+    /// The program called `halt/0` or `halt/1`, with this exit status.
+    Halted(i32),
+    /// The program called `abort/0`, or the user pressed Ctrl-C.
+    Interrupted,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Error::Exception(diagnostic) => diagnostic.fmt(f),
+            Error::Halted(status) => write!(f, "the program halted with status {status}"),
+            Error::Interrupted => f.write_str("the query was interrupted"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// One Prolog, with its own program, operators and flags.
+pub struct Session {
+    pub(crate) machine: Box<Machine>,
+    captured: MemoryConsole,
+}
+
+impl Default for Session {
+    fn default() -> Session {
+        Session::new()
+    }
+}
+
+impl Session {
+    /// A session that reads standard input, writes to standard output, and shows warnings and
+    /// errors in a loaded program on standard error.
+    pub fn new() -> Session {
+        Session::with_console(Box::new(StandardConsole))
+    }
+
+    /// A session that has no input, and keeps its output and its messages for
+    /// [`take_output`](Session::take_output) and [`take_diagnostics`](Session::take_diagnostics).
+    pub fn capturing() -> Session {
+        let captured = MemoryConsole::default();
+        let mut session = Session::with_console(Box::new(captured.clone()));
+        session.captured = captured;
+        session
+    }
+
+    pub(crate) fn with_console(console: Box<dyn Console>) -> Session {
+        let mut machine = Box::new(Machine::new(console, builtins::TABLES, autoload));
+        machine.states.get::<Libraries>().all = LIBRARIES;
+        machine.states.get::<builtins::Clocks>();
+        Session { machine, captured: MemoryConsole::default() }
+    }
+
+    /// What a [capturing](Session::capturing) session has written since this was last called.
+    pub fn take_output(&mut self) -> String {
+        self.captured.take_output()
+    }
+
+    /// What a [capturing](Session::capturing) session has reported since this was last called.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        self.captured.take_diagnostics()
+    }
+
+    /// Loads a file, in place of what it defined before.
+    ///
+    /// A fault in one clause is reported as a message, and loading goes on with the next. The
+    /// result is an error only if the file cannot be read or loading is cut short.
+    pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        // `user` alone would be the keyboard.
+        let path = if files::is_file(path) { files::absolute(path) } else { path.to_owned() };
+        self.call_with_atom("consult", &path.to_string_lossy())
+    }
+
+    /// Like [`consult_file`](Session::consult_file), for a program that messages will call `name`.
+    pub fn consult_text(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        self.machine.states.get::<Loads>().given = Some(Source::new(name, crate::source::decode(text.as_bytes())));
+        self.call_with_atom("$consult_text", &format!("text://{name}"))
+    }
+
+    fn call_with_atom(&mut self, name: &str, argument: &str) -> Result<(), Error> {
+        self.call(|heap| {
+            let argument = heap.atom(argument);
+            heap.term(name, &[argument])
+        })
+        .map(|_| ())
+    }
+
+    /// Runs the goal that `build` makes, and tells whether it succeeded.
+    pub(crate) fn call(&mut self, build: impl FnOnce(&mut Heap) -> Cell) -> Result<bool, Error> {
+        let goal = build(&mut self.machine.heap);
+        let start = Start { goal, layout: None };
+        Answers { session: self, start: Some(Ok(start)), names: Vec::new(), state: State::New }.succeeds()
+    }
+
+    /// Puts an error that was raised outside any query into its public form.
+    pub(crate) fn describe(&mut self, error: crate::term::Error) -> Error {
+        let machine = &mut *self.machine;
+        let ball = match *error.0 {
+            ErrorKind::Halt(status) => return Error::Halted(status),
+            ErrorKind::Interrupt => return Error::Interrupted,
+            ErrorKind::Ball(ball) => ball,
+            ErrorKind::Formal { formal, detail, .. } => machine.error_term(&formal, None, detail),
+        };
+        machine.error_place = None;
+        Error::Exception(builtins::describe(machine, ball))
+    }
+
+    /// Asks a query, whose final full stop may be left out. Nothing runs until the first answer
+    /// is asked for, and dropping the iterator gives up the rest.
+    pub fn query(&mut self, text: &str) -> Answers<'_> {
+        self.query_named("query", text)
+    }
+
+    pub(crate) fn query_named(&mut self, name: &str, text: &str) -> Answers<'_> {
+        let source = Source::new(name, text);
+        let read = read_whole(&mut self.machine.heap, &self.machine.syntax, text);
+        let names = read.iter().flat_map(|read| &read.variables).map(|named| named.name.clone()).collect();
+        let start = read.map(|read| Start { goal: read.term, layout: Some(Layout::of(read, &source)) });
+        Answers { session: self, start: Some(start.map_err(|error| error.diagnostic(&source))), names, state: State::New }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        // Nobody is left to tell if the last output cannot be written.
+        let _ = self.machine.streams.flush_all();
+    }
+}
+
+/// A query that has been read, and not yet run.
+struct Start {
+    goal: Cell,
+    layout: Option<Layout>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    New,
+    /// It has given an answer, and may have more.
+    Open,
+    Finished,
+}
+
+/// The answers of one query, found as they are asked for. An error is the last item.
+pub struct Answers<'a> {
+    session: &'a mut Session,
+    start: Option<Result<Start, Diagnostic>>,
+    names: Vec<String>,
+    state: State,
+}
+
+impl Answers<'_> {
+    pub(crate) fn machine(&mut self) -> &mut Machine {
+        &mut self.session.machine
+    }
+
+    /// Whether there is a first answer. It is not put into words.
+    pub(crate) fn succeeds(mut self) -> Result<bool, Error> {
+        self.advance(|_, _| ()).transpose().map(|answer| answer.is_some())
+    }
+
+    /// Runs `Goal, '$answer'(Values, Shown, Pending)`, where the values are the query's variables.
+    fn begin(&mut self, Start { goal, layout }: Start) -> Outcome {
+        let machine = self.machine();
+        let heap = &mut machine.heap;
+        let has_source = layout.is_some();
+        let mut layout = layout.unwrap_or_else(|| Layout::only(Place::new(&Source::new("", ""), Span::default())));
+        let variables: Vec<Cell> = layout.variables.iter().map(|named| named.variable).collect();
+        let (values, shown, pending) = (heap.compound(Atom::CALL, &variables), heap.new_var(), heap.new_var());
+        let kept = heap.term("$answer", &[values, shown, pending]);
+        // A query written as `?- Goal.` is taken as the goal.
+        let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
+        let body = heap.compound(Atom::COMMA, &[goal, kept]);
+        let slot = heap.pair(body, Cell::NIL).index();
+        machine.error_place = None;
+        match goal_as_clause(&mut machine.heap, Atom::USER, kept, slot, &mut layout) {
+            Ok(mut clause) => {
+                clause.origin = clause.origin.filter(|_| has_source);
+                machine.start_query(&clause, kept)
+            }
+            Err(_) => {
+                machine.error_place = Some(layout.place);
+                let formal = Part::Compound("type_error", vec!["callable".into(), goal.into()]);
+                Outcome::Uncaught(machine.error_term(&formal, None, None))
+            }
+        }
+    }
+
+    fn finish(&mut self, runs_handlers: bool) {
+        if std::mem::replace(&mut self.state, State::Finished) != State::Finished {
+            self.machine().end_query(runs_handlers);
+        }
+    }
+
+    /// Looks for the next answer, and lets `read` see it while it is on the heap.
+    fn advance<T>(&mut self, read: impl FnOnce(&mut Machine, &[String]) -> T) -> Option<Result<T, Error>> {
+        let outcome = match self.start.take() {
+            Some(Ok(start)) => self.begin(start),
+            Some(Err(syntax_error)) => return Some(Err(Error::Exception(syntax_error))),
+            None if self.state == State::Open => self.machine().next_answer(),
+            None => return None,
+        };
+        let machine = &mut *self.session.machine;
+        let item = match outcome {
+            Outcome::Answer => Some(Ok(read(machine, &self.names))),
+            Outcome::NoAnswer => None,
+            Outcome::Uncaught(ball) => Some(Err(Error::Exception(builtins::describe(machine, ball)))),
+            Outcome::Interrupted => Some(Err(Error::Interrupted)),
+            Outcome::Halted(status) => Some(Err(Error::Halted(status))),
+        };
+        match &item {
+            Some(Ok(_)) if machine.has_alternatives() => self.state = State::Open,
+            Some(Err(Error::Halted(_))) => {
+                machine.states.get::<Loads>().open.clear();
+                self.finish(false);
+            }
+            _ => self.finish(true),
+        }
+        item
+    }
+}
+
+impl Iterator for Answers<'_> {
+    type Item = Result<Answer, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.advance(Answer::of)
+    }
+}
+
+impl Drop for Answers<'_> {
+    fn drop(&mut self) {
+        self.finish(true);
+    }
+}
