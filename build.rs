@@ -20,16 +20,21 @@ fn generate_parser() {
 /// Writes `libraries.rs`, which embeds each file of `src/library` beside the list of what it
 /// exports. A session can then tell which file defines a predicate without reading any.
 fn list_libraries() {
-    let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join("src/library");
+    let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it"))
+        .join("src/library");
     println!("cargo::rerun-if-changed={}", root.display());
     let mut table = String::from("&[\n");
-    for (folder, visibility) in [("system", "System"), ("auto", "Autoloaded"), ("import", "Imported")] {
+    for (folder, visibility) in
+        [("system", "System"), ("auto", "Autoloaded"), ("import", "Imported")]
+    {
         let folder = root.join(folder);
         for path in files_under(&folder) {
-            let name = path.strip_prefix(&folder).expect("it is under the folder").with_extension("");
+            let name =
+                path.strip_prefix(&folder).expect("it is under the folder").with_extension("");
             let name = name.to_string_lossy().replace('\\', "/");
             let text = std::fs::read_to_string(&path).expect("a library is UTF-8");
-            let (module, exports) = module_header(&text).unwrap_or_else(|| panic!("{name} has no module header"));
+            let (module, exports) =
+                module_header(&text).unwrap_or_else(|| panic!("{name} has no module header"));
             let _ = writeln!(
                 table,
                 "Library {{ name: {name:?}, module: {module:?}, visibility: Visibility::{visibility}, \
@@ -42,8 +47,11 @@ fn list_libraries() {
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).expect("the folder exists").flatten().map(|entry| entry.path());
-    let mut paths: Vec<PathBuf> = entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect();
+    let entries =
+        std::fs::read_dir(folder).expect("the folder exists").flatten().map(|entry| entry.path());
+    let mut paths: Vec<PathBuf> = entries
+        .flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] })
+        .collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "pl"));
     paths.sort();
     paths

@@ -9,21 +9,64 @@ use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Atom, Cell, Error, Heap, Result, Tag};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("attvar(@Term)", |_, a| Ok(a[0].tag() == Tag::Attributed), "Term is a variable with attributes."),
-    Builtin::det("put_attr(+Variable, +Module, +Value)", put_attr, "Sets Module's attribute of Variable, until backtracking."),
-    Builtin::det("get_attr(+Variable, +Module, -Value)", get_attr, "Value is Module's attribute of Variable."),
-    Builtin::det("del_attr(+Variable, +Module)", del_attr, "Removes Module's attribute of Variable."),
-    Builtin::det("put_attrs(+Variable, +Attributes)", |m, a| set_attributes(m, a[0], a[1]), "Sets all attributes, as att(Module, Value, More)."),
-    Builtin::det("get_attrs(+Variable, -Attributes)", get_attrs, "Attributes are all of Variable's, as att(Module, Value, More)."),
-    Builtin::det("del_attrs(+Variable)", |m, a| Ok(!a[0].is_var() || set_attributes(m, a[0], Cell::NIL)?), "Removes all attributes of Variable."),
-    Builtin::det("term_attvars(+Term, -Variables)", term_attvars, "Variables have attributes, and are in Term or in those attributes."),
-    Builtin::control("$answer(+Values, -Shown, -Goals)", answer, "What to show of an answer, with its pending goals."),
+    Builtin::det(
+        "attvar(@Term)",
+        |_, a| Ok(a[0].tag() == Tag::Attributed),
+        "Term is a variable with attributes.",
+    ),
+    Builtin::det(
+        "put_attr(+Variable, +Module, +Value)",
+        put_attr,
+        "Sets Module's attribute of Variable, until backtracking.",
+    ),
+    Builtin::det(
+        "get_attr(+Variable, +Module, -Value)",
+        get_attr,
+        "Value is Module's attribute of Variable.",
+    ),
+    Builtin::det(
+        "del_attr(+Variable, +Module)",
+        del_attr,
+        "Removes Module's attribute of Variable.",
+    ),
+    Builtin::det(
+        "put_attrs(+Variable, +Attributes)",
+        |m, a| set_attributes(m, a[0], a[1]),
+        "Sets all attributes, as att(Module, Value, More).",
+    ),
+    Builtin::det(
+        "get_attrs(+Variable, -Attributes)",
+        get_attrs,
+        "Attributes are all of Variable's, as att(Module, Value, More).",
+    ),
+    Builtin::det(
+        "del_attrs(+Variable)",
+        |m, a| Ok(!a[0].is_var() || set_attributes(m, a[0], Cell::NIL)?),
+        "Removes all attributes of Variable.",
+    ),
+    Builtin::det(
+        "term_attvars(+Term, -Variables)",
+        term_attvars,
+        "Variables have attributes, and are in Term or in those attributes.",
+    ),
+    Builtin::control(
+        "$answer(+Values, -Shown, -Goals)",
+        answer,
+        "What to show of an answer, with its pending goals.",
+    ),
 ];
 
 /// Each link of a variable's chain, as the index of its module's cell.
 fn links(heap: &Heap, variable: Cell) -> impl Iterator<Item = usize> {
-    let link = |chain| heap.as_compound(chain).filter(|link| link.name == Atom::ATT && link.arity == 3).map(|link| link.first);
-    std::iter::successors(heap.attributes(variable).and_then(link), move |&first| link(heap.at(first + 2))).take(heap.top())
+    let link = |chain| {
+        heap.as_compound(chain)
+            .filter(|link| link.name == Atom::ATT && link.arity == 3)
+            .map(|link| link.first)
+    };
+    std::iter::successors(heap.attributes(variable).and_then(link), move |&first| {
+        link(heap.at(first + 2))
+    })
+    .take(heap.top())
 }
 
 pub fn get_attribute(heap: &Heap, variable: Cell, module: Atom) -> Option<Cell> {
@@ -31,7 +74,12 @@ pub fn get_attribute(heap: &Heap, variable: Cell, module: Atom) -> Option<Cell> 
 }
 
 /// Sets one attribute of an unbound variable, which afterwards must be resolved again.
-pub fn put_attribute(machine: &mut Machine, variable: Cell, module: Atom, value: Cell) -> Result<()> {
+pub fn put_attribute(
+    machine: &mut Machine,
+    variable: Cell,
+    module: Atom,
+    value: Cell,
+) -> Result<()> {
     let heap = &machine.heap;
     // A cell that is itself a variable's home must not be overwritten, so values get their own.
     let own = links(heap, variable).find(|&link| heap.at(link) == module.into());
@@ -43,15 +91,22 @@ pub fn put_attribute(machine: &mut Machine, variable: Cell, module: Atom, value:
 }
 
 /// Makes a new chain in which the module's attribute is changed, added at the end, or left out.
-fn replace_attribute(machine: &mut Machine, variable: Cell, module: Atom, value: Option<Cell>) -> Result<()> {
+fn replace_attribute(
+    machine: &mut Machine,
+    variable: Cell,
+    module: Atom,
+    value: Option<Cell>,
+) -> Result<()> {
     let heap = &mut machine.heap;
-    let mut pairs: Vec<(Cell, Option<Cell>)> = links(heap, variable).map(|link| (heap.at(link), Some(heap.at(link + 1)))).collect();
+    let mut pairs: Vec<(Cell, Option<Cell>)> =
+        links(heap, variable).map(|link| (heap.at(link), Some(heap.at(link + 1)))).collect();
     match pairs.iter_mut().find(|(owner, _)| *owner == module.into()) {
         Some(pair) => pair.1 = value,
         None => pairs.push((module.into(), value)),
     }
     let present = pairs.into_iter().rev().filter_map(|(owner, value)| Some((owner, value?)));
-    let chain = present.fold(Cell::NIL, |more, (owner, value)| heap.compound(Atom::ATT, &[owner, value, more]));
+    let chain = present
+        .fold(Cell::NIL, |more, (owner, value)| heap.compound(Atom::ATT, &[owner, value, more]));
     set_attributes(machine, variable, chain).map(|_| ())
 }
 
@@ -96,7 +151,9 @@ fn attributed_variables(heap: &Heap, term: Cell) -> Vec<Cell> {
         if (part.is_compound() || part.tag() == Tag::Attributed) && seen.insert(part) {
             found.extend(part.is_var().then_some(part));
             pending.extend(heap.attributes(part));
-            pending.extend(heap.as_compound(part).into_iter().flat_map(|compound| heap.args(compound).rev()));
+            pending.extend(
+                heap.as_compound(part).into_iter().flat_map(|compound| heap.args(compound).rev()),
+            );
         }
     }
     found

@@ -16,26 +16,74 @@ pub const TABLE: &[Builtin] = &[
     Builtin::inline("compound(@Term)", "Term has arguments."),
     Builtin::inline("callable(@Term)", "Term is an atom or a compound."),
     Builtin::det("string(@Term)", |m, a| Ok(m.heap.as_string(a[0]).is_some()), "Term is a string."),
-    Builtin::det("ground(@Term)", |m, a| Ok(m.heap.is_ground(a[0])), "Term has no unbound variable."),
+    Builtin::det(
+        "ground(@Term)",
+        |m, a| Ok(m.heap.is_ground(a[0])),
+        "Term has no unbound variable.",
+    ),
     Builtin::det("cyclic_term(@Term)", |m, a| Ok(m.heap.is_cyclic(a[0])), "Term contains itself."),
     Builtin::det("acyclic_term(@Term)", |m, a| Ok(!m.heap.is_cyclic(a[0])), "Term is finite."),
     Builtin::det("blob(@Term, ?Type)", blob, "Term is an atom, of the Type `text`, or a handle."),
     Builtin::inline("=(?Term1, ?Term2)", "The terms unify."),
     Builtin::inline("\\=(@Term1, @Term2)", "The terms do not unify."),
-    Builtin::det("unify_with_occurs_check(?Term1, ?Term2)", unify_finitely, "The terms unify without making a cycle."),
-    Builtin::det("unifiable(@Term1, @Term2, -Bindings)", unifiable, "Bindings, each Var=Value, would unify the terms."),
-    Builtin::det("subsumes_term(@General, @Specific)", subsumes, "Specific is an instance of General."),
+    Builtin::det(
+        "unify_with_occurs_check(?Term1, ?Term2)",
+        unify_finitely,
+        "The terms unify without making a cycle.",
+    ),
+    Builtin::det(
+        "unifiable(@Term1, @Term2, -Bindings)",
+        unifiable,
+        "Bindings, each Var=Value, would unify the terms.",
+    ),
+    Builtin::det(
+        "subsumes_term(@General, @Specific)",
+        subsumes,
+        "Specific is an instance of General.",
+    ),
     Builtin::det("?=(@Term1, @Term2)", is_decided, "The terms are identical, or cannot unify."),
     Builtin::inline("==(@Term1, @Term2)", "The terms are identical."),
     Builtin::inline("\\==(@Term1, @Term2)", "The terms are not identical."),
-    Builtin::det("=@=(@Term1, @Term2)", |m, a| Ok(m.heap.is_variant(a[0], a[1])), "The terms differ only in their variables."),
-    Builtin::det("\\=@=(@Term1, @Term2)", |m, a| Ok(!m.heap.is_variant(a[0], a[1])), "The terms differ in more than their variables."),
-    Builtin::det("same_term(@Term1, @Term2)", same_term, "The terms are one and the same in memory."),
-    Builtin::det("@<(@Term1, @Term2)", |m, a| Ok(order(m, a).is_lt()), "Term1 is before Term2 in the standard order."),
-    Builtin::det("@=<(@Term1, @Term2)", |m, a| Ok(order(m, a).is_le()), "Term1 is not after Term2 in the standard order."),
-    Builtin::det("@>(@Term1, @Term2)", |m, a| Ok(order(m, a).is_gt()), "Term1 is after Term2 in the standard order."),
-    Builtin::det("@>=(@Term1, @Term2)", |m, a| Ok(order(m, a).is_ge()), "Term1 is not before Term2 in the standard order."),
-    Builtin::det("compare(?Order, @Term1, @Term2)", compare, "Order is <, = or >, by the standard order."),
+    Builtin::det(
+        "=@=(@Term1, @Term2)",
+        |m, a| Ok(m.heap.is_variant(a[0], a[1])),
+        "The terms differ only in their variables.",
+    ),
+    Builtin::det(
+        "\\=@=(@Term1, @Term2)",
+        |m, a| Ok(!m.heap.is_variant(a[0], a[1])),
+        "The terms differ in more than their variables.",
+    ),
+    Builtin::det(
+        "same_term(@Term1, @Term2)",
+        same_term,
+        "The terms are one and the same in memory.",
+    ),
+    Builtin::det(
+        "@<(@Term1, @Term2)",
+        |m, a| Ok(order(m, a).is_lt()),
+        "Term1 is before Term2 in the standard order.",
+    ),
+    Builtin::det(
+        "@=<(@Term1, @Term2)",
+        |m, a| Ok(order(m, a).is_le()),
+        "Term1 is not after Term2 in the standard order.",
+    ),
+    Builtin::det(
+        "@>(@Term1, @Term2)",
+        |m, a| Ok(order(m, a).is_gt()),
+        "Term1 is after Term2 in the standard order.",
+    ),
+    Builtin::det(
+        "@>=(@Term1, @Term2)",
+        |m, a| Ok(order(m, a).is_ge()),
+        "Term1 is not before Term2 in the standard order.",
+    ),
+    Builtin::det(
+        "compare(?Order, @Term1, @Term2)",
+        compare,
+        "Order is <, = or >, by the standard order.",
+    ),
     Builtin::inline("is(-Number, +Expression)", "Number is the value of Expression."),
     Builtin::inline("=:=(+Expression1, +Expression2)", "The expressions have the same value."),
     Builtin::inline("=\\=(+Expression1, +Expression2)", "The expressions have different values."),
@@ -50,7 +98,9 @@ fn order(machine: &Machine, args: &[Cell]) -> Ordering {
 }
 
 fn compare(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    if !args[0].is_var() && !matches!(machine.heap.expect_atom(args[0])?, Atom::LESS | Atom::EQUALS | Atom::GREATER) {
+    if !args[0].is_var()
+        && !matches!(machine.heap.expect_atom(args[0])?, Atom::LESS | Atom::EQUALS | Atom::GREATER)
+    {
         return Err(Error::domain("order", args[0]));
     }
     let name = match order(machine, &args[1..]) {
@@ -86,18 +136,23 @@ fn unify_finitely(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             machine.heap.args(compound).any(|arg| machine.heap.contains(arg, |part| part == value))
         })
     };
-    let is_finite = machine.tentatively(|machine| machine.unify(args[0], args[1]) && !machine.heap.is_cyclic(args[0]));
+    let is_finite = machine
+        .tentatively(|machine| machine.unify(args[0], args[1]) && !machine.heap.is_cyclic(args[0]));
     if is_finite || !was_cyclic(machine) {
         return Ok(is_finite && machine.unify(args[0], args[1]));
     }
     // Cycles that were there before do not count.
-    Ok(machine.unify(args[0], args[1]) && !bindings.iter().any(|binding| contains_itself(machine, binding)))
+    Ok(machine.unify(args[0], args[1])
+        && !bindings.iter().any(|binding| contains_itself(machine, binding)))
 }
 
 fn unifiable(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let Some(bindings) = machine.unifier(args[0], args[1]) else { return Ok(false) };
-    let equations: Vec<Cell> =
-        bindings.iter().rev().map(|&(variable, value)| machine.heap.compound(Atom::EQUALS, &[variable, value])).collect();
+    let equations: Vec<Cell> = bindings
+        .iter()
+        .rev()
+        .map(|&(variable, value)| machine.heap.compound(Atom::EQUALS, &[variable, value]))
+        .collect();
     let list = machine.heap.list(&equations);
     Ok(machine.unify(args[2], list))
 }
@@ -112,6 +167,9 @@ fn subsumes(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     Ok(machine.tentatively(|machine| {
         let mut distinct = rustc_hash::FxHashSet::default();
         machine.unify(args[0], args[1])
-            && variables.iter().map(|&variable| machine.heap.resolve(variable)).all(|now| now.is_var() && distinct.insert(now))
+            && variables
+                .iter()
+                .map(|&variable| machine.heap.resolve(variable))
+                .all(|now| now.is_var() && distinct.insert(now))
     }))
 }

@@ -11,18 +11,54 @@ use crate::term::{Atom, AtomMarks, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det("assert(:Clause)", |m, a| add(m, a, true), "The same as assertz/1."),
-    Builtin::det("asserta(:Clause)", |m, a| add(m, a, false), "Adds Clause before the others of its predicate."),
-    Builtin::det("assertz(:Clause)", |m, a| add(m, a, true), "Adds Clause after the others of its predicate."),
+    Builtin::det(
+        "asserta(:Clause)",
+        |m, a| add(m, a, false),
+        "Adds Clause before the others of its predicate.",
+    ),
+    Builtin::det(
+        "assertz(:Clause)",
+        |m, a| add(m, a, true),
+        "Adds Clause after the others of its predicate.",
+    ),
     Builtin::det("assert(:Clause, -Reference)", |m, a| add(m, a, true), "The same as assertz/2."),
-    Builtin::det("asserta(:Clause, -Reference)", |m, a| add(m, a, false), "Like asserta/1, with a reference for erase/1."),
-    Builtin::det("assertz(:Clause, -Reference)", |m, a| add(m, a, true), "Like assertz/1, with a reference for erase/1."),
-    Builtin::control("clause(:Head, ?Body)", clause, "Head :- Body is a clause. The body of a fact is `true`."),
-    Builtin::control("clause(:Head, ?Body, ?Reference)", clause_with_reference, "Like clause/2, with the clause's reference."),
+    Builtin::det(
+        "asserta(:Clause, -Reference)",
+        |m, a| add(m, a, false),
+        "Like asserta/1, with a reference for erase/1.",
+    ),
+    Builtin::det(
+        "assertz(:Clause, -Reference)",
+        |m, a| add(m, a, true),
+        "Like assertz/1, with a reference for erase/1.",
+    ),
+    Builtin::control(
+        "clause(:Head, ?Body)",
+        clause,
+        "Head :- Body is a clause. The body of a fact is `true`.",
+    ),
+    Builtin::control(
+        "clause(:Head, ?Body, ?Reference)",
+        clause_with_reference,
+        "Like clause/2, with the clause's reference.",
+    ),
     Builtin::control("retract(:Clause)", retract, "Removes a clause that unifies with Clause."),
-    Builtin::det("retractall(:Head)", retract_all, "Removes every clause whose head unifies with Head."),
+    Builtin::det(
+        "retractall(:Head)",
+        retract_all,
+        "Removes every clause whose head unifies with Head.",
+    ),
     Builtin::det("abolish(:Indicator)", abolish, "Removes the predicate Name/Arity altogether."),
-    Builtin::det("erase(+Reference)", erase, "Removes the clause or the record with this reference."),
-    Builtin::det("$clause_variable_names(+Reference, ?Head, ?Body, -Names)", variable_names, "A clause, and its variables as Name=Var."),
+    Builtin::det(
+        "erase(+Reference)",
+        erase,
+        "Removes the clause or the record with this reference.",
+    ),
+    Builtin::det(
+        "$clause_variable_names(+Reference, ?Head, ?Body, -Names)",
+        variable_names,
+        "A clause, and its variables as Name=Var.",
+    ),
 ];
 
 /// The handles that stand for clauses. One lasts as long as some term holds it.
@@ -55,7 +91,9 @@ fn reference_to(machine: &mut Machine, predicate: PredicateId, stored: &Rc<Store
 }
 
 fn referred_to(machine: &mut Machine, reference: Cell) -> Result<(PredicateId, Rc<StoredClause>)> {
-    let found = reference.as_atom().and_then(|handle| machine.states.get::<References>().clauses.get(&handle).cloned());
+    let found = reference
+        .as_atom()
+        .and_then(|handle| machine.states.get::<References>().clauses.get(&handle).cloned());
     found.ok_or_else(|| machine.heap.expected("db_reference", reference))
 }
 
@@ -76,7 +114,8 @@ fn add(machine: &mut Machine, args: &[Cell], at_end: bool) -> Result<bool> {
 /// Unifies a fresh copy of a stored clause with a head and a body.
 fn unify_clause(machine: &mut Machine, stored: &StoredClause, head: Cell, body: Cell) -> bool {
     let term = machine.heap.paste(&stored.clause.term);
-    let [own_head, own_body] = machine.heap.matches(term, Atom::NECK).unwrap_or([term, Atom::TRUE.into()]);
+    let [own_head, own_body] =
+        machine.heap.matches(term, Atom::NECK).unwrap_or([term, Atom::TRUE.into()]);
     machine.unify(head, own_head) && machine.unify(body, own_body)
 }
 
@@ -85,7 +124,11 @@ fn readable(machine: &mut Machine, head: Cell) -> Result<Option<(PredicateId, Ce
     let (module, head) = machine.heap.strip_module(Atom::USER, head);
     let functor = machine.heap.expect_callable(head)?.functor();
     match machine.definition(module, functor)? {
-        Some(Definition::Clauses(id)) if !machine.database.module(machine.database[id].module).is_system => Ok(Some((id, head))),
+        Some(Definition::Clauses(id))
+            if !machine.database.module(machine.database[id].module).is_system =>
+        {
+            Ok(Some((id, head)))
+        }
         Some(_) => Err(Error::permission("access", "private_procedure", functor)),
         None => Ok(None),
     }
@@ -123,7 +166,11 @@ impl From<Purpose> for Cell {
 fn search(machine: &mut Machine, cursor: Cursor, state: &[Cell]) -> Result<Next> {
     let Some((stored, next)) = machine.find_clause(cursor, state[0]) else { return Ok(Next::Fail) };
     if let Some(next) = next {
-        machine.push_cursor(next, |machine, args| search(machine, Cursor::from_cells(args), &args[..3]), state);
+        machine.push_cursor(
+            next,
+            |machine, args| search(machine, Cursor::from_cells(args), &args[..3]),
+            state,
+        );
     }
     if !unify_clause(machine, &stored, state[0], state[1]) {
         return Ok(Next::Fail);
@@ -138,13 +185,23 @@ fn search(machine: &mut Machine, cursor: Cursor, state: &[Cell]) -> Result<Next>
 }
 
 /// The predicate of this name that a module sees, if there is one and it may be changed.
-fn changeable(machine: &mut Machine, module: Atom, functor: Functor) -> Result<Option<PredicateId>> {
+fn changeable(
+    machine: &mut Machine,
+    module: Atom,
+    functor: Functor,
+) -> Result<Option<PredicateId>> {
     let database = &machine.database;
-    let inherited = || database.find_defined(Atom::USER, functor).filter(|_| !database.module(module).is_library);
+    let inherited = || {
+        database.find_defined(Atom::USER, functor).filter(|_| !database.module(module).is_library)
+    };
     match database.find_defined(module, functor).or_else(inherited) {
         Some(id) if database[id].is_dynamic => Ok(Some(id)),
-        Some(id) if database[id].clause_count() > 0 => Err(Error::permission("modify", "static_procedure", machine.indicator(id))),
-        None if is_protected(&machine.heap.atoms, functor) => Err(Error::permission("modify", "static_procedure", functor)),
+        Some(id) if database[id].clause_count() > 0 => {
+            Err(Error::permission("modify", "static_procedure", machine.indicator(id)))
+        }
+        None if is_protected(&machine.heap.atoms, functor) => {
+            Err(Error::permission("modify", "static_procedure", functor))
+        }
         _ => Ok(None),
     }
 }
@@ -165,11 +222,13 @@ fn retract_all(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         return declarations::make_dynamic(machine, module, pattern.functor()).map(|_| true);
     };
     let heap = &machine.heap;
-    let matches_all = heap.args(pattern).all(Cell::is_var) && heap.variables(head).len() == pattern.arity;
+    let matches_all =
+        heap.args(pattern).all(Cell::is_var) && heap.variables(head).len() == pattern.arity;
     let (body, mut cursor) = (machine.heap.new_var(), Some(machine.cursor(predicate)));
     let top = machine.heap.top();
     while let Some((stored, next)) = cursor.and_then(|cursor| machine.find_clause(cursor, head)) {
-        if matches_all || machine.tentatively(|machine| unify_clause(machine, &stored, head, body)) {
+        if matches_all || machine.tentatively(|machine| unify_clause(machine, &stored, head, body))
+        {
             machine.erase(predicate, &stored);
         }
         machine.heap.truncate(top);
@@ -212,7 +271,11 @@ fn variable_names(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if let Some(origin) = &stored.clause.origin {
         for &(slot, span) in &origin.variables {
             let name = machine.heap.atom(&origin.place.source.text[span.range()]);
-            names.push(machine.heap.compound(Atom::EQUALS, &[name, Cell::reference(start + slot as usize)]));
+            names.push(
+                machine
+                    .heap
+                    .compound(Atom::EQUALS, &[name, Cell::reference(start + slot as usize)]),
+            );
         }
     }
     let names = machine.heap.list(&names);

@@ -12,7 +12,11 @@ use crate::term::{Atom, AtomMarks, Attributes, Cell, Error, Record, Result};
 pub const TABLE: &[Builtin] = &[
     Builtin::control("current_prolog_flag(?Flag, ?Value)", current_flag, "Flag has this Value."),
     Builtin::det("set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag."),
-    Builtin::det("create_prolog_flag(+Flag, +Value, +Options)", set_flag, "Makes a flag of the program's own."),
+    Builtin::det(
+        "create_prolog_flag(+Flag, +Value, +Options)",
+        set_flag,
+        "Makes a flag of the program's own.",
+    ),
 ];
 
 /// A flag that stands for a setting somewhere in the machine.
@@ -31,28 +35,49 @@ macro_rules! choice {
                 let name = choice_name(&$choices, $place);
                 $machine.heap.atom(name)
             },
-            set: |$machine, value| expect_choice(&$machine.heap, value, $name, &$choices).map(|value| $place = value),
+            set: |$machine, value| {
+                expect_choice(&$machine.heap, value, $name, &$choices).map(|value| $place = value)
+            },
         }
     };
 }
 
-const QUOTES: [(&str, Quotes); 4] = [("string", Quotes::String), ("codes", Quotes::Codes), ("chars", Quotes::Chars), ("atom", Quotes::Atom)];
+const QUOTES: [(&str, Quotes); 4] = [
+    ("string", Quotes::String),
+    ("codes", Quotes::Codes),
+    ("chars", Quotes::Chars),
+    ("atom", Quotes::Atom),
+];
 
 const SETTINGS: &[Setting] = &[
     choice!("double_quotes", QUOTES, |machine| machine.syntax.double_quotes),
     choice!("back_quotes", QUOTES, |machine| machine.syntax.back_quotes),
-    choice!("unknown", [("error", false), ("fail", true), ("warning", true)], |machine| machine.unknown_fails),
-    choice!("prefer_rationals", [("false", false), ("true", true)], |machine| machine.evaluator.prefer_rationals),
-    choice!("float_overflow", [("error", false), ("infinity", true)], |machine| machine.evaluator.overflow_is_infinite),
-    choice!("float_zero_div", [("error", false), ("infinity", true)], |machine| machine.evaluator.zero_division_is_infinite),
-    choice!("float_undefined", [("error", false), ("nan", true)], |machine| machine.evaluator.undefined_is_nan),
+    choice!("unknown", [("error", false), ("fail", true), ("warning", true)], |machine| machine
+        .unknown_fails),
+    choice!("prefer_rationals", [("false", false), ("true", true)], |machine| machine
+        .evaluator
+        .prefer_rationals),
+    choice!("float_overflow", [("error", false), ("infinity", true)], |machine| machine
+        .evaluator
+        .overflow_is_infinite),
+    choice!("float_zero_div", [("error", false), ("infinity", true)], |machine| machine
+        .evaluator
+        .zero_division_is_infinite),
+    choice!("float_undefined", [("error", false), ("nan", true)], |machine| machine
+        .evaluator
+        .undefined_is_nan),
     choice!("on_error", Consequence::NAMES, |machine| machine.states.get::<Reports>().on_error),
     choice!("on_warning", Consequence::NAMES, |machine| machine.states.get::<Reports>().on_warning),
-    choice!("verbose", [("normal", false), ("silent", true)], |machine| machine.states.get::<Reports>().is_quiet),
+    choice!("verbose", [("normal", false), ("silent", true)], |machine| machine
+        .states
+        .get::<Reports>()
+        .is_quiet),
     Setting {
         name: "stack_limit",
         get: |machine| Cell::size(machine.memory.limit()),
-        set: |machine, value| expect_count(&machine.heap, value).map(|bytes| machine.set_memory_limit(bytes)),
+        set: |machine, value| {
+            expect_count(&machine.heap, value).map(|bytes| machine.set_memory_limit(bytes))
+        },
     },
 ];
 
@@ -118,7 +143,10 @@ fn value_of(machine: &mut Machine, name: Atom) -> Option<Cell> {
 fn current_flag(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let mut names = indexmap::IndexSet::new();
     if args[0].is_var() {
-        let known = SETTINGS.iter().map(|setting| setting.name).chain(FIXED.iter().chain(INITIAL).map(|&(name, _)| name));
+        let known = SETTINGS
+            .iter()
+            .map(|setting| setting.name)
+            .chain(FIXED.iter().chain(INITIAL).map(|&(name, _)| name));
         names.extend(known.map(|name| machine.heap.atoms.intern(name)));
         names.extend(machine.states.get::<Stored>().0.keys());
     } else {
@@ -133,7 +161,8 @@ fn current_flag(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 }
 
 pub fn set_flag(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (name, value) = (machine.heap.expect_atom(machine.heap.strip_module(Atom::USER, args[0]).1)?, args[1]);
+    let (name, value) =
+        (machine.heap.expect_atom(machine.heap.strip_module(Atom::USER, args[0]).1)?, args[1]);
     let text = machine.heap.atoms.shared_text(name);
     if value.is_var() {
         return Err(Error::instantiation());
@@ -142,8 +171,12 @@ pub fn set_flag(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         return (setting.set)(machine, value).map(|()| true);
     }
     let old = value_of(machine, name);
-    if FIXED.iter().any(|(name, _)| *name == &*text) && old.is_some_and(|old| machine.heap.compare(old, value).is_ne()) {
-        return Err(Error::permission("modify", "flag", name).because("Hornbook has only the one value"));
+    if FIXED.iter().any(|(name, _)| *name == &*text)
+        && old.is_some_and(|old| machine.heap.compare(old, value).is_ne())
+    {
+        return Err(
+            Error::permission("modify", "flag", name).because("Hornbook has only the one value")
+        );
     }
     if old.is_some_and(|old| matches!(old.as_atom(), Some(Atom::TRUE | Atom::FALSE))) {
         expect_bool(&machine.heap, value)?;

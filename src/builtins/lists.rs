@@ -8,14 +8,42 @@ use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Atom, Cell, Error, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("is_list(@Term)", |m, a| Ok(m.heap.skip_list(a[0]).1 == Cell::NIL), "Term is a list that ends in []."),
+    Builtin::det(
+        "is_list(@Term)",
+        |m, a| Ok(m.heap.skip_list(a[0]).1 == Cell::NIL),
+        "Term is a list that ends in [].",
+    ),
     Builtin::control("length(?List, ?Length)", length, "List has Length elements."),
-    Builtin::control("memberchk(?Element, +List)", memberchk, "Element unifies with an element of List, the first that does."),
-    Builtin::det("msort(+List, -Sorted)", |m, a| sort_whole(m, a, true), "Sorted is List in the standard order."),
-    Builtin::det("sort(+List, -Sorted)", |m, a| sort_whole(m, a, false), "Sorted is List in the standard order, without duplicates."),
-    Builtin::det("sort(+Key, +Order, +List, -Sorted)", sort_by_argument, "Sorts on argument Key, or 0 for the whole, by @<, @=<, @> or @>=."),
-    Builtin::det("keysort(+Pairs, -Sorted)", keysort, "Sorts Key-Value pairs by key, and keeps the order of equal keys."),
-    Builtin::det("$skip_list(-Length, +List, -Tail)", skip_list, "List has Length elements before Tail."),
+    Builtin::control(
+        "memberchk(?Element, +List)",
+        memberchk,
+        "Element unifies with an element of List, the first that does.",
+    ),
+    Builtin::det(
+        "msort(+List, -Sorted)",
+        |m, a| sort_whole(m, a, true),
+        "Sorted is List in the standard order.",
+    ),
+    Builtin::det(
+        "sort(+List, -Sorted)",
+        |m, a| sort_whole(m, a, false),
+        "Sorted is List in the standard order, without duplicates.",
+    ),
+    Builtin::det(
+        "sort(+Key, +Order, +List, -Sorted)",
+        sort_by_argument,
+        "Sorts on argument Key, or 0 for the whole, by @<, @=<, @> or @>=.",
+    ),
+    Builtin::det(
+        "keysort(+Pairs, -Sorted)",
+        keysort,
+        "Sorts Key-Value pairs by key, and keeps the order of equal keys.",
+    ),
+    Builtin::det(
+        "$skip_list(-Length, +List, -Tail)",
+        skip_list,
+        "List has Length elements before Tail.",
+    ),
 ];
 
 fn skip_list(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -29,7 +57,9 @@ fn length(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         _ if args[1].is_var() => None,
         Some(Number::Int(wanted)) if wanted >= 0 => Some(wanted as usize),
         Some(Number::Big(wanted)) if wanted > 0.into() => Some(usize::MAX),
-        Some(Number::Int(_) | Number::Big(_)) => return Err(Error::domain("not_less_than_zero", args[1])),
+        Some(Number::Int(_) | Number::Big(_)) => {
+            return Err(Error::domain("not_less_than_zero", args[1]));
+        }
         _ => return Err(Error::type_error("integer", args[1])),
     };
     match wanted {
@@ -46,7 +76,9 @@ fn length(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 fn extend(machine: &mut Machine, tail: Cell, count: usize) -> Result<bool> {
     machine.check_room(count.saturating_mul(2))?;
     let start = machine.heap.top();
-    let list = machine.heap.list_with_tail((0..count).map(|at| Cell::reference(start + 2 * at)), Cell::NIL);
+    let list = machine
+        .heap
+        .list_with_tail((0..count).map(|at| Cell::reference(start + 2 * at)), Cell::NIL);
     Ok(machine.unify(tail, list))
 }
 
@@ -54,7 +86,8 @@ fn extend(machine: &mut Machine, tail: Cell, count: usize) -> Result<bool> {
 fn each_length(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (known, added) = (args[2].index(), args[3].index());
     machine.push_retry(each_length, &[args[0], args[1], args[2], Cell::size(added + 1)]);
-    Ok((extend(machine, args[0], added)? && machine.unify(args[1], Cell::size(known + added))).into())
+    Ok((extend(machine, args[0], added)? && machine.unify(args[1], Cell::size(known + added)))
+        .into())
 }
 
 fn memberchk(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
@@ -66,10 +99,14 @@ fn memberchk(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
             return Ok(Next::Succeed);
         }
         if !(element.is_immediate() && wanted.is_immediate()) {
-            match machine.tentatively(|machine| (machine.unify(wanted, element), machine.has_woken_goals())) {
+            match machine
+                .tentatively(|machine| (machine.unify(wanted, element), machine.has_woken_goals()))
+            {
                 (true, false) => return Ok(machine.unify(wanted, element).into()),
                 // A constraint may yet refuse the binding, and only Prolog can ask it.
-                (true, true) => return Ok(Next::Call(machine.heap.term("$memberchk", &[wanted, rest]))),
+                (true, true) => {
+                    return Ok(Next::Call(machine.heap.term("$memberchk", &[wanted, rest])));
+                }
                 (false, _) => {}
             }
         }
@@ -90,16 +127,26 @@ struct Order {
 }
 
 /// Sorts by the key that `key_of` finds in each element. Equal keys keep their order.
-fn sort(machine: &mut Machine, list: Cell, sorted: Cell, order: Order, key_of: impl Fn(&Heap, Cell) -> Result<Cell>) -> Result<bool> {
+fn sort(
+    machine: &mut Machine,
+    list: Cell,
+    sorted: Cell,
+    order: Order,
+    key_of: impl Fn(&Heap, Cell) -> Result<Cell>,
+) -> Result<bool> {
     let heap = &machine.heap;
-    let keyed = heap.expect_list(list)?.into_iter().map(|element| Ok((key_of(heap, element)?, element)));
+    let keyed =
+        heap.expect_list(list)?.into_iter().map(|element| Ok((key_of(heap, element)?, element)));
     let mut keyed: Vec<(Cell, Cell)> = keyed.collect::<Result<_>>()?;
-    let compare = |a: &(Cell, Cell), b: &(Cell, Cell)| if order.descending { heap.compare(b.0, a.0) } else { heap.compare(a.0, b.0) };
+    let compare = |a: &(Cell, Cell), b: &(Cell, Cell)| {
+        if order.descending { heap.compare(b.0, a.0) } else { heap.compare(a.0, b.0) }
+    };
     merge_sort(&mut keyed, compare);
     if !order.keeps_duplicates {
         keyed.dedup_by(|later, earlier| compare(earlier, later).is_eq());
     }
-    let list = machine.heap.list_with_tail(keyed.into_iter().map(|(_, element)| element), Cell::NIL);
+    let list =
+        machine.heap.list_with_tail(keyed.into_iter().map(|(_, element)| element), Cell::NIL);
     Ok(machine.unify(sorted, list))
 }
 
@@ -121,9 +168,11 @@ fn merge_sort<T: Copy>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering)
         merged.reserve(items.len());
         for both in items.chunks(2 * width) {
             let (mut left, mut right) = both.split_at(width.min(both.len()));
-            let is_in_order = right.first().is_none_or(|first| compare(&left[left.len() - 1], first).is_le());
+            let is_in_order =
+                right.first().is_none_or(|first| compare(&left[left.len() - 1], first).is_le());
             while !is_in_order && !left.is_empty() && !right.is_empty() {
-                let side = if compare(&left[0], &right[0]).is_le() { &mut left } else { &mut right };
+                let side =
+                    if compare(&left[0], &right[0]).is_le() { &mut left } else { &mut right };
                 merged.push(side[0]);
                 *side = &side[1..];
             }
@@ -137,19 +186,31 @@ fn merge_sort<T: Copy>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering)
 }
 
 fn sort_whole(machine: &mut Machine, args: &[Cell], keeps_duplicates: bool) -> Result<bool> {
-    sort(machine, args[0], args[1], Order { descending: false, keeps_duplicates }, |_, element| Ok(element))
+    sort(machine, args[0], args[1], Order { descending: false, keeps_duplicates }, |_, element| {
+        Ok(element)
+    })
 }
 
 fn keysort(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    sort(machine, args[0], args[1], Order { descending: false, keeps_duplicates: true }, |heap, pair| {
-        heap.matches(pair, Atom::MINUS).map(|[key, _]| key).ok_or_else(|| heap.expected("pair", pair))
-    })
+    sort(
+        machine,
+        args[0],
+        args[1],
+        Order { descending: false, keeps_duplicates: true },
+        |heap, pair| {
+            heap.matches(pair, Atom::MINUS)
+                .map(|[key, _]| key)
+                .ok_or_else(|| heap.expected("pair", pair))
+        },
+    )
 }
 
 fn sort_by_argument(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let heap = &machine.heap;
-    let path = if heap.as_pair(args[0]).is_some() { heap.expect_list(args[0])? } else { vec![args[0]] };
-    let path: Vec<usize> = path.into_iter().map(|position| expect_count(heap, position)).collect::<Result<_>>()?;
+    let path =
+        if heap.as_pair(args[0]).is_some() { heap.expect_list(args[0])? } else { vec![args[0]] };
+    let path: Vec<usize> =
+        path.into_iter().map(|position| expect_count(heap, position)).collect::<Result<_>>()?;
     let order = |descending, keeps_duplicates| Order { descending, keeps_duplicates };
     let orders = [
         ("@<", order(false, false)),
@@ -165,7 +226,12 @@ fn sort_by_argument(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     sort(machine, args[2], args[3], order, |heap, element| {
         path.iter().filter(|&&position| position > 0).try_fold(element, |term, &position| {
             let compound = heap.as_compound(term).ok_or_else(|| heap.expected("compound", term))?;
-            let missing = || Error::formal("existence_error", vec!["argument".into(), Cell::size(position).into(), term.into()]);
+            let missing = || {
+                Error::formal(
+                    "existence_error",
+                    vec!["argument".into(), Cell::size(position).into(), term.into()],
+                )
+            };
             compound.slots().nth(position - 1).map(|slot| heap.at(slot)).ok_or_else(missing)
         })
     })

@@ -13,31 +13,99 @@ use crate::load::{declarations, grammar, libraries};
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("dynamic(:Indicators)", |m, a| declare(m, "dynamic", a), "These predicates may be changed while the program runs."),
-    Builtin::det("discontiguous(:Indicators)", |m, a| declare(m, "discontiguous", a), "These predicates' clauses may be apart in the file."),
-    Builtin::det("multifile(:Indicators)", |m, a| declare(m, "multifile", a), "These predicates' clauses may be in several files."),
-    Builtin::det("meta_predicate(:Heads)", |m, a| declare(m, "meta_predicate", a), "Says which arguments are goals of the caller's module."),
-    Builtin::det("module(+Name, +Exports)", module, "As a file's first directive, makes the file a module."),
+    Builtin::det(
+        "dynamic(:Indicators)",
+        |m, a| declare(m, "dynamic", a),
+        "These predicates may be changed while the program runs.",
+    ),
+    Builtin::det(
+        "discontiguous(:Indicators)",
+        |m, a| declare(m, "discontiguous", a),
+        "These predicates' clauses may be apart in the file.",
+    ),
+    Builtin::det(
+        "multifile(:Indicators)",
+        |m, a| declare(m, "multifile", a),
+        "These predicates' clauses may be in several files.",
+    ),
+    Builtin::det(
+        "meta_predicate(:Heads)",
+        |m, a| declare(m, "meta_predicate", a),
+        "Says which arguments are goals of the caller's module.",
+    ),
+    Builtin::det(
+        "module(+Name, +Exports)",
+        module,
+        "As a file's first directive, makes the file a module.",
+    ),
     Builtin::det("export(:Indicators)", export, "Adds predicates to what the module exports."),
-    Builtin::det("include(+File)", include, "As a directive, reads File as if its text stood here."),
-    Builtin::det("style_check(+Check)", style_check, "Turns the warning `singleton` or `discontiguous` on with +, or off with -."),
-    Builtin::det("exists_source(+File)", exists_source, "File is a source file or a library that can be loaded."),
+    Builtin::det(
+        "include(+File)",
+        include,
+        "As a directive, reads File as if its text stood here.",
+    ),
+    Builtin::det(
+        "style_check(+Check)",
+        style_check,
+        "Turns the warning `singleton` or `discontiguous` on with +, or off with -.",
+    ),
+    Builtin::det(
+        "exists_source(+File)",
+        exists_source,
+        "File is a source file or a library that can be loaded.",
+    ),
     Builtin::control("source_file(?File)", source_file, "File has been consulted."),
-    Builtin::control("prolog_load_context(?Key, ?Value)", load_context, "The module, file, source or directory that is being loaded."),
-    Builtin::det("dcg_translate_rule(+Rule, -Clause)", translate_rule, "Clause is the translation of a grammar rule."),
-    Builtin::det("$translate_body(+Body, ?Before, ?After, -Goal)", translate_body, "Goal is the translation of a grammar body."),
-    Builtin::det("$find_source(+File, -Source)", find_source, "Source is library(Module), or file(Path, Status)."),
+    Builtin::control(
+        "prolog_load_context(?Key, ?Value)",
+        load_context,
+        "The module, file, source or directory that is being loaded.",
+    ),
+    Builtin::det(
+        "dcg_translate_rule(+Rule, -Clause)",
+        translate_rule,
+        "Clause is the translation of a grammar rule.",
+    ),
+    Builtin::det(
+        "$translate_body(+Body, ?Before, ?After, -Goal)",
+        translate_body,
+        "Goal is the translation of a grammar body.",
+    ),
+    Builtin::det(
+        "$find_source(+File, -Source)",
+        find_source,
+        "Source is library(Module), or file(Path, Status).",
+    ),
     Builtin::det("$begin_load(+Path, +Module)", begin_load, "Starts consulting a file."),
-    Builtin::control("$load_next(-Item)", load_next, "Stores clauses, then runs a directive or gives an item to deal with."),
-    Builtin::control("$load_expanded(+Term)", load_expanded, "Stores a clause, or runs a directive."),
-    Builtin::det("$take_branch", |m, _| consult::decide(m).map(|()| true), "The condition of an `:- if` holds."),
-    Builtin::det("$end_load", |m, _| consult::end(m).map(|()| true), "Ends consulting the innermost file."),
+    Builtin::control(
+        "$load_next(-Item)",
+        load_next,
+        "Stores clauses, then runs a directive or gives an item to deal with.",
+    ),
+    Builtin::control(
+        "$load_expanded(+Term)",
+        load_expanded,
+        "Stores a clause, or runs a directive.",
+    ),
+    Builtin::det(
+        "$take_branch",
+        |m, _| consult::decide(m).map(|()| true),
+        "The condition of an `:- if` holds.",
+    ),
+    Builtin::det(
+        "$end_load",
+        |m, _| consult::end(m).map(|()| true),
+        "Ends consulting the innermost file.",
+    ),
     Builtin::det("$load_depth(-Depth)", load_depth, "So many files are being consulted."),
     Builtin::det("$goal_failed(+Kind, +Goal)", goal_failed, "Warns that a directive failed."),
     Builtin::det("$file_module(+Path, -Module)", file_module, "The file declares this module."),
     Builtin::det("$exports(+Module, -Items)", exports, "The module's export list."),
     Builtin::det("$import(+From, +Into, +Items)", import, "Makes exported items visible."),
-    Builtin::det("$changed_files(-Files)", changed_files, "Each Module:Path has changed since it was consulted."),
+    Builtin::det(
+        "$changed_files(-Files)",
+        changed_files,
+        "Each Module:Path has changed since it was consulted.",
+    ),
 ];
 
 fn declare(machine: &mut Machine, declaration: &str, args: &[Cell]) -> Result<bool> {
@@ -59,7 +127,8 @@ fn export(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn locate(machine: &mut Machine, file: Cell) -> Result<PathBuf> {
     let name = files::path_text(&machine.heap, file)?;
     let beside = machine.states.get::<Loads>().open.last().and_then(|load| load.path());
-    let found = files::find(&name, beside.map(PathBuf::as_path)).ok_or_else(|| Error::existence("source_sink", file))?;
+    let found = files::find(&name, beside.map(PathBuf::as_path))
+        .ok_or_else(|| Error::existence("source_sink", file))?;
     Ok(host::files::absolute(&found))
 }
 
@@ -71,7 +140,10 @@ fn include(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn style_check(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     for (_, item) in declarations::each_item(&machine.heap, Atom::USER, args[0])? {
         let heap = &machine.heap;
-        let change = heap.as_compound(item).filter(|change| change.arity == 1).ok_or_else(|| heap.expected("style_check", item))?;
+        let change = heap
+            .as_compound(item)
+            .filter(|change| change.arity == 1)
+            .ok_or_else(|| heap.expected("style_check", item))?;
         let style = &mut machine.states.get::<Loads>().style;
         let is_allowed = match heap.atoms.text(heap.expect_atom(heap.arg(change, 0))?) {
             "singleton" => &mut style.allows_singletons,
@@ -101,20 +173,32 @@ fn path_atom(machine: &mut Machine, path: &Path) -> Atom {
 
 fn find_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let source = if let Some(name) = files::library_name(&machine.heap, args[0])? {
-        let module = libraries::load_named(machine, &name)?.ok_or_else(|| Error::existence("source_sink", args[0]))?;
+        let module = libraries::load_named(machine, &name)?
+            .ok_or_else(|| Error::existence("source_sink", args[0]))?;
         machine.heap.term("library", &[module.into()])
     } else {
-        let path = if args[0] == Atom::USER.into() { Atom::USER } else { locate(machine, args[0]).map(|path| path_atom(machine, &path))? };
+        let path = if args[0] == Atom::USER.into() {
+            Atom::USER
+        } else {
+            locate(machine, args[0]).map(|path| path_atom(machine, &path))?
+        };
         let is_open = machine.states.get::<Loads>().open.iter().any(|load| load.file == path);
         let is_loaded = machine.states.get::<LoadedFiles>().0.contains_key(&path);
-        let status = machine.heap.atom(if is_open { "open" } else if is_loaded { "loaded" } else { "new" });
+        let status = machine.heap.atom(if is_open {
+            "open"
+        } else if is_loaded {
+            "loaded"
+        } else {
+            "new"
+        });
         machine.heap.term("file", &[path.into(), status])
     };
     Ok(machine.unify(args[1], source))
 }
 
 fn begin_load(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (mut file, module) = (machine.heap.expect_atom(args[0])?, machine.heap.expect_atom(args[1])?);
+    let (mut file, module) =
+        (machine.heap.expect_atom(args[0])?, machine.heap.expect_atom(args[1])?);
     let text = if file == Atom::USER {
         // Each visit to the keyboard is a file of its own, so it does not wipe the one before.
         let name = format!("user://{}", machine.states.get::<LoadedFiles>().0.len());
@@ -142,7 +226,8 @@ fn load_next(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 }
 
 fn load_expanded(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    consult::add_expanded(machine, args[0])?.map_or(Ok(Next::Succeed), |clause| machine.call_clause(&clause, Cell::NIL))
+    consult::add_expanded(machine, args[0])?
+        .map_or(Ok(Next::Succeed), |clause| machine.call_clause(&clause, Cell::NIL))
 }
 
 fn load_depth(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -162,13 +247,15 @@ fn goal_failed(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn source_file(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    let files: Vec<Cell> = machine.states.get::<LoadedFiles>().0.keys().map(|&file| file.into()).collect();
+    let files: Vec<Cell> =
+        machine.states.get::<LoadedFiles>().0.keys().map(|&file| file.into()).collect();
     machine.unify_each(args[0], &files)
 }
 
 fn load_context(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let Some(load) = machine.states.get::<Loads>().open.last() else { return Ok(Next::Fail) };
-    let (mut entries, path) = (vec![("module", load.module), ("source", load.file)], load.path().cloned());
+    let (mut entries, path) =
+        (vec![("module", load.module), ("source", load.file)], load.path().cloned());
     if let Some(path) = path {
         entries.push(("file", path_atom(machine, &path)));
         entries.extend(path.parent().map(|folder| ("directory", path_atom(machine, folder))));
@@ -185,7 +272,9 @@ fn load_context(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 
 fn file_module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let file = machine.states.get::<LoadedFiles>().0.get(&machine.heap.expect_atom(args[0])?);
-    Ok(file.and_then(|file| file.module).is_some_and(|module| machine.unify(args[1], module.into())))
+    Ok(file
+        .and_then(|file| file.module)
+        .is_some_and(|module| machine.unify(args[1], module.into())))
 }
 
 fn exports(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -196,7 +285,8 @@ fn exports(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 fn import(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let heap = &machine.heap;
-    let (from, into, items) = (heap.expect_atom(args[0])?, heap.expect_atom(args[1])?, heap.expect_list(args[2])?);
+    let (from, into, items) =
+        (heap.expect_atom(args[0])?, heap.expect_atom(args[1])?, heap.expect_list(args[2])?);
     // What is built in is visible already.
     if from != Atom::SYSTEM {
         declarations::import(machine, from, into, &items)?;
@@ -205,8 +295,13 @@ fn import(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn changed_files(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let changed = machine.states.get::<LoadedFiles>().0.iter().filter(|(_, file)| file.has_changed());
-    let files: Vec<Cell> = changed.map(|(&path, file)| machine.heap.qualified(file.context.unwrap_or(Atom::USER), path.into())).collect();
+    let changed =
+        machine.states.get::<LoadedFiles>().0.iter().filter(|(_, file)| file.has_changed());
+    let files: Vec<Cell> = changed
+        .map(|(&path, file)| {
+            machine.heap.qualified(file.context.unwrap_or(Atom::USER), path.into())
+        })
+        .collect();
     let list = machine.heap.list(&files);
     Ok(machine.unify(args[0], list))
 }

@@ -11,9 +11,21 @@ use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Atom, Cell, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("$report_text(+Kind, +Text)", report_text, "Shows a message that is already in words."),
-    Builtin::det("$report_term(+Kind, +Term)", report_term, "Shows an exception, or any other term, as a message."),
-    Builtin::det("$message_text(+Term, -Text)", message_text, "Text is what a message says of Term."),
+    Builtin::det(
+        "$report_text(+Kind, +Text)",
+        report_text,
+        "Shows a message that is already in words.",
+    ),
+    Builtin::det(
+        "$report_term(+Kind, +Term)",
+        report_term,
+        "Shows an exception, or any other term, as a message.",
+    ),
+    Builtin::det(
+        "$message_text(+Term, -Text)",
+        message_text,
+        "Text is what a message says of Term.",
+    ),
 ];
 
 /// A term as a message shows it: quoted, and cropped to what a person can read.
@@ -22,7 +34,8 @@ pub fn quote(machine: &Machine, term: Cell) -> String {
     let mut text = String::new();
     let variables = machine.heap.variables(term).into_iter().take(MOST_CHARACTERS);
     let variable_names = variables.map(|variable| (variable, "_".to_owned())).collect();
-    let options = WriteOptions { spaced: true, max_depth: 10, variable_names, ..WriteOptions::writeq() };
+    let options =
+        WriteOptions { spaced: true, max_depth: 10, variable_names, ..WriteOptions::writeq() };
     write_term(&mut text, &machine.heap, &machine.syntax, term, &options);
     if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {
         text.replace_range(end.., "...");
@@ -35,17 +48,35 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
     let loading = machine.states.get::<Loads>().open.last().and_then(|load| load.place.clone());
     let place = machine.error_place.take().or(loading);
     let Some([formal, context]) = machine.heap.matches(ball, Atom::ERROR) else {
-        return Diagnostic::error("exception", format!("Unhandled exception: {}", quote(machine, ball))).at(place, "thrown here");
+        return Diagnostic::error(
+            "exception",
+            format!("Unhandled exception: {}", quote(machine, ball)),
+        )
+        .at(place, "thrown here");
     };
     let [culprit, detail] = machine.heap.matches(context, Atom::CONTEXT).unwrap_or([Cell::NIL; 2]);
-    let detail = machine.heap.atom_text(detail).filter(|_| detail != Cell::NIL).or(machine.heap.as_string(detail)).map(str::to_owned);
+    let detail = machine
+        .heap
+        .atom_text(detail)
+        .filter(|_| detail != Cell::NIL)
+        .or(machine.heap.as_string(detail))
+        .map(str::to_owned);
     let (_, culprit) = machine.heap.strip_module(Atom::USER, culprit);
     let mut diagnostic = describe_formal(machine, formal);
     if let Some(detail) = detail {
-        diagnostic.message += &if diagnostic.code == "syntax_error" { format!(": {detail}") } else { format!(" ({detail})") };
+        diagnostic.message += &if diagnostic.code == "syntax_error" {
+            format!(": {detail}")
+        } else {
+            format!(" ({detail})")
+        };
     }
-    let names_culprit = machine.heap.as_compound(culprit).is_some() && !matches!(diagnostic.code, "unknown_procedure" | "syntax_error" | "stack");
-    let label = if names_culprit { format!("raised by {}", quote(machine, culprit)) } else { "here".to_owned() };
+    let names_culprit = machine.heap.as_compound(culprit).is_some()
+        && !matches!(diagnostic.code, "unknown_procedure" | "syntax_error" | "stack");
+    let label = if names_culprit {
+        format!("raised by {}", quote(machine, culprit))
+    } else {
+        "here".to_owned()
+    };
     if place.is_none() && names_culprit {
         diagnostic.message += &format!(", {label}");
     }
@@ -53,27 +84,58 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
 }
 
 fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
-    let unknown = |machine: &Machine| Diagnostic::error("exception", format!("Unhandled error: {}", quote(machine, formal)));
+    let unknown = |machine: &Machine| {
+        Diagnostic::error("exception", format!("Unhandled error: {}", quote(machine, formal)))
+    };
     let Some(compound) = machine.heap.as_callable(formal) else { return unknown(machine) };
     let terms: Vec<Cell> = machine.heap.args(compound).take(4).collect();
     let quoted: Vec<String> = terms.iter().map(|&term| quote(machine, term)).collect();
     let args: Vec<&str> = quoted.iter().map(String::as_str).collect();
     let words = |name: &str| name.replace('_', " ");
     let (code, message) = match (&*machine.heap.atoms.shared_text(compound.name), &args[..]) {
-        ("instantiation_error", []) => ("instantiation", "Arguments are not sufficiently instantiated: a variable has no value yet".into()),
-        ("uninstantiation_error", [found]) => ("uninstantiation", format!("Expected an unbound variable, found {found}")),
-        ("type_error", ["evaluable", found]) => ("type", format!("Arithmetic: {found} is not a number or a function")),
-        ("type_error", [kind, found]) => ("type", format!("Type error: expected {}, found {found}", words(kind))),
-        ("domain_error", [kind, found]) => ("domain", format!("Domain error: expected {}, found {found}", words(kind))),
-        ("existence_error", ["procedure", name]) => return unknown_procedure(machine, terms[1], name),
-        ("existence_error", ["source_sink", name]) => return missing_source(machine, terms[1], name),
-        ("existence_error", [kind, name]) => ("existence", format!("There is no {} {name}", words(kind))),
-        ("existence_error", [kind, name, whole]) => ("existence", format!("There is no {} {name} in {whole}", words(kind))),
-        ("permission_error", ["modify", "static_procedure", name]) => return static_procedure(machine, terms[2], name),
-        ("permission_error", [action, kind, name]) => ("permission", format!("No permission to {} {} {name}", words(action), words(kind))),
-        ("representation_error", [limit]) => ("representation", format!("A value is beyond the limit {limit}")),
-        ("evaluation_error", ["zero_divisor"]) => ("evaluation", "Arithmetic: division by zero".into()),
-        ("evaluation_error", ["undefined"]) => ("evaluation", "Arithmetic: the result is undefined".into()),
+        ("instantiation_error", []) => (
+            "instantiation",
+            "Arguments are not sufficiently instantiated: a variable has no value yet".into(),
+        ),
+        ("uninstantiation_error", [found]) => {
+            ("uninstantiation", format!("Expected an unbound variable, found {found}"))
+        }
+        ("type_error", ["evaluable", found]) => {
+            ("type", format!("Arithmetic: {found} is not a number or a function"))
+        }
+        ("type_error", [kind, found]) => {
+            ("type", format!("Type error: expected {}, found {found}", words(kind)))
+        }
+        ("domain_error", [kind, found]) => {
+            ("domain", format!("Domain error: expected {}, found {found}", words(kind)))
+        }
+        ("existence_error", ["procedure", name]) => {
+            return unknown_procedure(machine, terms[1], name);
+        }
+        ("existence_error", ["source_sink", name]) => {
+            return missing_source(machine, terms[1], name);
+        }
+        ("existence_error", [kind, name]) => {
+            ("existence", format!("There is no {} {name}", words(kind)))
+        }
+        ("existence_error", [kind, name, whole]) => {
+            ("existence", format!("There is no {} {name} in {whole}", words(kind)))
+        }
+        ("permission_error", ["modify", "static_procedure", name]) => {
+            return static_procedure(machine, terms[2], name);
+        }
+        ("permission_error", [action, kind, name]) => {
+            ("permission", format!("No permission to {} {} {name}", words(action), words(kind)))
+        }
+        ("representation_error", [limit]) => {
+            ("representation", format!("A value is beyond the limit {limit}"))
+        }
+        ("evaluation_error", ["zero_divisor"]) => {
+            ("evaluation", "Arithmetic: division by zero".into())
+        }
+        ("evaluation_error", ["undefined"]) => {
+            ("evaluation", "Arithmetic: the result is undefined".into())
+        }
         ("evaluation_error", [cause]) => ("evaluation", format!("Arithmetic: {}", words(cause))),
         ("resource_error", ["stack"]) => {
             let help = "A recursion that never ends is the usual cause. If the program does need more, raise --stack-limit.";
@@ -81,35 +143,56 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
         }
         ("resource_error", [resource]) => ("resource", format!("Not enough {}", words(resource))),
         ("syntax_error", [_]) => ("syntax_error", "Syntax error".into()),
-        ("format", [_]) => ("format", format!("format/2: {}", expect_any_text(&machine.heap, terms[0]).unwrap_or_default())),
-        ("conditional_compilation_error", [_, directive]) => ("conditional", format!("`:- {directive}` has no `:- if` before it")),
-        ("assertion_failed", [goal]) | ("assertion_error", [_, goal]) => ("assertion", format!("Assertion failed: {goal}")),
+        ("format", [_]) => (
+            "format",
+            format!("format/2: {}", expect_any_text(&machine.heap, terms[0]).unwrap_or_default()),
+        ),
+        ("conditional_compilation_error", [_, directive]) => {
+            ("conditional", format!("`:- {directive}` has no `:- if` before it"))
+        }
+        ("assertion_failed", [goal]) | ("assertion_error", [_, goal]) => {
+            ("assertion", format!("Assertion failed: {goal}"))
+        }
         _ => return unknown(machine),
     };
     Diagnostic::error(code, message)
 }
 
 fn functor_of(machine: &Machine, indicator: Cell) -> Option<Functor> {
-    crate::load::declarations::indicator(&machine.heap, Atom::USER, indicator).ok().map(|(_, functor)| functor)
+    crate::load::declarations::indicator(&machine.heap, Atom::USER, indicator)
+        .ok()
+        .map(|(_, functor)| functor)
 }
 
 fn unknown_procedure(machine: &mut Machine, indicator: Cell, name: &str) -> Diagnostic {
     let diagnostic = Diagnostic::error("unknown_procedure", format!("Unknown procedure: {name}"));
     let Some(functor) = functor_of(machine, indicator) else { return diagnostic };
     let database = &machine.database;
-    let defined = database.all().map(|id| &database[id]).filter(|other| other.module == Atom::USER && other.is_defined());
-    let users = defined.filter(|other| other.functor.name == functor.name).map(|other| other.functor.arity as usize);
+    let defined = database
+        .all()
+        .map(|id| &database[id])
+        .filter(|other| other.module == Atom::USER && other.is_defined());
+    let users = defined
+        .filter(|other| other.functor.name == functor.name)
+        .map(|other| other.functor.arity as usize);
     let text = machine.heap.atoms.shared_text(functor.name);
-    let arities = users.chain(database.builtins().iter().filter(|row| row.name == &*text).map(|row| row.arity));
-    let others: Vec<String> = arities.map(|arity| format!("{}/{arity}", quote(machine, functor.name.into()))).collect();
+    let arities = users
+        .chain(database.builtins().iter().filter(|row| row.name == &*text).map(|row| row.arity));
+    let others: Vec<String> =
+        arities.map(|arity| format!("{}/{arity}", quote(machine, functor.name.into()))).collect();
     if matches!(functor.name, Atom::NECK | Atom::GRAMMAR_ARROW) {
-        diagnostic.with_help("Rules and directives belong in a file. To type them here, start with `[user].`")
+        diagnostic.with_help(
+            "Rules and directives belong in a file. To type them here, start with `[user].`",
+        )
     } else if let Some(topic) = scope::of_predicate(&text) {
         diagnostic.with_help(format!("Hornbook does not have {topic}."))
     } else if let Some(library) = libraries::exporter(machine, functor, |_| true) {
         diagnostic.with_help(format!("It comes with `:- use_module(library({})).`", library.name))
     } else if !others.is_empty() {
-        diagnostic.with_help(format!("With another number of arguments, there is {}.", others.join(" and ")))
+        diagnostic.with_help(format!(
+            "With another number of arguments, there is {}.",
+            others.join(" and ")
+        ))
     } else {
         diagnostic
     }
@@ -127,15 +210,19 @@ fn missing_source(machine: &Machine, source: Cell, name: &str) -> Diagnostic {
 }
 
 fn static_procedure(machine: &Machine, indicator: Cell, name: &str) -> Diagnostic {
-    let is_built_in = functor_of(machine, indicator).is_some_and(|functor| crate::load::is_protected(&machine.heap.atoms, functor));
+    let is_built_in = functor_of(machine, indicator)
+        .is_some_and(|functor| crate::load::is_protected(&machine.heap.atoms, functor));
     let help = if name == "(',')/2" {
         "A clause cannot start with goals joined by commas. Is there a full stop where a comma was meant, or the reverse?".to_owned()
     } else if is_built_in {
         format!("{name} is built in. Give your predicate another name.")
     } else {
-        format!("To change it while the program runs, declare `:- dynamic {name}.` before its clauses.")
+        format!(
+            "To change it while the program runs, declare `:- dynamic {name}.` before its clauses."
+        )
     };
-    Diagnostic::error("permission", format!("No permission to modify static procedure {name}")).with_help(help)
+    Diagnostic::error("permission", format!("No permission to modify static procedure {name}"))
+        .with_help(help)
 }
 
 /// Shows a message as the kind that `print_message/2` was given.
@@ -148,7 +235,11 @@ fn report_as(machine: &mut Machine, kind: Cell, mut diagnostic: Diagnostic) -> R
         ("banner", None),
         ("informational", Some(Severity::Note).filter(|_| !is_quiet)),
     ];
-    let Some(severity) = expect_choice(&machine.heap, kind, "kind", &kinds).unwrap_or(Some(Severity::Note)) else { return Ok(true) };
+    let Some(severity) =
+        expect_choice(&machine.heap, kind, "kind", &kinds).unwrap_or(Some(Severity::Note))
+    else {
+        return Ok(true);
+    };
     diagnostic.severity = severity;
     report(machine, diagnostic).map(|()| true)
 }

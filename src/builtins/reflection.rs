@@ -10,32 +10,66 @@ use crate::load::is_iso;
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::control("current_predicate(:Indicator)", current_predicate, "The program defines the predicate Name/Arity."),
-    Builtin::control("current_predicate(?Name, :Head)", current_head, "The program defines the predicate of Head, called Name."),
-    Builtin::control("predicate_property(:Head, ?Property)", predicate_property, "Head's predicate is dynamic, built_in, defined and so on."),
+    Builtin::control(
+        "current_predicate(:Indicator)",
+        current_predicate,
+        "The program defines the predicate Name/Arity.",
+    ),
+    Builtin::control(
+        "current_predicate(?Name, :Head)",
+        current_head,
+        "The program defines the predicate of Head, called Name.",
+    ),
+    Builtin::control(
+        "predicate_property(:Head, ?Property)",
+        predicate_property,
+        "Head's predicate is dynamic, built_in, defined and so on.",
+    ),
     Builtin::control("current_module(?Module)", current_module, "Module has been loaded."),
-    Builtin::control("module_property(?Module, ?Property)", module_property, "Module has exports(List) or file(Path)."),
-    Builtin::det("context_module(:Module)", context_module, "Module is the one that this goal is written in."),
+    Builtin::control(
+        "module_property(?Module, ?Property)",
+        module_property,
+        "Module has exports(List) or file(Path).",
+    ),
+    Builtin::det(
+        "context_module(:Module)",
+        context_module,
+        "Module is the one that this goal is written in.",
+    ),
 ];
 
 /// The module that a term names, which may be a variable, and the rest of the term.
 fn split_module(machine: &Machine, term: Cell) -> (Cell, Cell) {
     let (module, rest) = machine.heap.strip_module(Atom::USER, term);
-    machine.heap.matches(rest, Atom::COLON).map_or((module.into(), rest), |[module, rest]| (module, rest))
+    machine
+        .heap
+        .matches(rest, Atom::COLON)
+        .map_or((module.into(), rest), |[module, rest]| (module, rest))
 }
 
 /// The predicates that are defined or imported in a module, or in any if it is a variable.
 fn defined_in(machine: &Machine, module: Cell, name: Cell, arity: Cell) -> Vec<PredicateId> {
     let database = &machine.database;
     let is_there = |id: PredicateId| database[database[id].import.unwrap_or(id)].is_defined();
-    if let (Some(module), Some(name), Some(arity @ 0..)) = (module.as_atom(), name.as_atom(), arity.as_int()) {
-        let modules = [module, Atom::USER].into_iter().take(if database.module(module).is_library { 1 } else { 2 });
-        let found = modules.filter_map(|module| database.find(module, Functor::new(name, arity as usize)));
+    if let (Some(module), Some(name), Some(arity @ 0..)) =
+        (module.as_atom(), name.as_atom(), arity.as_int())
+    {
+        let modules = [module, Atom::USER]
+            .into_iter()
+            .take(if database.module(module).is_library { 1 } else { 2 });
+        let found =
+            modules.filter_map(|module| database.find(module, Functor::new(name, arity as usize)));
         return found.filter(|&id| is_there(id)).take(1).collect();
     }
     let fits = |pattern: Cell, value: Atom| pattern.is_var() || pattern == value.into();
-    let is_wanted = |&id: &PredicateId| fits(module, database[id].module) && fits(name, database[id].functor.name) && is_there(id);
-    database.all().filter(is_wanted).filter(|&id| !database.module(database[id].module).is_system).collect()
+    let is_wanted = |&id: &PredicateId| {
+        fits(module, database[id].module) && fits(name, database[id].functor.name) && is_there(id)
+    };
+    database
+        .all()
+        .filter(is_wanted)
+        .filter(|&id| !database.module(database[id].module).is_system)
+        .collect()
 }
 
 /// Unifies `pattern` with what `describe` makes of each such predicate's module and functor.
@@ -59,16 +93,18 @@ fn each_defined(
 fn current_predicate(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (mut module, indicator) = split_module(machine, args[0]);
     let heap = &mut machine.heap;
-    let (hidden, [mut name, arity]) = match (heap.matches(indicator, Atom::SLASH), heap.matches(indicator, Atom::DOUBLE_SLASH)) {
-        (Some(parts), _) => (0, parts),
-        (_, Some(parts)) => (2, parts),
-        _ if indicator.is_var() => (0, [heap.new_var(), heap.new_var()]),
-        _ => return Err(Error::type_error("predicate_indicator", indicator)),
-    };
+    let (hidden, [mut name, arity]) =
+        match (heap.matches(indicator, Atom::SLASH), heap.matches(indicator, Atom::DOUBLE_SLASH)) {
+            (Some(parts), _) => (0, parts),
+            (_, Some(parts)) => (2, parts),
+            _ if indicator.is_var() => (0, [heap.new_var(), heap.new_var()]),
+            _ => return Err(Error::type_error("predicate_indicator", indicator)),
+        };
     if let Some([inner, plain]) = heap.matches(name, Atom::COLON) {
         (module, name) = (inner, plain);
     }
-    if !(name.is_var() || name.as_atom().is_some()) || !(arity.is_var() || arity.as_int().is_some()) {
+    if !(name.is_var() || name.as_atom().is_some()) || !(arity.is_var() || arity.as_int().is_some())
+    {
         return Err(Error::type_error("predicate_indicator", indicator));
     }
     let whole = heap.compound(Atom::SLASH, &[name, arity]);
@@ -78,7 +114,12 @@ fn current_predicate(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let known_arity = if hidden == 0 { arity } else { Cell::NIL };
     each_defined(machine, [module, name, known_arity], &[name, arity], |machine, id| {
         let functor = machine.database[id].functor;
-        Vec::from_iter(functor.arity.checked_sub(hidden).map(|arity| vec![functor.name.into(), Cell::int(arity.into())]))
+        Vec::from_iter(
+            functor
+                .arity
+                .checked_sub(hidden)
+                .map(|arity| vec![functor.name.into(), Cell::int(arity.into())]),
+        )
     })
 }
 
@@ -89,7 +130,8 @@ fn most_general_head(machine: &mut Machine, functor: Functor) -> Cell {
 fn current_head(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (module, head) = split_module(machine, args[1]);
     let known = (!head.is_var()).then(|| machine.heap.expect_callable(head)).transpose()?;
-    let (name, arity) = known.map_or((args[0], Cell::NIL), |head| (head.name.into(), Cell::size(head.arity)));
+    let (name, arity) =
+        known.map_or((args[0], Cell::NIL), |head| (head.name.into(), Cell::size(head.arity)));
     each_defined(machine, [module, name, arity], &[args[0], head], |machine, id| {
         let functor = machine.database[id].functor;
         vec![vec![functor.name.into(), most_general_head(machine, functor)]]
@@ -104,31 +146,49 @@ fn predicate_property(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         let properties = properties(machine, module, functor, definition, args[1]);
         return machine.unify_each(args[1], &properties);
     }
-    let (name, arity) = known.map_or((head, Cell::NIL), |functor| (functor.name.into(), Cell::int(functor.arity.into())));
+    let (name, arity) = known.map_or((head, Cell::NIL), |functor| {
+        (functor.name.into(), Cell::int(functor.arity.into()))
+    });
     each_defined(machine, [module, name, arity], &[head, args[1]], |machine, id| {
         let predicate = &machine.database[id];
-        let (module, functor, definition) = (predicate.module, predicate.functor, predicate.import.unwrap_or(id));
+        let (module, functor, definition) =
+            (predicate.module, predicate.functor, predicate.import.unwrap_or(id));
         let head = most_general_head(machine, functor);
-        let properties = properties(machine, module, functor, Definition::Clauses(definition), args[1]);
+        let properties =
+            properties(machine, module, functor, Definition::Clauses(definition), args[1]);
         properties.into_iter().map(|property| vec![head, property]).collect()
     })
 }
 
 /// The properties of a predicate as seen from `module`. Costly ones are left out unless `wanted` fits.
-fn properties(machine: &mut Machine, module: Atom, functor: Functor, definition: Definition, wanted: Cell) -> Vec<Cell> {
-    let wanted = machine.heap.as_callable(wanted).map(|wanted| machine.heap.atoms.shared_text(wanted.name));
+fn properties(
+    machine: &mut Machine,
+    module: Atom,
+    functor: Functor,
+    definition: Definition,
+    wanted: Cell,
+) -> Vec<Cell> {
+    let wanted =
+        machine.heap.as_callable(wanted).map(|wanted| machine.heap.atoms.shared_text(wanted.name));
     let is_wanted = |name: &str| wanted.as_deref().is_none_or(|wanted| wanted == name);
-    let mut flags = vec![("visible", true), ("defined", true), ("iso", is_wanted("iso") && is_iso(&machine.heap.atoms, functor))];
+    let mut flags = vec![
+        ("visible", true),
+        ("defined", true),
+        ("iso", is_wanted("iso") && is_iso(&machine.heap.atoms, functor)),
+    ];
     let mut valued = Vec::new();
     match definition {
         Definition::Builtin(_) => {
             flags.extend(["built_in", "system", "foreign", "static"].map(|name| (name, true)));
-            valued.extend((module != Atom::SYSTEM).then_some(("imported_from", Atom::SYSTEM.into())));
+            valued
+                .extend((module != Atom::SYSTEM).then_some(("imported_from", Atom::SYSTEM.into())));
         }
         Definition::Clauses(id) => {
             let home = machine.database[id].module;
-            let is_exported = is_wanted("exported") && exported_functors(machine, home).contains(&functor);
-            let (predicate, is_system) = (&machine.database[id], machine.database.module(home).is_system);
+            let is_exported =
+                is_wanted("exported") && exported_functors(machine, home).contains(&functor);
+            let (predicate, is_system) =
+                (&machine.database[id], machine.database.module(home).is_system);
             flags.extend([
                 ("interpreted", true),
                 ("built_in", is_system),
@@ -141,11 +201,16 @@ fn properties(machine: &mut Machine, module: Atom, functor: Functor, definition:
                 ("exported", is_exported && home == module),
             ]);
             valued.extend((home != module).then_some(("imported_from", home.into())));
-            valued.extend(predicate.modes.as_ref().map(|modes| ("meta_predicate", machine.heap.paste(modes))));
+            valued.extend(
+                predicate.modes.as_ref().map(|modes| ("meta_predicate", machine.heap.paste(modes))),
+            );
             if let Some(first) = predicate.clauses().next() {
                 valued.extend(first.file.map(|file| ("file", file.into())));
                 let origin = first.clause.origin.as_ref().filter(|_| is_wanted("line_count"));
-                valued.extend(origin.map(|origin| ("line_count", Cell::size(origin.place.line_and_column().0))));
+                valued
+                    .extend(origin.map(|origin| {
+                        ("line_count", Cell::size(origin.place.line_and_column().0))
+                    }));
             }
             valued.push(("number_of_clauses", Cell::size(predicate.clause_count())));
             if is_wanted("number_of_rules") {
@@ -156,17 +221,23 @@ fn properties(machine: &mut Machine, module: Atom, functor: Functor, definition:
     }
     let flags = flags.into_iter().filter(|&(_, holds)| holds).map(|(name, _)| (name, None));
     let all = flags.chain(valued.into_iter().map(|(name, value)| (name, Some(value))));
-    all.filter(|(name, _)| is_wanted(name)).map(|(name, value)| machine.heap.term(name, value.as_slice())).collect()
+    all.filter(|(name, _)| is_wanted(name))
+        .map(|(name, value)| machine.heap.term(name, value.as_slice()))
+        .collect()
 }
 
 fn exported_functors(machine: &mut Machine, module: Atom) -> Vec<Functor> {
     let items = declarations::exports(machine, module);
-    items.into_iter().filter_map(|item| Some(declarations::indicator(&machine.heap, module, item).ok()?.1)).collect()
+    items
+        .into_iter()
+        .filter_map(|item| Some(declarations::indicator(&machine.heap, module, item).ok()?.1))
+        .collect()
 }
 
 fn modules(machine: &mut Machine) -> IndexSet<Atom> {
     let database = &machine.database;
-    let with_predicates = database.all().filter(|&id| database[id].is_defined()).map(|id| database[id].module);
+    let with_predicates =
+        database.all().filter(|&id| database[id].is_defined()).map(|id| database[id].module);
     let declared = machine.states.get::<Exports>().0.keys().copied();
     [Atom::USER, Atom::SYSTEM].into_iter().chain(with_predicates).chain(declared).collect()
 }
@@ -178,14 +249,25 @@ fn current_module(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 
 fn module_property(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let mut values = Vec::new();
-    for module in modules(machine).into_iter().filter(|&module| args[0].is_var() || args[0] == module.into()) {
-        let indicators = exported_functors(machine, module).into_iter().map(|functor| machine.heap.indicator(functor)).collect::<Vec<_>>();
+    for module in
+        modules(machine).into_iter().filter(|&module| args[0].is_var() || args[0] == module.into())
+    {
+        let indicators = exported_functors(machine, module)
+            .into_iter()
+            .map(|functor| machine.heap.indicator(functor))
+            .collect::<Vec<_>>();
         let mut operators = declarations::exports(machine, module);
         operators.retain(|&item| operator_in(&machine.heap, item).is_some());
         let mut properties = vec![("exports", machine.heap.list(&indicators))];
-        properties.extend((!operators.is_empty()).then(|| ("exported_operators", machine.heap.list(&operators))));
+        properties.extend(
+            (!operators.is_empty()).then(|| ("exported_operators", machine.heap.list(&operators))),
+        );
         let mut files = machine.states.get::<LoadedFiles>().0.iter();
-        properties.extend(files.find(|(_, file)| file.module == Some(module)).map(|(&path, _)| ("file", path.into())));
+        properties.extend(
+            files
+                .find(|(_, file)| file.module == Some(module))
+                .map(|(&path, _)| ("file", path.into())),
+        );
         for (name, value) in properties {
             let property = machine.heap.term(name, &[value]);
             values.push(machine.heap.pair(module.into(), property));

@@ -8,10 +8,18 @@ use crate::term::{Cell, Error, ErrorKind, Result};
 pub const TABLE: &[Builtin] = &[
     Builtin::det("halt", halt, "Leaves Hornbook."),
     Builtin::det("halt(+Status)", halt, "Leaves Hornbook with this exit status."),
-    Builtin::det("statistics(+Key, -Value)", statistics, "Value measures cputime, runtime, walltime, inferences or memory."),
+    Builtin::det(
+        "statistics(+Key, -Value)",
+        statistics,
+        "Value measures cputime, runtime, walltime, inferences or memory.",
+    ),
     Builtin::det("get_time(-Seconds)", get_time, "Seconds is the time since 1970, as a float."),
     Builtin::det("sleep(+Seconds)", sleep, "Waits."),
-    Builtin::control("garbage_collect", collect, "Frees the memory that the query no longer needs."),
+    Builtin::control(
+        "garbage_collect",
+        collect,
+        "Frees the memory that the query no longer needs.",
+    ),
     Builtin::control("garbage_collect_atoms", collect, "Frees the atoms that nothing uses."),
     Builtin::control("trim_stacks", collect, "Frees the memory that the query no longer needs."),
 ];
@@ -35,7 +43,11 @@ fn get_time(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn sleep(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let seconds = machine.heap.as_number(args[0]).ok_or_else(|| machine.heap.expected("float", args[0]))?.to_float();
+    let seconds = machine
+        .heap
+        .as_number(args[0])
+        .ok_or_else(|| machine.heap.expected("float", args[0]))?
+        .to_float();
     machine.streams.flush_all()?;
     let end = clock::now() + seconds;
     // In short naps, so that Ctrl-C is noticed.
@@ -67,10 +79,16 @@ fn statistics(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let free = limit - heap - stacks - trail;
     let clocks = machine.states.get::<Clocks>();
     let started = clocks.started;
-    let mut lap = |clock: usize, total: f64| vec![total as i64, total as i64 - std::mem::replace(&mut clocks.last[clock], total as i64)];
+    let mut lap = |clock: usize, total: f64| {
+        vec![total as i64, total as i64 - std::mem::replace(&mut clocks.last[clock], total as i64)]
+    };
     let numbers = match &*key {
         "cputime" | "process_cputime" | "epoch" | "process_epoch" => {
-            let seconds = machine.heap.float(if key.ends_with("epoch") { started } else { clock::cpu_time() });
+            let seconds = machine.heap.float(if key.ends_with("epoch") {
+                started
+            } else {
+                clock::cpu_time()
+            });
             return Ok(machine.unify(args[1], seconds));
         }
         "runtime" => lap(0, clock::cpu_time() * 1000.0),

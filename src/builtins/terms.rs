@@ -10,27 +10,99 @@ use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Heap, Result, Tag, Term};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("functor(?Term, ?Name, ?Arity)", functor, "Term has this name and this many arguments."),
-    Builtin::control("arg(?Position, +Term, ?Argument)", arg, "Argument is at Position in Term, counting from 1."),
+    Builtin::det(
+        "functor(?Term, ?Name, ?Arity)",
+        functor,
+        "Term has this name and this many arguments.",
+    ),
+    Builtin::control(
+        "arg(?Position, +Term, ?Argument)",
+        arg,
+        "Argument is at Position in Term, counting from 1.",
+    ),
     Builtin::det("=..(?Term, ?List)", univ, "List is the name of Term, then its arguments."),
-    Builtin::det("compound_name_arity(?Compound, ?Name, ?Arity)", compound_name_arity, "Like functor/3, for compounds only."),
-    Builtin::det("compound_name_arguments(?Compound, ?Name, ?Arguments)", compound_name_arguments, "Compound has this name and these arguments."),
-    Builtin::det("copy_term(+Term, -Copy)", |m, a| copy(m, a, Attributes::Keep), "Copy is Term with new variables."),
-    Builtin::det("copy_term_nat(+Term, -Copy)", |m, a| copy(m, a, Attributes::Drop), "Like copy_term/2, without attributes."),
-    Builtin::det("duplicate_term(+Term, -Copy)", duplicate, "Like copy_term/2, and shares no part with Term."),
-    Builtin::det("setarg(+Position, +Term, +Value)", |m, a| change(m, a, Machine::assign), "Replaces an argument until backtracking."),
-    Builtin::det("nb_setarg(+Position, +Term, +Value)", |m, a| change(m, a, Machine::assign_for_good), "Replaces an argument for good, by a copy."),
-    Builtin::det("nb_linkarg(+Position, +Term, +Value)", |m, a| change(m, a, Machine::link_for_good), "Like nb_setarg/3, without the copy."),
-    Builtin::det("term_variables(+Term, -Variables)", |m, a| variables(m, &[a[0], a[1], Cell::NIL]), "Variables are those of Term, from left to right."),
-    Builtin::det("term_variables(+Term, -Variables, ?Tail)", variables, "Like term_variables/2, as a list that ends in Tail."),
-    Builtin::det("term_singletons(+Term, -Variables)", singletons, "Variables are those that appear once in Term."),
-    Builtin::det("nonground(+Term, -Variable)", nonground, "Variable is the first variable of Term."),
+    Builtin::det(
+        "compound_name_arity(?Compound, ?Name, ?Arity)",
+        compound_name_arity,
+        "Like functor/3, for compounds only.",
+    ),
+    Builtin::det(
+        "compound_name_arguments(?Compound, ?Name, ?Arguments)",
+        compound_name_arguments,
+        "Compound has this name and these arguments.",
+    ),
+    Builtin::det(
+        "copy_term(+Term, -Copy)",
+        |m, a| copy(m, a, Attributes::Keep),
+        "Copy is Term with new variables.",
+    ),
+    Builtin::det(
+        "copy_term_nat(+Term, -Copy)",
+        |m, a| copy(m, a, Attributes::Drop),
+        "Like copy_term/2, without attributes.",
+    ),
+    Builtin::det(
+        "duplicate_term(+Term, -Copy)",
+        duplicate,
+        "Like copy_term/2, and shares no part with Term.",
+    ),
+    Builtin::det(
+        "setarg(+Position, +Term, +Value)",
+        |m, a| change(m, a, Machine::assign),
+        "Replaces an argument until backtracking.",
+    ),
+    Builtin::det(
+        "nb_setarg(+Position, +Term, +Value)",
+        |m, a| change(m, a, Machine::assign_for_good),
+        "Replaces an argument for good, by a copy.",
+    ),
+    Builtin::det(
+        "nb_linkarg(+Position, +Term, +Value)",
+        |m, a| change(m, a, Machine::link_for_good),
+        "Like nb_setarg/3, without the copy.",
+    ),
+    Builtin::det(
+        "term_variables(+Term, -Variables)",
+        |m, a| variables(m, &[a[0], a[1], Cell::NIL]),
+        "Variables are those of Term, from left to right.",
+    ),
+    Builtin::det(
+        "term_variables(+Term, -Variables, ?Tail)",
+        variables,
+        "Like term_variables/2, as a list that ends in Tail.",
+    ),
+    Builtin::det(
+        "term_singletons(+Term, -Variables)",
+        singletons,
+        "Variables are those that appear once in Term.",
+    ),
+    Builtin::det(
+        "nonground(+Term, -Variable)",
+        nonground,
+        "Variable is the first variable of Term.",
+    ),
     Builtin::det("numbervars(+Term)", number_from_zero, "Like numbervars/3, from 0."),
-    Builtin::det("numbervars(+Term, +Start, -End)", |m, a| numbervars(m, &[a[0], a[1], a[2], Cell::NIL]), "Binds the variables to '$VAR'(Start) and so on."),
-    Builtin::det("numbervars(+Term, +Start, -End, +Options)", numbervars, "Like numbervars/3, with options such as singletons(true)."),
+    Builtin::det(
+        "numbervars(+Term, +Start, -End)",
+        |m, a| numbervars(m, &[a[0], a[1], a[2], Cell::NIL]),
+        "Binds the variables to '$VAR'(Start) and so on.",
+    ),
+    Builtin::det(
+        "numbervars(+Term, +Start, -End, +Options)",
+        numbervars,
+        "Like numbervars/3, with options such as singletons(true).",
+    ),
     Builtin::det("var_number(@Term, -Number)", var_number, "Term is '$VAR'(Number)."),
-    Builtin::det("term_hash(+Term, -Hash)", term_hash, "Hash is a number for Term, if Term is ground."),
-    Builtin::det("variant_hash(+Term, -Hash)", variant_hash, "Hash is an atom that is the same for all variants of Term."),
+    Builtin::det(
+        "term_hash(+Term, -Hash)",
+        term_hash,
+        "Hash is a number for Term, if Term is ground.",
+    ),
+    Builtin::det(
+        "variant_hash(+Term, -Hash)",
+        variant_hash,
+        "Hash is an atom that is the same for all variants of Term.",
+    ),
     Builtin::det("term_size(+Term, -Cells)", term_size, "Term takes this many cells of memory."),
     Builtin::det("strip_module(:Term, -Module, -Plain)", strip_module, "Term is Module:Plain."),
 ];
@@ -56,7 +128,8 @@ fn with_arguments(heap: &Heap, term: Cell) -> Result<Option<Compound>> {
 fn functor(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let &[term, name, arity] = args else { return Ok(false) };
     if !term.is_var() {
-        let parts = with_arguments(&machine.heap, term)?.map_or((term, 0), |c| (c.name.into(), c.arity));
+        let parts =
+            with_arguments(&machine.heap, term)?.map_or((term, 0), |c| (c.name.into(), c.arity));
         return Ok(machine.unify(name, parts.0) && machine.unify(arity, Cell::size(parts.1)));
     }
     if !name.is_atomic() {
@@ -76,7 +149,9 @@ fn expect_compound(heap: &Heap, term: Cell) -> Result<Compound> {
 /// The cell of the argument at a position from 1, if there is one.
 fn slot_at(heap: &Heap, compound: Compound, position: Cell) -> Result<Option<usize>> {
     match heap.view(position) {
-        Term::Int(position) => Ok(usize::try_from(position - 1).ok().and_then(|at| compound.slots().nth(at))),
+        Term::Int(position) => {
+            Ok(usize::try_from(position - 1).ok().and_then(|at| compound.slots().nth(at)))
+        }
         Term::Big => Ok(None),
         _ => Err(heap.expected("integer", position)),
     }
@@ -112,7 +187,8 @@ fn univ(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         return Err(Error::type_error("list", list));
     }
     if !term.is_var() {
-        let parts = with_arguments(heap, term)?.map_or((term, Cell::NIL), |c| (c.name.into(), argument_list(heap, c)));
+        let parts = with_arguments(heap, term)?
+            .map_or((term, Cell::NIL), |c| (c.name.into(), argument_list(heap, c)));
         let parts = heap.pair(parts.0, parts.1);
         return Ok(machine.unify(list, parts));
     }
@@ -135,7 +211,8 @@ fn compound_name_arity(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         return Ok(machine.unify(args[0], made));
     }
     let compound = expect_compound(&machine.heap, args[0])?;
-    Ok(machine.unify(args[1], compound.name.into()) && machine.unify(args[2], Cell::size(compound.arity)))
+    Ok(machine.unify(args[1], compound.name.into())
+        && machine.unify(args[2], Cell::size(compound.arity)))
 }
 
 fn compound_name_arguments(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -160,9 +237,16 @@ fn duplicate(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     Ok(machine.unify(args[1], copy))
 }
 
-fn change(machine: &mut Machine, args: &[Cell], assign: fn(&mut Machine, usize, Cell)) -> Result<bool> {
+fn change(
+    machine: &mut Machine,
+    args: &[Cell],
+    assign: fn(&mut Machine, usize, Cell),
+) -> Result<bool> {
     expect_count(&machine.heap, args[0])?;
-    let Some(slot) = slot_at(&machine.heap, expect_compound(&machine.heap, args[1])?, args[0])? else { return Ok(false) };
+    let Some(slot) = slot_at(&machine.heap, expect_compound(&machine.heap, args[1])?, args[0])?
+    else {
+        return Ok(false);
+    };
     assign(machine, slot, args[2]);
     Ok(true)
 }
@@ -195,12 +279,15 @@ fn number_from_zero(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 fn numbervars(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let mut next = machine.heap.expect_integer(args[1])?;
-    let (mut name, mut marks_singletons, mut on_attributed) = (Atom::NUMBERED_VARIABLE, false, "error".into());
+    let (mut name, mut marks_singletons, mut on_attributed) =
+        (Atom::NUMBERED_VARIABLE, false, "error".into());
     for (option, value) in options(&machine.heap, args[3])? {
         match &*option {
             "functor_name" => name = machine.heap.expect_atom(value)?,
             "singletons" => marks_singletons = expect_bool(&machine.heap, value)?,
-            "attvar" => on_attributed = machine.heap.atoms.shared_text(machine.heap.expect_atom(value)?),
+            "attvar" => {
+                on_attributed = machine.heap.atoms.shared_text(machine.heap.expect_atom(value)?)
+            }
             _ => {}
         }
     }
@@ -224,7 +311,10 @@ fn numbervars(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn var_number(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    Ok(machine.heap.matches(args[0], Atom::NUMBERED_VARIABLE).is_some_and(|[number]| machine.unify(args[1], number)))
+    Ok(machine
+        .heap
+        .matches(args[0], Atom::NUMBERED_VARIABLE)
+        .is_some_and(|[number]| machine.unify(args[1], number)))
 }
 
 /// A hash that is the same for all variants of a term, and in every run.
@@ -238,7 +328,9 @@ fn hash_of(heap: &Heap, term: Cell) -> u64 {
         parts_left -= 1;
         let next_number = numbers.len();
         match heap.view(part) {
-            Term::Var(variable) => (0, *numbers.entry(variable).or_insert(next_number)).hash(&mut hasher),
+            Term::Var(variable) => {
+                (0, *numbers.entry(variable).or_insert(next_number)).hash(&mut hasher)
+            }
             Term::Atom(atom) => heap.atoms.text(atom).hash(&mut hasher),
             Term::Int(value) => value.hash(&mut hasher),
             Term::Compound(compound) => {

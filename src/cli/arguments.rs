@@ -35,31 +35,70 @@ pub enum Stop {
 }
 
 fn command() -> Command {
-    let repeated = |name, short, value| Arg::new(name).short(short).value_name(value).action(ArgAction::Append);
-    let file = |name, short| repeated(name, short, "FILE").value_parser(clap::value_parser!(PathBuf));
+    let repeated = |name, short, value| {
+        Arg::new(name).short(short).value_name(value).action(ArgAction::Append)
+    };
+    let file =
+        |name, short| repeated(name, short, "FILE").value_parser(clap::value_parser!(PathBuf));
     let consequence = |name| {
-        Arg::new(name).long(name).value_name("WHAT").value_parser(Consequence::NAMES.map(|(name, _)| name))
+        Arg::new(name)
+            .long(name)
+            .value_name("WHAT")
+            .value_parser(Consequence::NAMES.map(|(name, _)| name))
     };
     Command::new("hornbook")
         .version(env!("CARGO_PKG_VERSION"))
         .about("A Prolog for people who learn and teach logic programming.")
         .override_usage("hornbook [OPTIONS] [FILE]... [[--] ARGUMENT...]")
-        .after_help("With no goal and no query, it loads the files and asks for queries at a `?-` prompt.")
+        .after_help(
+            "With no goal and no query, it loads the files and asks for queries at a `?-` prompt.",
+        )
         .args_override_self(true)
         .args([
-            Arg::new("files").value_name("FILE").num_args(0..).action(ArgAction::Append).value_parser(clap::value_parser!(PathBuf)).help("Programs to load"),
-            Arg::new("query").long("query").value_name("GOAL").allow_hyphen_values(true).conflicts_with("toplevel")
+            Arg::new("files")
+                .value_name("FILE")
+                .num_args(0..)
+                .action(ArgAction::Append)
+                .value_parser(clap::value_parser!(PathBuf))
+                .help("Programs to load"),
+            Arg::new("query")
+                .long("query")
+                .value_name("GOAL")
+                .allow_hyphen_values(true)
+                .conflicts_with("toplevel")
                 .help("Print the answers and leave: with 1 if there is none, and 2 on an error"),
-            Arg::new("limit").long("limit").value_name("N").requires("query").value_parser(parse_limit).help("Stop --query after N answers"),
-            repeated("goals", 'g', "GOAL").allow_hyphen_values(true).help("Run a goal after loading"),
-            Arg::new("toplevel").short('t').value_name("GOAL").allow_hyphen_values(true).help("Run a goal in place of the prompt, such as `halt`"),
+            Arg::new("limit")
+                .long("limit")
+                .value_name("N")
+                .requires("query")
+                .value_parser(parse_limit)
+                .help("Stop --query after N answers"),
+            repeated("goals", 'g', "GOAL")
+                .allow_hyphen_values(true)
+                .help("Run a goal after loading"),
+            Arg::new("toplevel")
+                .short('t')
+                .value_name("GOAL")
+                .allow_hyphen_values(true)
+                .help("Run a goal in place of the prompt, such as `halt`"),
             file("init", 'f').help("Load a file first; `none` loads nothing"),
             file("scripts", 's').help("Load a file"),
-            file("libraries", 'l').help("Load a file, without running its `initialization(Goal, main)`"),
-            Arg::new("quiet").short('q').long("quiet").action(ArgAction::SetTrue).help("Show no banner and no informational messages"),
-            Arg::new("stack-limit").long("stack-limit").alias("stack_limit").value_name("SIZE").value_parser(parse_size)
+            file("libraries", 'l')
+                .help("Load a file, without running its `initialization(Goal, main)`"),
+            Arg::new("quiet")
+                .short('q')
+                .long("quiet")
+                .action(ArgAction::SetTrue)
+                .help("Show no banner and no informational messages"),
+            Arg::new("stack-limit")
+                .long("stack-limit")
+                .alias("stack_limit")
+                .value_name("SIZE")
+                .value_parser(parse_size)
                 .help("The most memory for a query, such as 500m [default: 1g]"),
-            consequence("on-error").alias("on_error").help("After an error message: go on, make halt/0 exit with 1, or leave at once"),
+            consequence("on-error")
+                .alias("on_error")
+                .help("After an error message: go on, make halt/0 exit with 1, or leave at once"),
             consequence("on-warning").alias("on_warning").help("The same after a warning"),
             // Hornbook always does what this asks of swipl.
             Arg::new("optimise").short('O').action(ArgAction::SetTrue).hide(true),
@@ -73,14 +112,21 @@ fn parse_limit(text: &str) -> Result<usize, &'static str> {
 fn parse_size(text: &str) -> Result<usize, &'static str> {
     let text = text.to_ascii_lowercase();
     let units = [('b', 0), ('k', 10), ('m', 20), ('g', 30)];
-    let (digits, shift) = units.into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift))).unwrap_or((&text, 0));
+    let (digits, shift) = units
+        .into_iter()
+        .find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)))
+        .unwrap_or((&text, 0));
     let bytes = digits.parse::<usize>().ok().and_then(|count| count.checked_mul(1 << shift));
-    bytes.filter(|&bytes| (1 << 16..=1 << 50).contains(&(bytes as u64))).ok_or("give a size from 64k up, such as 500m or 2g")
+    bytes
+        .filter(|&bytes| (1 << 16..=1 << 50).contains(&(bytes as u64)))
+        .ok_or("give a size from 64k up, such as 500m or 2g")
 }
 
 fn is_script(path: &Path) -> bool {
     let mut start = [0; 2];
-    path.is_file() && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!"
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && &start == b"#!"
 }
 
 /// How many words are for Hornbook, and the index of the first that is for the program.
@@ -90,7 +136,11 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
             Some(long) => arg.get_long() == Some(&long.replace('_', "-")),
             None => word.trim_start_matches(['-', 'q', 'O']).chars().eq(arg.get_short()),
         };
-        command.get_arguments().filter(|arg| !arg.is_positional()).find(is_named).is_some_and(|arg| arg.get_action().takes_values())
+        command
+            .get_arguments()
+            .filter(|arg| !arg.is_positional())
+            .find(is_named)
+            .is_some_and(|arg| arg.get_action().takes_values())
     };
     let (mut at, mut has_file) = (1, false);
     while let Some(word) = words.get(at) {
@@ -100,10 +150,15 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
         } else if text.starts_with('-') && text.len() > 1 {
             has_file |= matches!(&*text, "-s" | "-l");
             at += usize::from(takes_value(&text));
-        } else if has_file && !path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending == *known)) {
+        } else if has_file
+            && !path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending == *known))
+        {
             return (at, at);
         } else if is_script(path) {
-            return (at + 1, at + 1 + usize::from(words.get(at + 1).is_some_and(|next| next == "--")));
+            return (
+                at + 1,
+                at + 1 + usize::from(words.get(at + 1).is_some_and(|next| next == "--")),
+            );
         } else {
             has_file = true;
         }
@@ -114,9 +169,12 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
 
 fn one_line(error: &clap::Error) -> String {
     let text = error.render().to_string();
-    let lines: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    let lines: Vec<&str> =
+        text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
     let line = match error.get(ContextKind::InvalidArg) {
-        Some(option) if error.kind() == ErrorKind::UnknownArgument => format!("unknown option {option}"),
+        Some(option) if error.kind() == ErrorKind::UnknownArgument => {
+            format!("unknown option {option}")
+        }
         _ => lines.join(" ").trim_start_matches("error: ").to_owned(),
     };
     format!("{line}; see hornbook --help")
@@ -127,7 +185,8 @@ fn existing(path: &Path) -> Result<PathBuf, Stop> {
         return Ok(path.to_owned());
     }
     let problem = if path.is_dir() { "is a folder, not a Prolog file" } else { "does not exist" };
-    find(&path.to_string_lossy(), None).ok_or_else(|| Stop::Wrong(format!("{} {problem}", path.display())))
+    find(&path.to_string_lossy(), None)
+        .ok_or_else(|| Stop::Wrong(format!("{} {problem}", path.display())))
 }
 
 fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
@@ -138,16 +197,27 @@ impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Arguments, Stop> {
         let (command, words) = (command(), Vec::from_iter(words));
         let (own, programs) = split(&command, &words);
-        let matches = command.try_get_matches_from(&words[..own]).map_err(|error| match error.kind() {
-            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => Stop::Asked(error.render().to_string()),
-            _ => Stop::Wrong(one_line(&error)),
-        })?;
+        let matches =
+            command.try_get_matches_from(&words[..own]).map_err(|error| match error.kind() {
+                ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+                    Stop::Asked(error.render().to_string())
+                }
+                _ => Stop::Wrong(one_line(&error)),
+            })?;
         let mut files: Vec<PathBuf> = all(&matches, "init");
         files.retain(|file| file != Path::new("none"));
-        files.extend(["scripts", "libraries", "files"].into_iter().flat_map(|name| all::<PathBuf>(&matches, name)));
+        files.extend(
+            ["scripts", "libraries", "files"]
+                .into_iter()
+                .flat_map(|name| all::<PathBuf>(&matches, name)),
+        );
         let consequence = |option| {
             let given = matches.get_one::<String>(option);
-            Consequence::NAMES.into_iter().find(|(name, _)| given.is_some_and(|given| given == name)).unwrap_or_default().1
+            Consequence::NAMES
+                .into_iter()
+                .find(|(name, _)| given.is_some_and(|given| given == name))
+                .unwrap_or_default()
+                .1
         };
         Ok(Arguments {
             files: files.iter().map(|file| existing(file)).collect::<Result<_, _>>()?,
@@ -160,7 +230,10 @@ impl Arguments {
             on_warning: consequence("on-warning"),
             is_quiet: matches.get_flag("quiet"),
             skips_main: matches.contains_id("libraries"),
-            argv: words[programs..].iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+            argv: words[programs..]
+                .iter()
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect(),
         })
     }
 }

@@ -57,10 +57,16 @@ impl Hinter for Assistant {
 impl Completer for Assistant {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let start = line[..cursor].trim_end_matches(is_alphanumeric).len();
         let prefix = &line[start..cursor];
-        let matching = self.names.iter().filter(|name| !prefix.is_empty() && name.starts_with(prefix));
+        let matching =
+            self.names.iter().filter(|name| !prefix.is_empty() && name.starts_with(prefix));
         Ok((start, matching.cloned().collect()))
     }
 }
@@ -88,16 +94,27 @@ impl Highlighter for Assistant {
         for (kind, span) in highlight(line) {
             let plain = Style::new().force_styling(true);
             let style = match kind {
-                Highlight::Bracket if marked.is_some_and(|pair| pair.contains(&span.range().start)) => plain.bold().reverse(),
+                Highlight::Bracket
+                    if marked.is_some_and(|pair| pair.contains(&span.range().start)) =>
+                {
+                    plain.bold().reverse()
+                }
                 Highlight::Functor => plain.blue().bold(),
                 Highlight::Variable => plain.magenta(),
                 Highlight::Number => plain.cyan(),
                 Highlight::Quoted => plain.green(),
                 Highlight::Comment => plain.dim(),
                 Highlight::Illegal => plain.red().underlined(),
-                Highlight::Atom | Highlight::Symbol | Highlight::Bracket | Highlight::Punctuation => plain,
+                Highlight::Atom
+                | Highlight::Symbol
+                | Highlight::Bracket
+                | Highlight::Punctuation => plain,
             };
-            coloured += &format!("{}{}", &line[done..span.range().start], style.apply_to(&line[span.range()]));
+            coloured += &format!(
+                "{}{}",
+                &line[done..span.range().start],
+                style.apply_to(&line[span.range()])
+            );
             done = span.range().end;
         }
         (coloured + &line[done..]).into()

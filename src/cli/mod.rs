@@ -29,13 +29,18 @@ pub fn main() -> ExitCode {
     let arguments = match Arguments::parse(std::env::args_os()) {
         Ok(arguments) => arguments,
         Err(arguments::Stop::Asked(text)) => return say(&mut std::io::stdout(), &text, 0),
-        Err(arguments::Stop::Wrong(line)) => return say(&mut std::io::stderr(), &format!("hornbook: {line}"), FAILED),
+        Err(arguments::Stop::Wrong(line)) => {
+            return say(&mut std::io::stderr(), &format!("hornbook: {line}"), FAILED);
+        }
     };
     let terminal = Terminal::new();
     let mut session = Session::with_console(Box::new(terminal.clone()));
     if terminal.has_keyboard() {
         // Without the handler, Ctrl-C ends the process, which is all that can then be done.
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, session.machine.interrupt.clone());
+        let _ = signal_hook::flag::register(
+            signal_hook::consts::SIGINT,
+            session.machine.interrupt.clone(),
+        );
     }
     let (Ok(mut status) | Err(mut status)) = run(&mut session, &terminal, &arguments);
     if let Err(error) = session.machine.streams.flush_all() {
@@ -56,11 +61,14 @@ fn say(stream: &mut dyn Write, text: &str, status: i32) -> ExitCode {
 /// Gives the exit status, as an error if the command ended before its last step.
 fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Result<i32, i32> {
     configure(session, arguments);
-    let has_prompt = arguments.query.is_none() && arguments.toplevel.as_deref().is_none_or(|goal| goal == "prolog");
+    let has_prompt = arguments.query.is_none()
+        && arguments.toplevel.as_deref().is_none_or(|goal| goal == "prolog");
     for file in &arguments.files {
         match session.consult_file(file) {
             Err(Error::Interrupted) if has_prompt => prompt::report_interrupt(session),
-            Err(error @ Error::Exception(_)) => return Err(status_after(session, error).min(FAILED)),
+            Err(error @ Error::Exception(_)) => {
+                return Err(status_after(session, error).min(FAILED));
+            }
             Err(error) => return Err(status_after(session, error)),
             Ok(()) => {}
         }
@@ -83,7 +91,8 @@ fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Res
 fn configure(session: &mut Session, arguments: &Arguments) {
     let machine = &mut *session.machine;
     let reports = machine.states.get::<Reports>();
-    (reports.on_error, reports.on_warning, reports.is_quiet) = (arguments.on_error, arguments.on_warning, arguments.is_quiet);
+    (reports.on_error, reports.on_warning, reports.is_quiet) =
+        (arguments.on_error, arguments.on_warning, arguments.is_quiet);
     arguments.stack_limit.into_iter().for_each(|bytes| machine.set_memory_limit(bytes));
     let words: Vec<_> = arguments.argv.iter().map(|word| machine.heap.atom(word)).collect();
     let flag = [machine.heap.atom("argv"), machine.heap.list(&words)];
@@ -102,7 +111,10 @@ fn status_after(session: &mut Session, error: Error) -> i32 {
     }
 }
 
-fn exit_status<T>(session: &mut Session, step: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, i32> {
+fn exit_status<T>(
+    session: &mut Session,
+    step: impl FnOnce(&mut Session) -> Result<T, Error>,
+) -> Result<T, i32> {
     step(session).map_err(|error| status_after(session, error))
 }
 

@@ -32,7 +32,11 @@ enum Appetite {
 pub fn converse(session: &mut Session, terminal: &Terminal, is_quiet: bool) -> i32 {
     let mut greeting = if terminal.has_keyboard() && !is_quiet { BANNER } else { "" };
     loop {
-        let text = session.machine.streams.write_user_output(std::mem::take(&mut greeting)).and_then(|()| read_query(session, terminal));
+        let text = session
+            .machine
+            .streams
+            .write_user_output(std::mem::take(&mut greeting))
+            .and_then(|()| read_query(session, terminal));
         let text = match text.map_err(|error| session.describe(error)) {
             Ok(Some(text)) if text != "end_of_file." => text,
             Ok(_) => return 0,
@@ -79,15 +83,25 @@ fn read_query(session: &mut Session, terminal: &Terminal) -> term::Result<Option
     if !terminal.has_keyboard() {
         return Ok(machine.streams.read_user_clause("", "")?.map(|text| text.trim().to_owned()));
     }
-    let text = terminal.editing_query(predicate_names(machine), || machine.streams.read_user_clause("?- ", "|    "))?;
+    let text = terminal.editing_query(predicate_names(machine), || {
+        machine.streams.read_user_clause("?- ", "|    ")
+    })?;
     Ok(text.map(|text| text.trim().to_owned()).inspect(|text| terminal.remember(text)))
 }
 
 /// The names that a query could call.
 fn predicate_names(machine: &mut Machine) -> Vec<String> {
     let database = &machine.database;
-    let visible = database.all().map(|id| &database[id]).filter(|own| own.module == Atom::USER && (own.is_defined() || own.import.is_some()));
-    let libraries = machine.states.get::<Libraries>().all.iter().filter(|library| library.visibility != Visibility::Imported);
+    let visible = database
+        .all()
+        .map(|id| &database[id])
+        .filter(|own| own.module == Atom::USER && (own.is_defined() || own.import.is_some()));
+    let libraries = machine
+        .states
+        .get::<Libraries>()
+        .all
+        .iter()
+        .filter(|library| library.visibility != Visibility::Imported);
     let mut names: Vec<String> = (visible.map(|own| machine.heap.atoms.text(own.functor.name)))
         .chain(database.builtins().iter().map(|row| row.name))
         .chain(libraries.flat_map(|library| library.exports).map(|&(name, _)| name))
@@ -100,19 +114,29 @@ fn predicate_names(machine: &mut Machine) -> Vec<String> {
 }
 
 /// Runs a query and prints its answers. Gives how many there were.
-fn show_answers(session: &mut Session, query: &str, mut appetite: Appetite, in_colour: bool) -> Result<usize, Error> {
+fn show_answers(
+    session: &mut Session,
+    query: &str,
+    mut appetite: Appetite,
+    in_colour: bool,
+) -> Result<usize, Error> {
     let bold = Style::new().bold().force_styling(in_colour);
     let mut answers = session.query(query);
     let mut count = 0;
     let shown = loop {
         let Some(answer) = answers.next().transpose()? else {
-            break write_on_fresh_line(answers.machine(), &format!("{}\n", bold.red().apply_to("false.")));
+            break write_on_fresh_line(
+                answers.machine(),
+                &format!("{}\n", bold.red().apply_to("false.")),
+            );
         };
         count += 1;
         let text = answer.to_string();
         let text = if text == "true" { bold.apply_to(text).to_string() } else { text };
         let machine = answers.machine();
-        match write_on_fresh_line(machine, &text).and_then(|()| end_answer(machine, answer.is_last(), &mut appetite)) {
+        match write_on_fresh_line(machine, &text)
+            .and_then(|()| end_answer(machine, answer.is_last(), &mut appetite))
+        {
             Ok(true) => {}
             ended => break ended.map(|_| ()),
         }
@@ -154,7 +178,9 @@ fn ask(machine: &mut Machine, appetite: &mut Appetite) -> term::Result<bool> {
                 return Ok(true);
             }
             Ok(Some('\r' | '\n' | '.' | 'c' | '\u{4}' | '\u{1b}')) | Err(_) => return Ok(false),
-            Ok(Some(_)) => machine.streams.write_user_output("\n% Press ; for the next answer, a for all the rest, or Enter to stop. ")?,
+            Ok(Some(_)) => machine.streams.write_user_output(
+                "\n% Press ; for the next answer, a for all the rest, or Enter to stop. ",
+            )?,
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
+    SourceCode, SourceSpan, SpanContents,
+};
 
 use crate::diagnostic::{Diagnostic, Label, Severity};
 
@@ -31,7 +34,9 @@ fn printable(text: &str) -> String {
     for character in text.chars() {
         match character {
             '\n' | '\t' => safe.push(character),
-            _ if character.is_control() => safe.extend(std::iter::repeat_n('?', character.len_utf8())),
+            _ if character.is_control() => {
+                safe.extend(std::iter::repeat_n('?', character.len_utf8()))
+            }
             _ => safe.push(character),
         }
     }
@@ -40,7 +45,12 @@ fn printable(text: &str) -> String {
 
 /// The offset after going `count` characters on from `at`, or to the end of the line.
 fn towards_line_end(text: &str, at: usize, count: usize) -> usize {
-    at + text[at..].chars().take(count).take_while(|&c| c != '\n').map(char::len_utf8).sum::<usize>()
+    at + text[at..]
+        .chars()
+        .take(count)
+        .take_while(|&c| c != '\n')
+        .map(char::len_utf8)
+        .sum::<usize>()
 }
 
 impl Excerpt {
@@ -54,15 +64,20 @@ impl Excerpt {
         let at = start_of(labels[0]);
         let before = text[..at].chars().rev().take(CONTEXT_CHARACTERS).take_while(|&c| c != '\n');
         let start = at - before.map(char::len_utf8).sum::<usize>();
-        let wanted_end = labels.iter().filter(|label| label.place.source == main.source).map(|label| label.place.span.end as usize).max()?;
+        let wanted_end = labels
+            .iter()
+            .filter(|label| label.place.source == main.source)
+            .map(|label| label.place.span.end as usize)
+            .max()?;
         let mut end = towards_line_end(text, at, CONTEXT_CHARACTERS);
         for _ in 1..MOST_LINES {
             if end < wanted_end && text[end..].starts_with('\n') {
                 end = towards_line_end(text, end + 1, 2 * CONTEXT_CHARACTERS);
             }
         }
-        let (near, far): (Vec<&Label>, Vec<&Label>) =
-            labels.iter().partition(|label| label.place.source == main.source && (start..=end).contains(&start_of(label)));
+        let (near, far): (Vec<&Label>, Vec<&Label>) = labels.iter().partition(|label| {
+            label.place.source == main.source && (start..=end).contains(&start_of(label))
+        });
         let span = |label: &Label| {
             let length = (label.place.span.end as usize).min(end).saturating_sub(start_of(label));
             LabeledSpan::new(Some(printable(&label.text)), start_of(label) - start, length)
@@ -81,9 +96,21 @@ impl Excerpt {
 
 /// miette would number the excerpt's lines from 1, and count its columns in bytes.
 impl SourceCode for Excerpt {
-    fn read_span<'a>(&'a self, _: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (whole, lines) = ((0, self.text.len()).into(), self.text.lines().count());
-        Ok(Box::new(MietteSpanContents::new_named(self.name.clone(), self.text.as_bytes(), whole, self.first_line, self.column, lines)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.name.clone(),
+            self.text.as_bytes(),
+            whole,
+            self.first_line,
+            self.column,
+            lines,
+        )))
     }
 }
 
@@ -126,7 +153,12 @@ pub fn render(diagnostic: &Diagnostic, in_colour: bool, width: Option<usize>) ->
     let (severity, title) = match diagnostic.severity {
         Severity::Error => (miette::Severity::Error, "Error:"),
         Severity::Warning => (miette::Severity::Warning, "Warning:"),
-        Severity::Note => return printable(&diagnostic.message).lines().map(|line| format!("% {line}\n")).collect(),
+        Severity::Note => {
+            return printable(&diagnostic.message)
+                .lines()
+                .map(|line| format!("% {line}\n"))
+                .collect();
+        }
     };
     let labels: Vec<&Label> = diagnostic.labels.iter().collect();
     let (excerpt, elsewhere) = Excerpt::around(&labels).unzip();
@@ -137,9 +169,12 @@ pub fn render(diagnostic: &Diagnostic, in_colour: bool, width: Option<usize>) ->
     let help = (!help.is_empty()).then(|| printable(&help.join("\n")));
     let report = Report { message: printable(&diagnostic.message), severity, excerpt, help };
 
-    let mut theme = if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut theme =
+        if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     (theme.characters.error, theme.characters.warning) = (title.to_owned(), title.to_owned());
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(width.is_some()).with_width(width.unwrap_or(0).max(40));
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(width.is_some())
+        .with_width(width.unwrap_or(0).max(40));
     let mut text = String::new();
     match handler.with_break_words(false).render_report(&mut text, &report) {
         Ok(()) => text.trim_start().to_owned(),

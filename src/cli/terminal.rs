@@ -31,7 +31,9 @@ struct Shared {
 
 fn allows_colour(stream: &impl IsTerminal) -> bool {
     let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    stream.is_terminal() && !is_refused && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+    stream.is_terminal()
+        && !is_refused
+        && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
 }
 
 impl Terminal {
@@ -58,7 +60,8 @@ impl Terminal {
     /// Runs `read` with the editor set up for a query, in which Tab completes `names`.
     pub fn editing_query<T>(&self, names: Vec<String>, read: impl FnOnce() -> T) -> T {
         let set_up = |names, is_query| {
-            if let Some(assistant) = self.0.borrow_mut().editor().ok().and_then(Editor::helper_mut) {
+            if let Some(assistant) = self.0.borrow_mut().editor().ok().and_then(Editor::helper_mut)
+            {
                 (assistant.names, assistant.is_query) = (names, is_query);
             }
         };
@@ -85,7 +88,8 @@ impl Terminal {
 
 impl Shared {
     fn editor(&mut self) -> rustyline::Result<&mut Editor> {
-        let editor = self.editor.take().map_or_else(|| new_editor(allows_colour(&io::stdout())), Ok)?;
+        let editor =
+            self.editor.take().map_or_else(|| new_editor(allows_colour(&io::stdout())), Ok)?;
         Ok(self.editor.insert(editor))
     }
 
@@ -102,12 +106,16 @@ impl Shared {
         }
         let mut shown = std::mem::take(&mut self.unfinished_line);
         // The editor redraws only one row, so longer text stays where it is.
-        if self.has_screen && console::measure_text_width(&shown) + 1 >= usize::from(Term::stdout().size().1) {
+        if self.has_screen
+            && console::measure_text_width(&shown) + 1 >= usize::from(Term::stdout().size().1)
+        {
             shown.clear();
             writeln!(io::stdout())?;
         }
         match self.editor().and_then(|editor| editor.readline(&(shown + prompt))) {
-            Ok(block) => self.pasted.extend(block.replace("\r\n", "\n").split(['\n', '\r']).map(|line| format!("{line}\n"))),
+            Ok(block) => self.pasted.extend(
+                block.replace("\r\n", "\n").split(['\n', '\r']).map(|line| format!("{line}\n")),
+            ),
             Err(ReadlineError::Eof) => {}
             Err(ReadlineError::Interrupted) => return Err(io::ErrorKind::Interrupted.into()),
             Err(ReadlineError::Io(error)) => return Err(error),
@@ -141,12 +149,19 @@ impl Console for Terminal {
 
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
         self.flush()?;
-        if self.has_keyboard() { self.0.borrow_mut().edit_line(prompt) } else { StandardConsole.read_line(prompt) }
+        if self.has_keyboard() {
+            self.0.borrow_mut().edit_line(prompt)
+        } else {
+            StandardConsole.read_line(prompt)
+        }
     }
 
     fn read_key(&mut self) -> io::Result<Option<char>> {
         self.flush()?;
-        let Some(term) = [Term::stdout(), Term::stderr()].into_iter().find(|term| self.has_keyboard() && term.is_term()) else {
+        let Some(term) = [Term::stdout(), Term::stderr()]
+            .into_iter()
+            .find(|term| self.has_keyboard() && term.is_term())
+        else {
             return Ok(None);
         };
         loop {

@@ -17,7 +17,11 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(read: ReadTerm, source: &Rc<Source>) -> Layout {
-        Layout { place: Place::new(source, read.span), spans: read.spans, variables: read.variables }
+        Layout {
+            place: Place::new(source, read.span),
+            spans: read.spans,
+            variables: read.variables,
+        }
     }
 
     /// For a term that was made from the text at `place`, but not read from it.
@@ -43,15 +47,23 @@ impl Layout {
     fn origin(&self, heap: &Heap, term: Cell, record: &Record) -> Origin {
         let (mut goals, mut variables) = (Vec::new(), Vec::new());
         let is_rule = heap.matches::<2>(term, Atom::NECK).is_some();
-        let mut named: Vec<_> = self.variables.iter().map(|named| (heap.resolve(named.variable).bits(), Some(named.span))).collect();
+        let mut named: Vec<_> = self
+            .variables
+            .iter()
+            .map(|named| (heap.resolve(named.variable).bits(), Some(named.span)))
+            .collect();
         named.sort_unstable_by_key(|&(variable, _)| variable);
         let has_parts_to_find = (is_rule && !self.spans.is_empty()) || !named.is_empty();
         let mut pending = Vec::from_iter(has_parts_to_find.then(|| (term, record.root())));
         while let Some((original, copy)) = pending.pop() {
-            let Some((original, copy)) = heap.as_compound(original).zip(record.as_compound(copy)) else { continue };
+            let Some((original, copy)) = heap.as_compound(original).zip(record.as_compound(copy))
+            else {
+                continue;
+            };
             for (from, to) in original.slots().zip(copy.slots()) {
                 let part = heap.at(from);
-                if let Ok(at) = named.binary_search_by_key(&part.bits(), |&(variable, _)| variable) {
+                if let Ok(at) = named.binary_search_by_key(&part.bits(), |&(variable, _)| variable)
+                {
                     variables.extend(named[at].1.take().map(|span| (to as u32, span)));
                 }
                 if is_rule && (is_control(original.functor()) || heap.as_callable(part).is_some()) {
@@ -73,10 +85,16 @@ pub struct Prepared {
 }
 
 /// Checks `Head :- Body` or a fact, either of which may have modules in front, and copies it.
-pub fn prepare(heap: &mut Heap, module: Atom, term: Cell, mut layout: Option<&mut Layout>) -> Result<Prepared> {
+pub fn prepare(
+    heap: &mut Heap,
+    module: Atom,
+    term: Cell,
+    mut layout: Option<&mut Layout>,
+) -> Result<Prepared> {
     let (body_module, term) = heap.strip_module(module, term);
     let rule = heap.as_compound(term).filter(|rule| rule.functor() == Functor::new(Atom::NECK, 2));
-    let (module, head) = heap.strip_module(body_module, rule.map_or(term, |rule| heap.arg(rule, 0)));
+    let (module, head) =
+        heap.strip_module(body_module, rule.map_or(term, |rule| heap.arg(rule, 0)));
     let functor = heap.expect_callable(head)?.functor();
     if functor.arity as usize > MAX_ARITY {
         return Err(Error::representation("max_procedure_arity"));
@@ -117,7 +135,9 @@ fn has_variable_goal(heap: &Heap, body: Cell) -> Result<bool> {
         }
         match heap.as_callable(heap.strip_module(Atom::USER, goal).1) {
             _ if is_variable_goal(heap, goal) => found = true,
-            Some(construct) if is_control(construct.functor()) => pending.extend(heap.args(construct)),
+            Some(construct) if is_control(construct.functor()) => {
+                pending.extend(heap.args(construct))
+            }
             Some(_) => {}
             None => return Err(Error::type_error("callable", body)),
         }
@@ -133,7 +153,9 @@ fn wrap_variable_goals(heap: &mut Heap, slot: usize, layout: &mut Option<&mut La
         if is_variable_goal(heap, goal) {
             let call = heap.compound(Atom::CALL, &[goal]);
             heap.set(slot, call);
-        } else if let Some(construct) = heap.as_compound(goal).filter(|goal| is_control(goal.functor())) {
+        } else if let Some(construct) =
+            heap.as_compound(goal).filter(|goal| is_control(goal.functor()))
+        {
             let parts: Vec<Cell> = heap.args(construct).collect();
             let copy = heap.compound(construct.name, &parts);
             heap.set(slot, copy);
@@ -147,7 +169,13 @@ fn wrap_variable_goals(heap: &mut Heap, slot: usize, layout: &mut Option<&mut La
 
 /// A goal as a clause with one argument, for [`Machine::call_clause`](crate::engine::Machine::call_clause).
 /// `goal` is the index of the cell that holds it.
-pub fn goal_as_clause(heap: &mut Heap, module: Atom, argument: Cell, goal: usize, layout: &mut Layout) -> Result<Clause> {
+pub fn goal_as_clause(
+    heap: &mut Heap,
+    module: Atom,
+    argument: Cell,
+    goal: usize,
+    layout: &mut Layout,
+) -> Result<Clause> {
     let head = heap.term("$goal", &[argument]);
     let rule = heap.compound(Atom::NECK, &[head, heap.at(goal)]);
     layout.carry(goal, heap.compound_at(rule).first + 1);

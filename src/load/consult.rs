@@ -98,21 +98,31 @@ pub enum Item {
 const MAX_NESTING: usize = 200;
 
 fn current(machine: &mut Machine) -> Result<&mut Load> {
-    machine.states.get::<Loads>().open.last_mut().ok_or_else(|| Error::existence("load_context", Atom::USER))
+    machine
+        .states
+        .get::<Loads>()
+        .open
+        .last_mut()
+        .ok_or_else(|| Error::existence("load_context", Atom::USER))
 }
 
 /// Starts consulting, and removes the clauses that the file gave before.
 pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Result<()> {
     let from_keyboard = matches!(text, Text::Keyboard);
     let input = match text {
-        Text::File(path) => Some(Input { source: files::read(&path)?, path: Some(path), offset: 0 }),
+        Text::File(path) => {
+            Some(Input { source: files::read(&path)?, path: Some(path), offset: 0 })
+        }
         Text::Given(source) => Some(Input { source, path: None, offset: 0 }),
         Text::Keyboard => None,
     };
     machine.heap.atoms.pin(file);
     machine.heap.atoms.pin(module);
     let earlier = std::mem::take(machine.states.get::<LoadedFiles>().0.entry(file).or_default());
-    earlier.predicates.into_iter().for_each(|id| erase_clauses(machine, id, |owner| owner == Some(file)));
+    earlier
+        .predicates
+        .into_iter()
+        .for_each(|id| erase_clauses(machine, id, |owner| owner == Some(file)));
     machine.states.get::<LoadedFiles>().0[&file].context = Some(module);
     let loads = machine.states.get::<Loads>();
     loads.open.push(Load {
@@ -130,7 +140,8 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
 }
 
 fn erase_clauses(machine: &mut Machine, id: PredicateId, is_from: impl Fn(Option<Atom>) -> bool) {
-    let clauses: Vec<_> = machine.database[id].clauses().filter(|clause| is_from(clause.file)).cloned().collect();
+    let clauses: Vec<_> =
+        machine.database[id].clauses().filter(|clause| is_from(clause.file)).cloned().collect();
     clauses.iter().for_each(|clause| machine.erase(id, clause));
 }
 
@@ -146,7 +157,8 @@ fn push_input(machine: &mut Machine, input: Input) -> Result<()> {
 pub fn include(machine: &mut Machine, path: PathBuf) -> Result<()> {
     let inputs = &current(machine)?.inputs;
     if inputs.len() >= MAX_NESTING {
-        return Err(Error::permission("include", "source_sink", &*path.to_string_lossy()).because("it includes itself"));
+        return Err(Error::permission("include", "source_sink", &*path.to_string_lossy())
+            .because("it includes itself"));
     }
     push_input(machine, Input { source: files::read(&path)?, path: Some(path), offset: 0 })
 }
@@ -154,7 +166,8 @@ pub fn include(machine: &mut Machine, path: PathBuf) -> Result<()> {
 /// Makes the rest of the file a module.
 pub fn begin_module(machine: &mut Machine, name: Atom, exports: Cell) -> Result<()> {
     if name == Atom::USER || machine.database.module(name).is_library {
-        return Err(Error::permission("create", "module", name).because("Hornbook has a module of that name"));
+        return Err(Error::permission("create", "module", name)
+            .because("Hornbook has a module of that name"));
     }
     let load = current(machine)?;
     load.module = name;
@@ -173,7 +186,11 @@ pub fn end(machine: &mut Machine) -> Result<()> {
     if load.branches.is_empty() {
         return Ok(());
     }
-    report(machine, Diagnostic::error("conditional", "An `:- if` has no `:- endif`").at(load.place, "the file ends here"))
+    report(
+        machine,
+        Diagnostic::error("conditional", "An `:- if` has no `:- endif`")
+            .at(load.place, "the file ends here"),
+    )
 }
 
 /// Stores clauses up to the next thing that it cannot deal with alone. After an error, calling
@@ -204,13 +221,19 @@ fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
         let Some(load) = machine.states.get::<Loads>().open.last_mut() else { return Ok(None) };
         let is_skipping = is_skipping(load);
         let Some(input) = load.inputs.last_mut() else {
-            let typed = if load.from_keyboard { machine.streams.read_user_clause("|: ", "|    ")? } else { None };
+            let typed = if load.from_keyboard {
+                machine.streams.read_user_clause("|: ", "|    ")?
+            } else {
+                None
+            };
             let Some(text) = typed else { return Ok(None) };
             load.inputs.push(Input { source: Source::new("user", text), path: None, offset: 0 });
             continue;
         };
         match read_term(&mut machine.heap, &machine.syntax, &input.source.text, &mut input.offset) {
-            Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => return Ok(Some((read.term, Layout::of(read, &input.source)))),
+            Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => {
+                return Ok(Some((read.term, Layout::of(read, &input.source))));
+            }
             Ok(read) => {
                 load.from_keyboard &= read.is_none();
                 load.inputs.pop();
@@ -227,17 +250,21 @@ fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
 /// The cell that holds the goal of `:- Goal` or `?- Goal`.
 fn directive_slot(machine: &Machine, term: Cell) -> Option<usize> {
     let directive = machine.heap.as_compound(term)?;
-    (directive.arity == 1 && matches!(directive.name, Atom::NECK | Atom::QUERY)).then_some(directive.first)
+    (directive.arity == 1 && matches!(directive.name, Atom::NECK | Atom::QUERY))
+        .then_some(directive.first)
 }
 
 fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<Option<Item>> {
     let directive = directive_slot(machine, term);
     if let Some(goal) = directive.and_then(|slot| machine.heap.as_callable(machine.heap.at(slot))) {
-        let (name, test) = (machine.heap.atoms.shared_text(goal.name), machine.heap.args(goal).next());
+        let (name, test) =
+            (machine.heap.atoms.shared_text(goal.name), machine.heap.args(goal).next());
         if matches!((&*name, goal.arity), ("if" | "elif", 1) | ("else" | "endif", 0)) {
             let module = current(machine)?.module;
             let must_test = switch_branch(current(machine)?, &name)?;
-            return Ok(test.filter(|_| must_test).map(|test| Item::Condition(machine.heap.qualified(module, test))));
+            return Ok(test
+                .filter(|_| must_test)
+                .map(|test| Item::Condition(machine.heap.qualified(module, test))));
         }
     }
     if is_skipping(current(machine)?) {
@@ -257,7 +284,9 @@ fn switch_branch(load: &mut Load, directive: &str) -> Result<bool> {
     let before = match directive {
         "if" if is_skipping(load) => Branch::Skipped,
         "if" => Branch::Waiting,
-        _ => load.branches.pop().ok_or_else(|| Error::formal("conditional_compilation_error", vec!["no_if".into(), directive.into()]))?,
+        _ => load.branches.pop().ok_or_else(|| {
+            Error::formal("conditional_compilation_error", vec!["no_if".into(), directive.into()])
+        })?,
     };
     load.branches.extend(match (directive, before) {
         ("endif", _) => None,
@@ -277,8 +306,15 @@ pub fn decide(machine: &mut Machine) -> Result<()> {
 fn has_expansion_rules(machine: &mut Machine) -> Result<bool> {
     let module = current(machine)?.module;
     let hooks = [Atom::TERM_EXPANSION, Atom::GOAL_EXPANSION].map(|name| Functor::new(name, 2));
-    let has_clauses = |module, hook| machine.database.find_defined(module, hook).is_some_and(|id| machine.database[id].clause_count() > 0);
-    Ok(hooks.into_iter().any(|hook| [module, Atom::USER, Atom::SYSTEM].into_iter().any(|module| has_clauses(module, hook))))
+    let has_clauses = |module, hook| {
+        machine
+            .database
+            .find_defined(module, hook)
+            .is_some_and(|id| machine.database[id].clause_count() > 0)
+    };
+    Ok(hooks.into_iter().any(|hook| {
+        [module, Atom::USER, Atom::SYSTEM].into_iter().any(|module| has_clauses(module, hook))
+    }))
 }
 
 /// Stores one result of expanding the latest term. A directive is given back to be run.
@@ -293,15 +329,22 @@ pub fn add_expanded(machine: &mut Machine, term: Cell) -> Result<Option<Clause>>
 fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Result<Option<Clause>> {
     let (module, file) = current(machine).map(|load| (load.module, load.file))?;
     if let Some(goal) = directive_slot(machine, term) {
-        return clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout).map(Some);
+        return clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout)
+            .map(Some);
     }
     if machine.heap.matches::<2>(term, Atom::GRAMMAR_ARROW).is_some() {
         term = grammar::translate_rule(&mut machine.heap, term, Some(layout))?;
         grammar::fold_leading_terminals(&mut machine.heap, term, layout);
     }
     let prepared = clauses::prepare(&mut machine.heap, module, term, Some(layout))?;
-    let shared = machine.database.find_defined(prepared.module, prepared.functor).filter(|&id| machine.database[id].is_multifile);
-    let id = shared.map_or_else(|| declarations::own_predicate(machine, prepared.module, prepared.functor), Ok)?;
+    let shared = machine
+        .database
+        .find_defined(prepared.module, prepared.functor)
+        .filter(|&id| machine.database[id].is_multifile);
+    let id = shared.map_or_else(
+        || declarations::own_predicate(machine, prepared.module, prepared.functor),
+        Ok,
+    )?;
     let load = current(machine)?;
     let earlier = load.defined.insert(id, layout.place.clone());
     if load.latest.replace(id) != Some(id) {
@@ -312,7 +355,12 @@ fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Resul
 }
 
 /// Deals with the first of a run of clauses for one predicate. `earlier` is this file's latest.
-fn start_run(machine: &mut Machine, id: PredicateId, place: &Place, earlier: Option<Place>) -> Result<()> {
+fn start_run(
+    machine: &mut Machine,
+    id: PredicateId,
+    place: &Place,
+    earlier: Option<Place>,
+) -> Result<()> {
     let predicate = &machine.database[id];
     let (is_multifile, is_discontiguous) = (predicate.is_multifile, predicate.is_discontiguous);
     let first = predicate.clauses().next().filter(|_| earlier.is_none() && !is_multifile);
@@ -325,7 +373,11 @@ fn start_run(machine: &mut Machine, id: PredicateId, place: &Place, earlier: Opt
         let warning = checks::redefinition(&indicator_text(machine, id), place.clone(), &replaced);
         erase_clauses(machine, id, |owner| owner.is_some());
         report(machine, warning)?;
-    } else if earlier.is_some() && !is_multifile && !is_discontiguous && !machine.states.get::<Loads>().style.allows_discontiguous {
+    } else if earlier.is_some()
+        && !is_multifile
+        && !is_discontiguous
+        && !machine.states.get::<Loads>().style.allows_discontiguous
+    {
         let warning = checks::discontiguous(&indicator_text(machine, id), place.clone(), earlier);
         report(machine, warning)?;
     }

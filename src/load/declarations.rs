@@ -40,12 +40,18 @@ pub fn indicator(heap: &Heap, module: Atom, term: Cell) -> Result<(Atom, Functor
     let (module, term) = heap.strip_module(module, term);
     let ([name, arity], hidden) = match heap.matches(term, Atom::SLASH) {
         Some(parts) => (parts, 0),
-        None => (heap.matches(term, Atom::DOUBLE_SLASH).ok_or_else(|| heap.expected("predicate_indicator", term))?, 2),
+        None => (
+            heap.matches(term, Atom::DOUBLE_SLASH)
+                .ok_or_else(|| heap.expected("predicate_indicator", term))?,
+            2,
+        ),
     };
     let (module, name) = heap.strip_module(module, name);
     let name = heap.expect_atom(name)?;
     match usize::try_from(heap.expect_integer(arity)?) {
-        Ok(arity) if arity + hidden <= MAX_ARITY => Ok((module, Functor::new(name, arity + hidden))),
+        Ok(arity) if arity + hidden <= MAX_ARITY => {
+            Ok((module, Functor::new(name, arity + hidden)))
+        }
         Ok(_) => Err(Error::representation("max_procedure_arity")),
         Err(_) => Err(Error::domain("not_less_than_zero", arity)),
     }
@@ -55,7 +61,8 @@ pub fn indicator(heap: &Heap, module: Atom, term: Cell) -> Result<(Atom, Functor
 pub fn own_predicate(machine: &mut Machine, module: Atom, functor: Functor) -> Result<PredicateId> {
     let id = machine.database.predicate(&mut machine.heap.atoms, module, functor);
     if !machine.database[id].is_defined() {
-        if !machine.database.module(module).is_system && is_protected(&machine.heap.atoms, functor) {
+        if !machine.database.module(module).is_system && is_protected(&machine.heap.atoms, functor)
+        {
             return Err(Error::permission("modify", "static_procedure", functor));
         }
         machine.database[id].import = None;
@@ -65,7 +72,11 @@ pub fn own_predicate(machine: &mut Machine, module: Atom, functor: Functor) -> R
 }
 
 /// The predicate that `assertz/1` and its kin change. If there is none, a dynamic one is made.
-pub fn dynamic_predicate(machine: &mut Machine, module: Atom, functor: Functor) -> Result<PredicateId> {
+pub fn dynamic_predicate(
+    machine: &mut Machine,
+    module: Atom,
+    functor: Functor,
+) -> Result<PredicateId> {
     match machine.database.find_defined(module, functor) {
         Some(id) if machine.database[id].is_dynamic => Ok(id),
         Some(id) if machine.database[id].clause_count() > 0 => {
@@ -83,26 +94,38 @@ pub fn make_dynamic(machine: &mut Machine, module: Atom, functor: Functor) -> Re
 }
 
 /// Carries out `dynamic`, `discontiguous`, `multifile` or `meta_predicate`. False for any other name.
-pub fn declare(machine: &mut Machine, declaration: &str, module: Atom, items: Cell) -> Result<bool> {
+pub fn declare(
+    machine: &mut Machine,
+    declaration: &str,
+    module: Atom,
+    items: Cell,
+) -> Result<bool> {
     let apply: fn(&mut Machine, Atom, Cell) -> Result<()> = match declaration {
         "meta_predicate" => declare_modes,
         "dynamic" => |machine, module, item| {
-            let (module, functor) = indicator(&machine.heap, module, without_options(&machine.heap, item))?;
+            let (module, functor) =
+                indicator(&machine.heap, module, without_options(&machine.heap, item))?;
             make_dynamic(machine, module, functor).map(|_| ())
         },
         "discontiguous" => |machine, module, item| {
             declared(machine, module, item).map(|id| machine.database[id].is_discontiguous = true)
         },
-        "multifile" => |machine, module, item| declared(machine, module, item).map(|id| machine.database[id].is_multifile = true),
+        "multifile" => |machine, module, item| {
+            declared(machine, module, item).map(|id| machine.database[id].is_multifile = true)
+        },
         _ => return Ok(false),
     };
-    each_item(&machine.heap, module, items)?.into_iter().try_for_each(|(module, item)| apply(machine, module, item))?;
+    each_item(&machine.heap, module, items)?
+        .into_iter()
+        .try_for_each(|(module, item)| apply(machine, module, item))?;
     Ok(true)
 }
 
 /// `Item` from `Item as Options`.
 fn without_options(heap: &Heap, item: Cell) -> Cell {
-    heap.as_compound(item).filter(|term| term.arity == 2 && heap.atoms.text(term.name) == "as").map_or(item, |term| heap.arg(term, 0))
+    heap.as_compound(item)
+        .filter(|term| term.arity == 2 && heap.atoms.text(term.name) == "as")
+        .map_or(item, |term| heap.arg(term, 0))
 }
 
 fn declared(machine: &mut Machine, module: Atom, item: Cell) -> Result<PredicateId> {
@@ -114,13 +137,15 @@ fn declare_modes(machine: &mut Machine, module: Atom, modes: Cell) -> Result<()>
     let head = machine.heap.expect_callable(modes)?;
     let mut qualified = 0;
     for (position, mode) in machine.heap.args(head).enumerate().take(u32::BITS as usize) {
-        let is_goal = mode.as_int().is_some() || matches!(mode.as_atom(), Some(Atom::COLON | Atom::CARET | Atom::DOUBLE_SLASH));
+        let is_goal = mode.as_int().is_some()
+            || matches!(mode.as_atom(), Some(Atom::COLON | Atom::CARET | Atom::DOUBLE_SLASH));
         qualified |= u32::from(is_goal) << position;
     }
     let id = own_predicate(machine, module, head.functor())?;
     let predicate = &mut machine.database[id];
     predicate.modes = Some(machine.heap.record(modes, Attributes::Drop));
-    if std::mem::replace(&mut predicate.qualified, qualified) != qualified && predicate.is_defined() {
+    if std::mem::replace(&mut predicate.qualified, qualified) != qualified && predicate.is_defined()
+    {
         machine.relink_all();
     }
     Ok(())
@@ -145,12 +170,19 @@ pub fn export(machine: &mut Machine, module: Atom, list: Cell) -> Result<()> {
 
 /// The arguments of `op(Priority, Type, Name)`.
 pub fn operator_in(heap: &Heap, item: Cell) -> Option<[Cell; 3]> {
-    heap.as_compound(item).filter(|term| heap.atoms.text(term.name) == "op").and_then(|term| heap.matches(item, term.name))
+    heap.as_compound(item)
+        .filter(|term| heap.atoms.text(term.name) == "op")
+        .and_then(|term| heap.matches(item, term.name))
 }
 
 /// What a module exports, as terms on the heap.
 pub fn exports(machine: &mut Machine, module: Atom) -> Vec<Cell> {
-    let list = machine.states.get::<Exports>().0.get(&module).map_or(Cell::NIL, |list| machine.heap.paste(list));
+    let list = machine
+        .states
+        .get::<Exports>()
+        .0
+        .get(&module)
+        .map_or(Cell::NIL, |list| machine.heap.paste(list));
     machine.heap.elements(list).collect()
 }
 
@@ -166,13 +198,21 @@ pub fn import(machine: &mut Machine, from: Atom, into: Atom, items: &[Cell]) -> 
         }
         let original = without_options(&machine.heap, item);
         let (_, functor) = indicator(&machine.heap, from, original)?;
-        let renamed = machine.heap.as_compound(item).filter(|_| original != item).map(|term| machine.heap.arg(term, 1));
+        let renamed = machine
+            .heap
+            .as_compound(item)
+            .filter(|_| original != item)
+            .map(|term| machine.heap.arg(term, 1));
         let name = renamed.map_or(Ok(functor.name), |name| machine.heap.expect_atom(name))?;
         let source = machine.database.predicate(&mut machine.heap.atoms, from, functor);
         let source = machine.database[source].import.unwrap_or(source);
-        let id = machine.database.predicate(&mut machine.heap.atoms, into, Functor { name, ..functor });
+        let id =
+            machine.database.predicate(&mut machine.heap.atoms, into, Functor { name, ..functor });
         let predicate = &mut machine.database[id];
-        if id != source && !predicate.is_defined() && predicate.import.replace(source) != Some(source) {
+        if id != source
+            && !predicate.is_defined()
+            && predicate.import.replace(source) != Some(source)
+        {
             machine.claim(id);
         }
     }

@@ -29,7 +29,9 @@ pub struct LoadedFile {
 
 impl LoadedFile {
     pub fn has_changed(&self) -> bool {
-        self.texts.iter().any(|(path, source)| files::read(path).is_ok_and(|bytes| decode(&bytes) != source.text))
+        self.texts.iter().any(|(path, source)| {
+            files::read(path).is_ok_and(|bytes| decode(&bytes) != source.text)
+        })
     }
 }
 
@@ -42,11 +44,19 @@ impl State for LoadedFiles {}
 /// The text of `dir/file`, an atom or a string.
 pub fn path_text(heap: &Heap, mut term: Cell) -> Result<String> {
     let whole = term;
-    let text = |part| heap.atom_text(part).or_else(|| heap.as_string(part)).ok_or_else(|| {
-        if heap.is_ground(whole) { Error::domain("source_sink", whole) } else { Error::instantiation() }
-    });
+    let text = |part| {
+        heap.atom_text(part).or_else(|| heap.as_string(part)).ok_or_else(|| {
+            if heap.is_ground(whole) {
+                Error::domain("source_sink", whole)
+            } else {
+                Error::instantiation()
+            }
+        })
+    };
     let mut parts = Vec::new();
-    while let Some([directory, name]) = heap.matches(term, Atom::SLASH).filter(|_| parts.len() < heap.top()) {
+    while let Some([directory, name]) =
+        heap.matches(term, Atom::SLASH).filter(|_| parts.len() < heap.top())
+    {
         parts.push(text(name)?);
         term = directory;
     }
@@ -57,7 +67,9 @@ pub fn path_text(heap: &Heap, mut term: Cell) -> Result<String> {
 
 /// `Name`, if the term is `library(Name)`.
 pub fn library_name(heap: &Heap, term: Cell) -> Result<Option<String>> {
-    let library = heap.as_compound(term).filter(|term| term.arity == 1 && heap.atoms.text(term.name) == "library");
+    let library = heap
+        .as_compound(term)
+        .filter(|term| term.arity == 1 && heap.atoms.text(term.name) == "library");
     library.map(|library| path_text(heap, heap.arg(library, 0))).transpose()
 }
 
@@ -74,6 +86,8 @@ pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
 /// Reads a source file. Messages call it by its path from the working folder, if it is under that.
 pub fn read(path: &Path) -> Result<Rc<Source>> {
     let name = path.strip_prefix(files::absolute(Path::new("."))).unwrap_or(path).to_string_lossy();
-    let unreadable = |error: std::io::Error| Error::permission("open", "source_sink", &*name).because(error.to_string());
+    let unreadable = |error: std::io::Error| {
+        Error::permission("open", "source_sink", &*name).because(error.to_string())
+    };
     Ok(Source::new(&*name, decode(&files::read(path).map_err(unreadable)?)))
 }

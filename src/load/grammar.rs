@@ -25,9 +25,11 @@ pub fn translate_rule(heap: &mut Heap, rule: Cell, layout: Option<&mut Layout>) 
     let parts = heap.expect_callable(rule)?;
     let (before, after) = (heap.new_var(), heap.new_var());
     let pushback = heap.matches(heap.arg(parts, 0), Atom::COMMA);
-    let head = extended(heap, pushback.map_or(heap.arg(parts, 0), |[head, _]| head), before, after)?;
+    let head =
+        extended(heap, pushback.map_or(heap.arg(parts, 0), |[head, _]| head), before, after)?;
     let clause = heap.compound(Atom::NECK, &[head, Cell::NIL]);
-    let mut job = Job { from: parts.first + 1, to: heap.compound_at(clause).first + 1, before, after };
+    let mut job =
+        Job { from: parts.first + 1, to: heap.compound_at(clause).first + 1, before, after };
     if let Some([_, terminals]) = pushback {
         job.after = heap.new_var();
         let restore = consume(heap, terminals, after, job.after)?;
@@ -42,18 +44,23 @@ pub fn translate_rule(heap: &mut Heap, rule: Cell, layout: Option<&mut Layout>) 
 /// Translates a body alone, as `phrase/3` needs.
 pub fn translate_body(heap: &mut Heap, body: Cell, before: Cell, after: Cell) -> Result<Cell> {
     let from = heap.pair(body, Cell::NIL).index();
-    Translator { heap, layout: None, jobs: vec![Job { from, to: from + 1, before, after }] }.run(body)?;
+    Translator { heap, layout: None, jobs: vec![Job { from, to: from + 1, before, after }] }
+        .run(body)?;
     Ok(heap.at(from + 1))
 }
 
 /// Moves the terminals that open a translated rule into its head, where indexing sees them.
 pub fn fold_leading_terminals(heap: &mut Heap, clause: Cell, layout: &mut Layout) {
     let body = heap.compound_at(clause).first + 1;
-    let conjunction = heap.as_compound(heap.at(body)).filter(|goal| goal.name == Atom::COMMA && goal.arity == 2);
+    let conjunction =
+        heap.as_compound(heap.at(body)).filter(|goal| goal.name == Atom::COMMA && goal.arity == 2);
     let first = conjunction.map_or(heap.at(body), |both| heap.arg(both, 0));
     let Some([list, terminals]) = heap.matches(first, Atom::EQUALS) else { return };
     let Some(head) = heap.as_compound(heap.at(body - 1)) else { return };
-    if heap.as_pair(terminals).is_some() && head.arity >= 2 && list == heap.arg(head, head.arity - 2) {
+    if heap.as_pair(terminals).is_some()
+        && head.arity >= 2
+        && list == heap.arg(head, head.arity - 2)
+    {
         heap.set(list.index(), terminals);
         heap.set(body, conjunction.map_or(Atom::TRUE.into(), |both| heap.arg(both, 1)));
         conjunction.into_iter().for_each(|both| layout.carry(both.first + 1, body));
@@ -103,13 +110,21 @@ impl Translator<'_> {
     fn combine(&mut self, name: Atom, parts: &[(usize, Cell, Cell)]) -> Cell {
         let goal = self.heap.compound(name, &vec![Cell::NIL; parts.len()]);
         let slots = self.heap.compound_at(goal).slots();
-        self.jobs.extend(parts.iter().zip(slots).rev().map(|(&(from, before, after), to)| Job { from, to, before, after }));
+        self.jobs.extend(parts.iter().zip(slots).rev().map(|(&(from, before, after), to)| Job {
+            from,
+            to,
+            before,
+            after,
+        }));
         goal
     }
 
     fn translate(&mut self, &Job { from, before, after, .. }: &Job) -> Result<Cell> {
         let part = self.heap.at(from);
-        if part == Cell::NIL || self.heap.as_pair(part).is_some() || self.heap.as_string(part).is_some() {
+        if part == Cell::NIL
+            || self.heap.as_pair(part).is_some()
+            || self.heap.as_string(part).is_some()
+        {
             return consume(self.heap, part, before, after);
         }
         if part.is_var() {
@@ -121,10 +136,14 @@ impl Translator<'_> {
         let test = match (goal.name, goal.arity) {
             (Atom::COMMA | Atom::ARROW | Atom::SOFT_ARROW, 2) => {
                 let between = self.heap.new_var();
-                return Ok(self.combine(goal.name, &[(first, before, between), (first + 1, between, after)]));
+                return Ok(self
+                    .combine(goal.name, &[(first, before, between), (first + 1, between, after)]));
             }
             (Atom::SEMICOLON | Atom::BAR, 2) => {
-                return Ok(self.combine(Atom::SEMICOLON, &[(first, before, after), (first + 1, before, after)]));
+                return Ok(self.combine(
+                    Atom::SEMICOLON,
+                    &[(first, before, after), (first + 1, before, after)],
+                ));
             }
             (Atom::COLON, 2) => {
                 let qualified = self.heap.compound(Atom::COLON, &[self.heap.at(first), Cell::NIL]);

@@ -40,10 +40,15 @@ impl State for Libraries {}
 
 /// Libraries that need no file: Hornbook has what they export built in, or they only make
 /// SWI-Prolog run the same program faster.
-const BUILT_IN: &[&str] = &["statistics", "readutil", "apply_macros", "prolog_stack", "make", "system", "dialect"];
+const BUILT_IN: &[&str] =
+    &["statistics", "readutil", "apply_macros", "prolog_stack", "make", "system", "dialect"];
 
 /// The library that exports a predicate, among those with a visibility that `accept` likes.
-pub fn exporter(machine: &mut Machine, functor: Functor, accept: fn(Visibility) -> bool) -> Option<&'static Library> {
+pub fn exporter(
+    machine: &mut Machine,
+    functor: Functor,
+    accept: fn(Visibility) -> bool,
+) -> Option<&'static Library> {
     let wanted = (machine.heap.atoms.text(functor.name), functor.arity);
     let mut libraries = machine.states.get::<Libraries>().all.iter();
     libraries.find(|library| accept(library.visibility) && library.exports.contains(&wanted))
@@ -51,7 +56,10 @@ pub fn exporter(machine: &mut Machine, functor: Functor, accept: fn(Visibility) 
 
 /// Finds a predicate that needs no import, and loads its library.
 pub fn autoload(machine: &mut Machine, functor: Functor) -> Result<Option<PredicateId>> {
-    let Some(library) = exporter(machine, functor, |visibility| visibility != Visibility::Imported) else { return Ok(None) };
+    let Some(library) = exporter(machine, functor, |visibility| visibility != Visibility::Imported)
+    else {
+        return Ok(None);
+    };
     let module = ensure_loaded(machine, library)?;
     Ok(machine.database.find_defined(module, functor))
 }
@@ -60,7 +68,9 @@ pub fn autoload(machine: &mut Machine, functor: Functor) -> Result<Option<Predic
 pub fn load_named(machine: &mut Machine, name: &str) -> Result<Option<Atom>> {
     let name = name.strip_suffix(".pl").unwrap_or(name);
     let mut libraries = machine.states.get::<Libraries>().all.iter();
-    let is_named = |library: &&Library| library.name == name || name.strip_prefix("clp/") == Some(library.name);
+    let is_named = |library: &&Library| {
+        library.name == name || name.strip_prefix("clp/") == Some(library.name)
+    };
     match libraries.find(|library| library.visibility != Visibility::System && is_named(library)) {
         Some(library) => ensure_loaded(machine, library).map(Some),
         None => Ok(BUILT_IN.contains(&name).then_some(Atom::SYSTEM)),
@@ -75,7 +85,11 @@ fn ensure_loaded(machine: &mut Machine, library: &'static Library) -> Result<Ato
     }
     loaded.push(library.module);
     let is_system = library.visibility == Visibility::System;
-    machine.database.declare_module(&mut machine.heap.atoms, module, Module { is_library: true, is_system });
+    machine.database.declare_module(
+        &mut machine.heap.atoms,
+        module,
+        Module { is_library: true, is_system },
+    );
     // A library is read with the standard operators, whatever the program has done to them.
     let standard = Syntax::new(&mut machine.heap.atoms);
     let programs = std::mem::replace(&mut machine.syntax, standard);
@@ -97,7 +111,11 @@ fn load_text(machine: &mut Machine, module: Atom, library: &Library) -> Result<(
                 term = grammar::translate_rule(&mut machine.heap, term, None)?;
             }
             let prepared = clauses::prepare(&mut machine.heap, module, term, None)?;
-            let id = machine.database.predicate(&mut machine.heap.atoms, prepared.module, prepared.functor);
+            let id = machine.database.predicate(
+                &mut machine.heap.atoms,
+                prepared.module,
+                prepared.functor,
+            );
             machine.database.add_clause(id, prepared.clause, None, true);
         }
         machine.heap.truncate(top);
@@ -108,17 +126,24 @@ fn load_text(machine: &mut Machine, module: Atom, library: &Library) -> Result<(
 /// Carries out one of the few directives that a library may have.
 fn run_declaration(machine: &mut Machine, module: Atom, directive: Cell) -> Result<()> {
     let goal = machine.heap.expect_callable(directive)?;
-    let (name, args) = (machine.heap.atoms.shared_text(goal.name), Vec::from_iter(machine.heap.args(goal)));
+    let (name, args) =
+        (machine.heap.atoms.shared_text(goal.name), Vec::from_iter(machine.heap.args(goal)));
     match (&*name, &args[..]) {
         ("module", &[_, list]) => {
-            let operators: Vec<Cell> = machine.heap.elements(list).filter(|&item| operator_in(&machine.heap, item).is_some()).collect();
+            let operators: Vec<Cell> = machine
+                .heap
+                .elements(list)
+                .filter(|&item| operator_in(&machine.heap, item).is_some())
+                .collect();
             declarations::export(machine, module, list)?;
             declarations::import(machine, module, module, &operators)
         }
         ("op", _) => declarations::import(machine, module, module, &[directive]),
         ("use_module", &[specification]) => {
-            let name = super::files::library_name(&machine.heap, specification)?.unwrap_or_default();
-            let used = load_named(machine, &name)?.ok_or_else(|| Error::existence("source_sink", specification))?;
+            let name =
+                super::files::library_name(&machine.heap, specification)?.unwrap_or_default();
+            let used = load_named(machine, &name)?
+                .ok_or_else(|| Error::existence("source_sink", specification))?;
             let items = declarations::exports(machine, used);
             declarations::import(machine, used, module, &items)
         }

@@ -24,7 +24,9 @@ const STRUCTURAL: &str = "*->/2 |/2 :/2 $call_within/12 $open_bag/0 $add_to_bag/
 fn is_listed(list: &str, atoms: &Atoms, functor: Functor) -> bool {
     let name = atoms.text(functor.name);
     char::from_digit(functor.arity, 10).is_some_and(|arity| {
-        let mut arities = list.split_ascii_whitespace().filter_map(|entry| entry.strip_prefix(name)?.strip_prefix('/'));
+        let mut arities = list
+            .split_ascii_whitespace()
+            .filter_map(|entry| entry.strip_prefix(name)?.strip_prefix('/'));
         arities.any(|arities| arities.contains(arity))
     })
 }

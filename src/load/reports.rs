@@ -16,8 +16,11 @@ pub enum Consequence {
 
 impl Consequence {
     /// As the flags `on_error` and `on_warning` spell them.
-    pub const NAMES: [(&str, Consequence); 3] =
-        [("print", Consequence::Print), ("status", Consequence::Status), ("halt", Consequence::Halt)];
+    pub const NAMES: [(&str, Consequence); 3] = [
+        ("print", Consequence::Print),
+        ("status", Consequence::Status),
+        ("halt", Consequence::Halt),
+    ];
 }
 
 #[derive(Default)]

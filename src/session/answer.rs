@@ -46,7 +46,8 @@ impl Answer {
         let groups = group(heap, names, &values);
         let naming = Naming::new(heap, names, &groups, &goals);
 
-        let mut options = WriteOptions { spaced: true, variable_names: naming.names, ..WriteOptions::writeq() };
+        let mut options =
+            WriteOptions { spaced: true, variable_names: naming.names, ..WriteOptions::writeq() };
         let mut text_of = |term, priority| {
             let mut text = String::new();
             options.priority = Some(priority);
@@ -55,7 +56,8 @@ impl Answer {
         };
         let (mut lines, mut bound) = (Vec::new(), FxHashMap::default());
         for (group, cycles) in groups.iter().zip(naming.cycles) {
-            let mut equations: Vec<String> = group.names.windows(2).map(|pair| format!("{} = {}", pair[0], pair[1])).collect();
+            let mut equations: Vec<String> =
+                group.names.windows(2).map(|pair| format!("{} = {}", pair[0], pair[1])).collect();
             if !group.value.is_var() {
                 let value = text_of(group.value, 699);
                 equations.push(format!("{} = {value}", group.last_name()));
@@ -63,19 +65,30 @@ impl Answer {
             }
             let mut line = equations.join(", ");
             for (number, (name, cycle)) in cycles.into_iter().enumerate() {
-                line += &format!(",{}\n    {name} = {}", if number == 0 { " % where" } else { "" }, text_of(cycle, 699));
+                line += &format!(
+                    ",{}\n    {name} = {}",
+                    if number == 0 { " % where" } else { "" },
+                    text_of(cycle, 699)
+                );
             }
             lines.extend((!line.is_empty()).then_some(line));
         }
         lines.extend(goals.into_iter().map(|goal| text_of(goal, 999)));
-        let values = names.iter().filter_map(|name| Some((name.clone(), bound.remove(name.as_str())?))).collect();
+        let values = names
+            .iter()
+            .filter_map(|name| Some((name.clone(), bound.remove(name.as_str())?)))
+            .collect();
         Answer { values, lines, is_last: !machine.has_alternatives() }
     }
 }
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.lines.is_empty() { f.write_str("true") } else { f.write_str(&self.lines.join(",\n")) }
+        if self.lines.is_empty() {
+            f.write_str("true")
+        } else {
+            f.write_str(&self.lines.join(",\n"))
+        }
     }
 }
 
@@ -83,7 +96,11 @@ impl fmt::Display for Answer {
 fn without_modules(heap: &mut Heap, goal: Cell) -> Cell {
     let (_, goal) = heap.strip_module(Atom::USER, goal);
     let Some(compound) = heap.as_compound(goal) else { return goal };
-    let plain = |arg| heap.matches(arg, Atom::COLON).filter(|&[module, _]| module == Atom::USER.into()).map_or(arg, |[_, plain]| plain);
+    let plain = |arg| {
+        heap.matches(arg, Atom::COLON)
+            .filter(|&[module, _]| module == Atom::USER.into())
+            .map_or(arg, |[_, plain]| plain)
+    };
     let args: Vec<Cell> = heap.args(compound).map(plain).collect();
     heap.compound(compound.name, &args)
 }
@@ -121,12 +138,19 @@ struct Naming {
 impl Naming {
     fn new(heap: &mut Heap, taken: &[String], groups: &[Group], goals: &[Cell]) -> Naming {
         let unbound = groups.iter().filter(|group| group.value.is_var());
-        let mut names: FxHashMap<Cell, String> = unbound.map(|group| (group.value, group.last_name().to_owned())).collect();
+        let mut names: FxHashMap<Cell, String> =
+            unbound.map(|group| (group.value, group.last_name().to_owned())).collect();
         let is_free = |name: &String| !taken.contains(name);
-        let mut letters = (0..).map(|number| format!("_{}", numbered_variable(number))).filter(is_free);
-        let shown = heap.list_with_tail(groups.iter().map(|group| group.value).chain(goals.iter().copied()), Cell::NIL);
+        let mut letters =
+            (0..).map(|number| format!("_{}", numbered_variable(number))).filter(is_free);
+        let shown = heap.list_with_tail(
+            groups.iter().map(|group| group.value).chain(goals.iter().copied()),
+            Cell::NIL,
+        );
         for (variable, repeats) in heap.occurrences(shown) {
-            names.entry(variable).or_insert_with(|| repeats.then(|| letters.next()).flatten().unwrap_or_else(|| "_".to_owned()));
+            names.entry(variable).or_insert_with(|| {
+                repeats.then(|| letters.next()).flatten().unwrap_or_else(|| "_".to_owned())
+            });
         }
         let mut cycle_names = (1..).map(|number| format!("_S{number}")).filter(is_free);
         let mut cycles = Vec::new();

@@ -103,7 +103,8 @@ impl Session {
 
     /// Like [`consult_file`](Session::consult_file), for a program that messages will call `name`.
     pub fn consult_text(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        self.machine.states.get::<Loads>().given = Some(Source::new(name, crate::source::decode(text.as_bytes())));
+        self.machine.states.get::<Loads>().given =
+            Some(Source::new(name, crate::source::decode(text.as_bytes())));
         self.call_with_atom("$consult_text", &format!("text://{name}"))
     }
 
@@ -119,7 +120,8 @@ impl Session {
     pub(crate) fn call(&mut self, build: impl FnOnce(&mut Heap) -> Cell) -> Result<bool, Error> {
         let goal = build(&mut self.machine.heap);
         let start = Start { goal, layout: None };
-        Answers { session: self, start: Some(Ok(start)), names: Vec::new(), state: State::New }.succeeds()
+        Answers { session: self, start: Some(Ok(start)), names: Vec::new(), state: State::New }
+            .succeeds()
     }
 
     /// Puts an error that was raised outside any query into its public form.
@@ -144,9 +146,16 @@ impl Session {
     pub(crate) fn query_named(&mut self, name: &str, text: &str) -> Answers<'_> {
         let source = Source::new(name, text);
         let read = read_whole(&mut self.machine.heap, &self.machine.syntax, text);
-        let names = read.iter().flat_map(|read| &read.variables).map(|named| named.name.clone()).collect();
-        let start = read.map(|read| Start { goal: read.term, layout: Some(Layout::of(read, &source)) });
-        Answers { session: self, start: Some(start.map_err(|error| error.diagnostic(&source))), names, state: State::New }
+        let names =
+            read.iter().flat_map(|read| &read.variables).map(|named| named.name.clone()).collect();
+        let start =
+            read.map(|read| Start { goal: read.term, layout: Some(Layout::of(read, &source)) });
+        Answers {
+            session: self,
+            start: Some(start.map_err(|error| error.diagnostic(&source))),
+            names,
+            state: State::New,
+        }
     }
 }
 
@@ -194,9 +203,11 @@ impl Answers<'_> {
         let machine = self.machine();
         let heap = &mut machine.heap;
         let has_source = layout.is_some();
-        let mut layout = layout.unwrap_or_else(|| Layout::only(Place::new(&Source::new("", ""), Span::default())));
+        let mut layout = layout
+            .unwrap_or_else(|| Layout::only(Place::new(&Source::new("", ""), Span::default())));
         let variables: Vec<Cell> = layout.variables.iter().map(|named| named.variable).collect();
-        let (values, shown, pending) = (heap.compound(Atom::CALL, &variables), heap.new_var(), heap.new_var());
+        let (values, shown, pending) =
+            (heap.compound(Atom::CALL, &variables), heap.new_var(), heap.new_var());
         let kept = heap.term("$answer", &[values, shown, pending]);
         // A query written as `?- Goal.` is taken as the goal.
         let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
@@ -223,7 +234,10 @@ impl Answers<'_> {
     }
 
     /// Looks for the next answer, and lets `read` see it while it is on the heap.
-    fn advance<T>(&mut self, read: impl FnOnce(&mut Machine, &[String]) -> T) -> Option<Result<T, Error>> {
+    fn advance<T>(
+        &mut self,
+        read: impl FnOnce(&mut Machine, &[String]) -> T,
+    ) -> Option<Result<T, Error>> {
         let outcome = match self.start.take() {
             Some(Ok(start)) => self.begin(start),
             Some(Err(syntax_error)) => return Some(Err(Error::Exception(syntax_error))),
@@ -234,7 +248,9 @@ impl Answers<'_> {
         let item = match outcome {
             Outcome::Answer => Some(Ok(read(machine, &self.names))),
             Outcome::NoAnswer => None,
-            Outcome::Uncaught(ball) => Some(Err(Error::Exception(builtins::describe(machine, ball)))),
+            Outcome::Uncaught(ball) => {
+                Some(Err(Error::Exception(builtins::describe(machine, ball))))
+            }
             Outcome::Interrupted => Some(Err(Error::Interrupted)),
             Outcome::Halted(status) => Some(Err(Error::Halted(status))),
         };

@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::characters::{is_alphanumeric, is_symbol_char, is_variable_name};
 use super::operators::{Fixity, Operator};
@@ -175,7 +175,7 @@ impl Writer<'_> {
 
     /// Writes `@(Skeleton, [S_1=..., ...])`, unless the given names already cut every cycle.
     fn cyclic(&mut self, term: Cell, position: Position) {
-        let entries = self.unnamed_cycle_entries(term);
+        let entries = self.heap.cycle_entries(term, |compound| self.is_named(compound));
         if entries.is_empty() {
             return self.root(term, position);
         }
@@ -197,29 +197,6 @@ impl Writer<'_> {
             self.root(entry, Position { limit: 699, ..ARGUMENT });
         }
         self.out.push_str("])");
-    }
-
-    /// Like `Terms::cycle_entries`, where a compound that has a name ends the path.
-    fn unnamed_cycle_entries(&self, term: Cell) -> Vec<Cell> {
-        let heap = self.heap;
-        let mut entries = Vec::new();
-        let (mut seen, mut open) = (FxHashSet::from_iter([term]), FxHashSet::from_iter([term]));
-        let mut path = vec![(term, heap.compound_at(term).slots())];
-        while let Some((parent, slots)) = path.last_mut() {
-            match slots.next().map(|slot| heap.at(slot)) {
-                Some(child) if !child.is_compound() || self.is_named(child) => {}
-                Some(child) if seen.insert(child) => {
-                    open.insert(child);
-                    path.push((child, heap.compound_at(child).slots()));
-                }
-                Some(child) => entries.extend(open.take(&child)),
-                None => {
-                    open.remove(parent);
-                    path.pop();
-                }
-            }
-        }
-        entries
     }
 
     fn is_named(&self, term: Cell) -> bool {

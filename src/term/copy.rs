@@ -36,7 +36,9 @@ impl Heap {
         loop {
             match cell.tag() {
                 Tag::Attributed if attributes == Attributes::Keep => return None,
-                Tag::Ref | Tag::Attributed => results.push(*renamed.entry(cell).or_insert_with(|| self.new_var())),
+                Tag::Ref | Tag::Attributed => {
+                    results.push(*renamed.entry(cell).or_insert_with(|| self.new_var()))
+                }
                 Tag::Struct | Tag::Pair => {
                     let slots = self.compound_at(cell).slots();
                     allowance = allowance.checked_sub(slots.len())?;
@@ -49,7 +51,8 @@ impl Heap {
                 if let Some(slot) = open.slots.next() {
                     break self.at(slot);
                 }
-                let (compound, args) = (self.compound_at(open.original), &results[open.first_result..]);
+                let (compound, args) =
+                    (self.compound_at(open.original), &results[open.first_result..]);
                 let is_same = self.args(compound).eq(args.iter().copied());
                 let copy = if is_same { open.original } else { self.compound(compound.name, args) };
                 results.truncate(open.first_result);

@@ -112,11 +112,12 @@ impl Terms {
     }
 
     pub fn is_cyclic(&self, term: Cell) -> bool {
-        !self.cycle_entries(term).is_empty()
+        !self.cycle_entries(term, |_| false).is_empty()
     }
 
     /// The compounds at which the term comes back into itself. Every cycle goes through one.
-    pub fn cycle_entries(&self, term: Cell) -> Vec<Cell> {
+    /// Paths are not followed into inner compounds that `is_known` accepts.
+    pub fn cycle_entries(&self, term: Cell, is_known: impl Fn(Cell) -> bool) -> Vec<Cell> {
         #[derive(PartialEq)]
         enum Visit {
             Open,
@@ -140,7 +141,8 @@ impl Terms {
                 continue;
             };
             match visits.get(&child) {
-                None if child.is_compound() => {
+                _ if !child.is_compound() || is_known(child) => {}
+                None => {
                     visits.insert(child, Visit::Open);
                     path.push((child, self.compound_at(child).slots()));
                 }
