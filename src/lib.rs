@@ -16,6 +16,7 @@
 //! that come before it.
 #![allow(dead_code, unused_imports)]
 
+mod solver;
 mod source;
 
 mod diagnostic;

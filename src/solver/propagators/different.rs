@@ -1,0 +1,154 @@
+//! Constraints on how often values occur: disequalities, distinct groups, circuits and counts.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::Outcome;
+use super::flow::{Assignment, Graph};
+use crate::solver::agenda::Exclusion;
+use crate::solver::{Constraint, Domain, Int, Step, Store, Var, require};
+
+/// Takes the value of a newly fixed variable out of those that must differ from it.
+#[inline]
+pub fn exclude_value(store: &mut Store, constraints: &[Constraint], var: Var) -> Step {
+    let watchers = &mut store.watchers[var.index()];
+    if !watchers.apart.is_empty() {
+        // Lent out while the store changes, which never touches this list.
+        let apart = std::mem::take(&mut watchers.apart);
+        let step = match store.range(var) {
+            (value, max) if value == max => apart
+                .iter()
+                .try_for_each(|&Exclusion { other, offset, .. }| store.remove(other, value + offset)),
+            _ => apart.iter().try_for_each(|a| keep_apart(store, a.other, var, a.offset)),
+        };
+        store.watchers[var.index()].apart = apart;
+        step?;
+    }
+    for at in 0..store.watchers[var.index()].groups.len() {
+        let (id, position) = store.watchers[var.index()].groups[at];
+        exclude_from_group(store, constraints[id as usize].group(), position as usize)?;
+    }
+    Ok(())
+}
+
+/// Does the same for a new constraint, whose variables may have been fixed long ago.
+pub fn exclude_known_values(store: &mut Store, constraint: &Constraint) -> Step {
+    let mut step = Ok(());
+    constraint.disequalities(|x, y, offset| {
+        step = step
+            .and_then(|()| keep_apart(store, x, y, offset))
+            .and_then(|()| keep_apart(store, y, x, -offset));
+    });
+    let group = constraint.group();
+    (0..group.len()).try_for_each(|at| exclude_from_group(store, group, at)).and(step)
+}
+
+fn keep_apart(store: &mut Store, x: Var, y: Var, offset: i64) -> Step {
+    store.value(y).map_or(Ok(()), |value| store.remove_int(x, &(&value + &Int::Small(offset))))
+}
+
+#[inline]
+fn exclude_from_group(store: &mut Store, group: &[Var], position: usize) -> Step {
+    let mut others = group[..position].iter().chain(&group[position + 1..]);
+    match store.value(group[position]) {
+        Some(Int::Small(value)) => others.try_for_each(|&other| store.remove(other, value)),
+        Some(value) => others.try_for_each(|&other| store.remove_int(other, &value)),
+        None => Ok(()),
+    }
+}
+
+/// Removes each value that no matching of variables to different values uses.
+///
+/// A variable with as many values as there are variables can always be placed last, so it stays
+/// out of the matching and only loses the values that the others cannot do without.
+pub fn all_distinct(store: &mut Store, vars: &[Var]) -> Step<Outcome> {
+    let open: Vec<Var> = vars.iter().copied().filter(|&var| !store.is_fixed(var)).collect();
+    let plenty = Int::Small(open.len() as i64);
+    let (tight, loose): (Vec<Var>, Vec<Var>) =
+        open.iter().partition(|&&var| store.is_small(var) && store.size(var) < plenty);
+    if tight.len() < 2 {
+        return Ok(Outcome::Stable);
+    }
+    let mut values = IndexSet::<i64, FxBuildHasher>::default();
+    let mut options = Graph::new();
+    for &var in &tight {
+        options.add_node(store.values(var).map(|value| values.insert_full(value).0));
+    }
+    let assignment = Assignment::find(&options, &vec![(0, 1); values.len()])?;
+    for (at, &var) in tight.iter().enumerate() {
+        for &value in options.successors(at).iter().filter(|&&value| !assignment.allows(at, value)) {
+            store.remove(var, values[value])?;
+        }
+    }
+    for value in assignment.vital_values() {
+        loose.iter().try_for_each(|&var| store.remove(var, values[value]))?;
+    }
+    Ok(Outcome::Stable)
+}
+
+/// The successors are distinct, and every node can still reach every other.
+pub fn circuit(store: &mut Store, successors: &[Var]) -> Step<Outcome> {
+    let events = store.events;
+    for (node, &successor) in (1..).zip(successors) {
+        store.keep_range(successor, 1, successors.len() as i64)?;
+        if successors.len() > 1 {
+            store.remove(successor, node)?;
+        }
+    }
+    if store.events != events {
+        return Ok(Outcome::Open);
+    }
+    all_distinct(store, successors)?;
+    let mut graph = Graph::new();
+    for &successor in successors {
+        graph.add_node(store.values(successor).map(|node| node as usize - 1));
+    }
+    require(graph.components().windows(2).all(|pair| pair[0] == pair[1]))?;
+    Ok(Outcome::Open)
+}
+
+/// Each count lies between the variables that have its key and those that may have it.
+pub fn cardinality(store: &mut Store, vars: &[Var], counts: &[(Int, Var)], is_thorough: bool) -> Step<Outcome> {
+    let keys: Domain = counts.iter().map(|(key, _)| key.clone()).collect();
+    vars.iter().try_for_each(|&var| store.restrict(var, &keys))?;
+    let mut options = Graph::new();
+    let mut tallies = vec![(0, 0); counts.len()];
+    for (at, &var) in vars.iter().enumerate() {
+        options.add_node((0..counts.len()).filter(|&key| store.contains_int(var, &counts[key].0)));
+        for &key in options.successors(at) {
+            tallies[key].0 += i64::from(store.is_fixed(var));
+            tallies[key].1 += 1;
+        }
+    }
+    let mut quotas = Vec::new();
+    for ((key, count), (sure, possible)) in counts.iter().zip(tallies) {
+        store.keep_range(*count, sure, possible)?;
+        let (min, max) = store.range(*count);
+        quotas.push((min as usize, max as usize));
+        if sure < possible && (max == sure || min == possible) {
+            for &var in vars {
+                match store.is_fixed(var) || !store.contains_int(var, key) {
+                    true => {}
+                    false if max == sure => store.remove_int(var, key)?,
+                    false => store.assign(var, key)?,
+                }
+            }
+            return Ok(Outcome::Open);
+        }
+    }
+    // The counts add up to the number of variables.
+    let total = vars.len() as i64;
+    let (least, most) = quotas.iter().fold((0, 0), |sum, quota| (sum.0 + quota.0, sum.1 + quota.1));
+    for ((_, count), &(min, max)) in counts.iter().zip(&quotas) {
+        store.keep_range(*count, total - (most - max) as i64, total - (least - min) as i64)?;
+    }
+    if is_thorough {
+        let assignment = Assignment::find(&options, &quotas)?;
+        for (at, &var) in vars.iter().enumerate() {
+            for &key in options.successors(at).iter().filter(|&&key| !assignment.allows(at, key)) {
+                store.remove_int(var, &counts[key].0)?;
+            }
+        }
+    }
+    Ok(Outcome::Open)
+}

@@ -1,0 +1,403 @@
+//! Sums of multiples of variables, compared with a constant.
+//!
+//! They reason on bounds, until an equation has two variables left with coefficients of 1 or -1:
+//! then holes are carried across too. Each rule is written twice, once on machine words for a
+//! *light* constraint, whose sums cannot overflow, and once on integers of any size.
+
+use rustc_hash::FxHashMap;
+
+use super::Outcome;
+use crate::solver::agenda::{ConstraintId, Event, flag};
+use crate::solver::{Int, Step, Store, Var, require};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    Different,
+    AtMost,
+}
+
+#[derive(Clone, Debug)]
+pub struct Summand {
+    pub coefficient: Int,
+    pub var: Var,
+}
+
+/// The sum of the summands stands in `relation` to `constant`.
+#[derive(Clone, Debug)]
+pub struct Linear {
+    pub summands: Vec<Summand>,
+    pub relation: Relation,
+    pub constant: Int,
+    /// `[a, b, c]` if it was stated as `a + b` against `c`, to show it the same way.
+    pub written: Option<[Var; 3]>,
+}
+
+impl Summand {
+    /// The coefficient in a light constraint.
+    #[inline]
+    fn factor(&self) -> i64 {
+        self.coefficient.small().unwrap_or_default()
+    }
+
+    /// The least and the greatest value in a light constraint.
+    #[inline]
+    fn range(&self, store: &Store) -> (i64, i64) {
+        let (factor, (min, max)) = (self.factor(), store.range(self.var));
+        let (a, b) = (factor * min, factor * max);
+        (a.min(b), a.max(b))
+    }
+
+    fn bounds(&self, store: &Store) -> (Int, Int) {
+        let (min, max) = store.bounds(self.var);
+        let (a, b) = (&self.coefficient * &min, &self.coefficient * &max);
+        if self.coefficient.is_negative() { (b, a) } else { (a, b) }
+    }
+}
+
+impl Linear {
+    pub fn new(summands: Vec<Summand>, relation: Relation, constant: Int) -> Linear {
+        Linear { summands, relation, constant, written: None }
+    }
+
+    pub(in crate::solver) fn vars_mut(&mut self) -> impl Iterator<Item = &mut Var> {
+        self.summands.iter_mut().map(|summand| &mut summand.var)
+    }
+
+    pub fn negated(mut self) -> Linear {
+        self.relation = match self.relation {
+            Relation::Equal => Relation::Different,
+            Relation::Different => Relation::Equal,
+            Relation::AtMost => {
+                self.summands.iter_mut().for_each(|s| s.coefficient = -&s.coefficient);
+                self.constant = (-&self.constant).previous();
+                Relation::AtMost
+            }
+        };
+        self
+    }
+
+    /// `(x, y)` if the sum is `x - y`.
+    pub fn as_difference(&self) -> Option<(Var, Var)> {
+        let [a, b] = &self.summands[..] else { return None };
+        match (a.coefficient.small()?, b.coefficient.small()?) {
+            (1, -1) => Some((a.var, b.var)),
+            (-1, 1) => Some((b.var, a.var)),
+            _ => None,
+        }
+    }
+
+    /// Moves fixed variables into the constant, joins repeated ones, and divides by the greatest
+    /// common divisor. Gives the constraint's truth if that settles it.
+    pub fn simplify(&mut self, store: &Store) -> Option<bool> {
+        self.join_repeats();
+        let mut divisor = Int::ZERO;
+        self.summands.retain(|Summand { coefficient, var }| {
+            if let Some(value) = store.value(*var) {
+                self.constant = &self.constant - &(coefficient * &value);
+                return false;
+            }
+            if divisor != Int::ONE {
+                divisor = divisor.gcd(coefficient);
+            }
+            !coefficient.is_zero()
+        });
+        if divisor.is_zero() {
+            return Some(match self.relation {
+                Relation::Equal => self.constant.is_zero(),
+                Relation::Different => !self.constant.is_zero(),
+                Relation::AtMost => !self.constant.is_negative(),
+            });
+        }
+        if divisor != Int::ONE {
+            if self.relation != Relation::AtMost && !self.constant.modulo(&divisor).is_zero() {
+                return Some(self.relation == Relation::Different);
+            }
+            self.summands.iter_mut().for_each(|s| s.coefficient = s.coefficient.quotient(&divisor));
+            self.constant = self.constant.floor_quotient(&divisor);
+        }
+        None
+    }
+
+    /// Adds each coefficient to that of the variable's first occurrence, and leaves a zero.
+    fn join_repeats(&mut self) {
+        let mut firsts = FxHashMap::default();
+        for at in 0..self.summands.len() {
+            let var = self.summands[at].var;
+            let first = match self.summands.len() {
+                ..32 => self.summands.iter().position(|s| s.var == var).unwrap_or(at),
+                _ => *firsts.entry(var).or_insert(at),
+            };
+            if first != at {
+                let moved = std::mem::replace(&mut self.summands[at].coefficient, Int::ZERO);
+                self.summands[first].coefficient = &self.summands[first].coefficient + &moved;
+                self.written = None;
+            }
+        }
+    }
+
+    #[inline]
+    fn is_light(&self, store: &mut Store, id: ConstraintId) -> bool {
+        store.has_flag(id, flag::LIGHT) || self.has_become_light(store, id)
+    }
+
+    /// Domains only shrink, so a constraint stays light once it is.
+    fn has_become_light(&self, store: &mut Store, id: ConstraintId) -> bool {
+        let reach = self.summands.iter().try_fold(0_i64, |reach, summand| {
+            let (min, max) = store.range(summand.var);
+            let factor = summand.coefficient.small()?.checked_abs()?;
+            reach.checked_add(factor.checked_mul(max.max(-min).max(1))?)
+        });
+        let is_light = [reach, self.constant.abs().small()].iter().all(|v| v.is_some_and(|v| v < 1 << 60));
+        if is_light {
+            store.set_flag(id, flag::LIGHT);
+        }
+        is_light
+    }
+
+    #[inline]
+    pub(in crate::solver) fn propagate(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
+        match (self.relation, self.is_light(store, id)) {
+            (Relation::Different, _) => self.differ(store),
+            (Relation::Equal, true) => self.equal_lightly(store, id),
+            (Relation::AtMost, true) => self.at_most_lightly(store),
+            (Relation::Equal, false) => self.equal(store, id),
+            (Relation::AtMost, false) => {
+                if self.bounds(store).1 <= self.constant {
+                    return Ok(Outcome::Entailed);
+                }
+                self.limit_each(store, &Int::ONE)?;
+                Ok(Outcome::Open)
+            }
+        }
+    }
+
+    #[inline]
+    fn range(&self, store: &Store) -> (i64, i64) {
+        let ranges = self.summands.iter().map(|summand| summand.range(store));
+        ranges.fold((0, 0), |(low, high), (min, max)| (low + min, high + max))
+    }
+
+    fn bounds(&self, store: &Store) -> (Int, Int) {
+        let bounds = self.summands.iter().map(|summand| summand.bounds(store));
+        bounds.fold((Int::ZERO, Int::ZERO), |(low, high), (min, max)| (&low + &min, &high + &max))
+    }
+
+    fn at_most_lightly(&self, store: &mut Store) -> Step<Outcome> {
+        let constant = self.constant.small().unwrap_or_default();
+        let (low, mut high) = self.range(store);
+        let room = constant - low;
+        require(room >= 0)?;
+        for summand in &self.summands {
+            let (min, max) = summand.range(store);
+            if max - min > room {
+                shrink(store, summand, room, max - min)?;
+                high -= max - summand.range(store).1;
+            }
+        }
+        Ok(if high <= constant { Outcome::Entailed } else { Outcome::Stable })
+    }
+
+    fn equal_lightly(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
+        let constant = self.constant.small().unwrap_or_default();
+        let (mut low, mut high, mut widest, mut open, mut has_unit) = (0, 0, 0, 0, false);
+        for summand in &self.summands {
+            let (min, max) = summand.range(store);
+            (low, high, widest) = (low + min, high + max, widest.max(max - min));
+            open += usize::from(min != max);
+            has_unit |= (min != max) & summand.coefficient.is_unit();
+        }
+        // How far the sum may rise from its least value, and fall from its greatest.
+        let (rise, fall) = (constant - low, high - constant);
+        require(rise >= 0 && fall >= 0)?;
+        let mut outcome = Outcome::Stable;
+        if widest > rise.min(fall) {
+            for summand in &self.summands {
+                let (min, max) = summand.range(store);
+                if max - min > rise.min(fall) {
+                    shrink(store, summand, rise, fall)?;
+                    // A hole or a rounding has taken more than the other summands allowed for.
+                    let (new_min, new_max) = summand.range(store);
+                    if (new_min, new_max) != (min.max(max - fall), max.min(min + rise)) {
+                        outcome = Outcome::Open;
+                    }
+                    if new_min == new_max {
+                        (open, has_unit) = (open - 1, false);
+                    }
+                }
+            }
+        }
+        match (outcome, open) {
+            (Outcome::Open, _) => Ok(outcome),
+            (_, 0) => Ok(Outcome::Entailed),
+            (_, 2) => self.equal_pair_lightly(store, id, constant),
+            _ if has_unit => Ok(outcome),
+            _ => self.check_divisor(store).map(|()| outcome),
+        }
+    }
+
+    fn equal_pair_lightly(&self, store: &mut Store, id: ConstraintId, mut rest: i64) -> Step<Outcome> {
+        let (mut pair, mut found) = ([&self.summands[0]; 2], 0);
+        for summand in &self.summands {
+            let (min, max) = store.range(summand.var);
+            if min == max {
+                rest -= summand.factor() * min;
+            } else {
+                pair[found] = summand;
+                found += 1;
+            }
+        }
+        equal_pair(store, id, pair, &Int::Small(rest))
+    }
+
+    /// The summands that are not fixed, and what they must make up.
+    fn remainder<'a>(&'a self, store: &Store) -> (usize, [&'a Summand; 2], Int) {
+        let (mut count, mut open, mut rest) = (0, [&self.summands[0]; 2], self.constant.clone());
+        for summand in &self.summands {
+            if let Some(value) = store.value(summand.var) {
+                rest = &rest - &(&summand.coefficient * &value);
+            } else {
+                open[count.min(1)] = summand;
+                count += 1;
+            }
+        }
+        (count, open, rest)
+    }
+
+    /// Fails if the open summands can only make multiples of a number that the rest is none of.
+    fn check_divisor(&self, store: &Store) -> Step {
+        let mut divisor = Int::ZERO;
+        for summand in self.summands.iter().filter(|summand| !store.is_fixed(summand.var)) {
+            divisor = divisor.gcd(&summand.coefficient);
+            if divisor == Int::ONE {
+                return Ok(());
+            }
+        }
+        let rest = self.remainder(store).2;
+        require(rest.is_zero() || (!divisor.is_zero() && rest.modulo(&divisor).is_zero()))
+    }
+
+    fn equal(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
+        self.check_divisor(store)?;
+        let (count, open, rest) = self.remainder(store);
+        if count < 2 {
+            if count == 1 {
+                store.assign(open[0].var, &rest.quotient(&open[0].coefficient))?;
+            }
+            return Ok(Outcome::Entailed);
+        }
+        self.limit_each(store, &Int::ONE)?;
+        self.limit_each(store, &Int::MINUS_ONE)?;
+        if count == 2 {
+            equal_pair(store, id, open, &rest)?;
+        }
+        Ok(Outcome::Open)
+    }
+
+    /// Narrows each variable so that `sign` times the sum is at most `sign` times the constant.
+    fn limit_each(&self, store: &mut Store, sign: &Int) -> Step {
+        let least = |store: &Store, summand: &Summand| {
+            let (min, max) = summand.bounds(store);
+            if sign.is_negative() { -&max } else { min }
+        };
+        let (mut room, mut unbounded) = (sign * &self.constant, None);
+        for (at, summand) in self.summands.iter().enumerate() {
+            match least(store, summand) {
+                Int::Inf if unbounded.is_some() => return Ok(()),
+                Int::Inf => unbounded = Some(at),
+                least => room = &room - &least,
+            }
+        }
+        let limited = unbounded.map_or(&self.summands[..], |at| &self.summands[at..=at]);
+        limited.iter().try_for_each(|summand| {
+            let most = if unbounded.is_some() { room.clone() } else { &room + &least(store, summand) };
+            let coefficient = sign * &summand.coefficient;
+            match coefficient.is_negative() {
+                true => store.keep_at_least(summand.var, &most.ceiling_quotient(&coefficient)),
+                false => store.keep_at_most(summand.var, &most.floor_quotient(&coefficient)),
+            }
+        })
+    }
+
+    fn differ(&self, store: &mut Store) -> Step<Outcome> {
+        match self.remainder(store) {
+            (0, _, rest) => require(!rest.is_zero())?,
+            (1, [last, _], rest) if rest.modulo(&last.coefficient).is_zero() => {
+                store.remove_int(last.var, &rest.quotient(&last.coefficient))?;
+            }
+            (1, ..) => {}
+            _ => return Ok(Outcome::Stable),
+        }
+        Ok(Outcome::Entailed)
+    }
+
+    /// Whether the constraint holds, if the domains settle that.
+    fn truth(&self, store: &mut Store, id: ConstraintId) -> Option<bool> {
+        let (low, high) = match self.is_light(store, id).then(|| self.range(store)) {
+            Some((low, high)) => (Int::Small(low), Int::Small(high)),
+            None => self.bounds(store),
+        };
+        if self.relation == Relation::AtMost {
+            return (high <= self.constant || low > self.constant).then(|| high <= self.constant);
+        }
+        let can_be_equal = (&low..=&high).contains(&&self.constant)
+            && match self.remainder(store) {
+                (1, [x, _], rest) => {
+                    rest.modulo(&x.coefficient).is_zero()
+                        && store.contains_int(x.var, &rest.quotient(&x.coefficient))
+                }
+                (2, [x, y], rest) if x.coefficient.is_unit() && x.coefficient == -&y.coefficient => {
+                    store.can_meet(x.var, y.var, &(&rest * &x.coefficient))
+                }
+                _ => true,
+            };
+        (!can_be_equal || low == high).then_some(can_be_equal == (self.relation == Relation::Equal))
+    }
+}
+
+/// Keeps a light summand within `rise` of its least value and within `fall` of its greatest.
+#[inline]
+fn shrink(store: &mut Store, summand: &Summand, rise: i64, fall: i64) -> Step {
+    let (min, max) = store.range(summand.var);
+    let (up, down) = match summand.factor() {
+        1 => (rise, fall),
+        -1 => (fall, rise),
+        factor if factor > 0 => (rise / factor, fall / factor),
+        factor => (fall / -factor, rise / -factor),
+    };
+    store.keep_range(summand.var, max - down, min + up)
+}
+
+/// The last two summands of an equation, whose bounds agree, must add up to `rest`.
+fn equal_pair(store: &mut Store, id: ConstraintId, [a, b]: [&Summand; 2], rest: &Int) -> Step<Outcome> {
+    if !a.coefficient.is_unit() || !b.coefficient.is_unit() {
+        let has_unit = a.coefficient.is_unit() || b.coefficient.is_unit();
+        require(has_unit || rest.modulo(&a.coefficient.gcd(&b.coefficient)).is_zero())?;
+        return Ok(Outcome::Stable);
+    }
+    if !store.has_flag(id, flag::SEES_HOLES) {
+        store.set_flag(id, flag::SEES_HOLES);
+        store.watch(a.var, Event::Change, id);
+        store.watch(b.var, Event::Change, id);
+    }
+    let is_reversed = a.coefficient == b.coefficient;
+    for (to, from) in [(a, b), (b, a)] {
+        if store.has_holes(from.var) {
+            store.copy_holes(to.var, from.var, is_reversed, &(rest * &to.coefficient))?;
+        }
+    }
+    if rest.is_zero() && !is_reversed {
+        store.equal.push((a.var, b.var));
+    }
+    Ok(Outcome::Stable)
+}
+
+/// `sides` holds a constraint and its negation, and `truth` says which of them is in force.
+pub fn reified(store: &mut Store, id: ConstraintId, sides: &[Linear; 2], truth: Var) -> Step<Outcome> {
+    if let Some(holds) = store.truth(truth) {
+        return sides[usize::from(!holds)].propagate(store, id);
+    }
+    let Some(holds) = sides[0].truth(store, id) else { return Ok(Outcome::Stable) };
+    store.decide(truth, holds)?;
+    Ok(Outcome::Entailed)
+}

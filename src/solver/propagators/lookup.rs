@@ -1,0 +1,62 @@
+//! Constraints that look a value up: in a list by its index, or among the rows of a table.
+
+use super::Outcome;
+use crate::solver::{Domain, Int, Step, Store, Var};
+
+pub fn element(store: &mut Store, index: Var, list: &[Var], value: Var) -> Step<Outcome> {
+    store.keep_range(index, 1, list.len() as i64)?;
+    let mut reachable = Vec::new();
+    for position in Vec::from_iter(store.values(index)) {
+        let item = list[position as usize - 1];
+        match store.value(item) {
+            Some(known) if store.contains_int(value, &known) => reachable.push((known.clone(), known)),
+            None if store.can_meet(item, value, &Int::ZERO) => {
+                reachable.extend_from_slice(store.domain(item).intervals());
+            }
+            _ => store.remove(index, position)?,
+        }
+    }
+    store.restrict(value, &Domain::from_iter(reachable))?;
+    if store.is_fixed(index) {
+        let item = list[store.range(index).0 as usize - 1];
+        store.equate(item, value)?;
+        if store.is_fixed(item) && store.is_fixed(value) {
+            return Ok(Outcome::Entailed);
+        }
+    }
+    Ok(Outcome::Open)
+}
+
+/// Whether each value of a row is still open to its variable.
+fn is_possible(store: &Store, tuple: &[Var], row: &[Int]) -> bool {
+    let agrees = |at: usize| (0..at).all(|before| tuple[before] != tuple[at] || row[before] == row[at]);
+    row.len() == tuple.len()
+        && tuple.iter().zip(row).all(|(&var, value)| store.contains_int(var, value))
+        && (1..tuple.len()).all(agrees)
+}
+
+pub fn table(store: &mut Store, tuple: &[Var], rows: &[Vec<Int>], truth: Var) -> Step<Outcome> {
+    let possible: Vec<_> = rows.iter().filter(|row| is_possible(store, tuple, row)).collect();
+    if possible.is_empty() || tuple.iter().all(|&var| store.is_fixed(var)) {
+        store.decide(truth, !possible.is_empty())?;
+        return Ok(Outcome::Entailed);
+    }
+    let mut open = (0..tuple.len()).filter(|&at| !store.is_fixed(tuple[at]));
+    let only_open = open.next().filter(|_| open.next().is_none());
+    let column = |at: usize| possible.iter().map(|row| row[at].clone()).collect::<Domain>();
+    match (store.truth(truth), only_open) {
+        (Some(true), _) => {
+            for (at, &var) in tuple.iter().enumerate() {
+                if !store.is_fixed(var) {
+                    store.restrict(var, &column(at))?;
+                }
+            }
+            Ok(if tuple.len() == 1 { Outcome::Entailed } else { Outcome::Stable })
+        }
+        (Some(false), Some(at)) => {
+            store.restrict(tuple[at], &column(at).complement())?;
+            Ok(Outcome::Entailed)
+        }
+        _ => Ok(Outcome::Stable),
+    }
+}

@@ -1,0 +1,262 @@
+//! The variables' domains, changed in place, and the trail that takes the changes back.
+//!
+//! A domain is two bounds and one of three ways to know its holes: it has none, they are in a
+//! bit set, or the whole domain is a list of intervals. This file keeps the books, [`read`]
+//! answers questions about a domain, and [`narrow`] makes it smaller.
+
+mod narrow;
+mod read;
+
+use super::agenda::{Agenda, ConstraintId, Event, Watchers};
+use super::{Domain, Int};
+
+/// A variable of the solver. A constant is a variable with one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Var(u32);
+
+impl Var {
+    pub const FALSE: Var = Var(0);
+    pub const TRUE: Var = Var(1);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn from_index(index: usize) -> Var {
+        Var(index as u32)
+    }
+}
+
+/// The greatest magnitude of a *small* value. A few of them add up without overflow.
+pub const SMALL: i64 = (1 << 60) - 1;
+
+/// Stands in a slot for a bound that is infinite or not small.
+const FAR: i64 = i64::MAX;
+
+/// The widest domain that keeps its holes in a bit set.
+pub const BIT_SET_SPAN: i64 = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holes {
+    None,
+    /// Value `v` has bit `v % 64` of the word at this index plus `v / 64`, with wrapping.
+    /// Bits outside the bounds mean nothing.
+    Bits(u32),
+    /// The domain is this one of the lists, and the slot's bounds only enclose it.
+    Listed(u32),
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    min: i64,
+    max: i64,
+    holes: Holes,
+    /// The era in which the slot was last trailed. Once in each is enough.
+    saved_in: u64,
+}
+
+/// What is seldom needed about a variable.
+struct Notes {
+    /// The variable that has taken its place, or itself.
+    alias: Var,
+    /// Whether the solver's user holds it, so that it should outlast a merge.
+    is_named: bool,
+    /// How much its infinite domain has been narrowed, and in which era.
+    creep: (u64, u32),
+}
+
+enum Undo {
+    Slot { var: Var, min: i64, max: i64, holes: Holes },
+    Word { at: u32, bits: u64 },
+    Flag { id: ConstraintId, flag: u8 },
+    Watch { var: Var, event: Event },
+    Alias(Var),
+}
+
+/// The lengths of the store's stacks at some moment.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Mark {
+    trail: u32,
+    slots: u32,
+    words: u32,
+    lists: u32,
+    pub fixed: u32,
+}
+
+#[derive(Default)]
+pub struct Store {
+    slots: Vec<Slot>,
+    notes: Vec<Notes>,
+    words: Vec<u64>,
+    lists: Vec<Domain>,
+    trail: Vec<Undo>,
+    /// Goes up at each mark and each return to one.
+    era: u64,
+    /// The lists from here on were made in this era, and may be overwritten.
+    fresh_lists: usize,
+    pub(super) watchers: Vec<Watchers>,
+    pub(super) agenda: Agenda,
+    /// The variables that have been narrowed to one value, in order.
+    pub(super) fixed: Vec<Var>,
+    /// Counts the changes that woke propagators.
+    pub(super) events: u64,
+    /// Pairs that a propagator has found to be equal.
+    pub(super) equal: Vec<(Var, Var)>,
+}
+
+impl Store {
+    /// A variable with an interval for its domain. Each bound is small or infinite.
+    fn push_var(&mut self, min: i64, max: i64, holes: Holes) -> Var {
+        let var = Var::from_index(self.slots.len());
+        self.slots.push(Slot { min, max, holes, saved_in: self.era });
+        self.notes.push(Notes { alias: var, is_named: false, creep: (0, 0) });
+        self.watchers.push(Watchers::default());
+        var
+    }
+
+    /// A variable that may be any integer.
+    pub fn new_var(&mut self) -> Var {
+        self.push_var(-FAR, FAR, Holes::None)
+    }
+
+    pub fn new_named_var(&mut self) -> Var {
+        let var = self.new_var();
+        self.notes[var.index()].is_named = true;
+        var
+    }
+
+    pub fn new_boolean(&mut self) -> Var {
+        self.push_var(0, 1, Holes::None)
+    }
+
+    pub fn constant(&mut self, value: &Int) -> Var {
+        match value.small() {
+            Some(value @ (0 | 1)) if self.slots.len() > 1 => Var(value as u32),
+            Some(value) if (-SMALL..=SMALL).contains(&value) => {
+                self.push_var(value, value, Holes::None)
+            }
+            _ => {
+                let holes = self.push_list(Domain::interval(value.clone(), value.clone()));
+                let (min, max) = enclosure(value, value);
+                self.push_var(min, max, holes)
+            }
+        }
+    }
+
+    fn push_list(&mut self, domain: Domain) -> Holes {
+        self.lists.push(domain);
+        Holes::Listed(self.lists.len() as u32 - 1)
+    }
+
+    pub fn var_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn is_named(&self, var: Var) -> bool {
+        self.notes[var.index()].is_named
+    }
+
+    /// The variable that stands for this one after every merge.
+    #[inline]
+    pub fn root(&self, mut var: Var) -> Var {
+        while self.notes[var.index()].alias != var {
+            var = self.notes[var.index()].alias;
+        }
+        var
+    }
+
+    pub(super) fn forward(&mut self, gone: Var, kept: Var) {
+        self.notes[gone.index()].alias = kept;
+        self.trail.push(Undo::Alias(gone));
+    }
+
+    #[inline]
+    pub(super) fn has_flag(&self, id: ConstraintId, flag: u8) -> bool {
+        self.agenda.flags[id as usize] & flag != 0
+    }
+
+    /// Sets a flag that is not set, until backtracking clears it.
+    #[inline]
+    pub(super) fn set_flag(&mut self, id: ConstraintId, flag: u8) {
+        self.agenda.flags[id as usize] |= flag;
+        self.trail.push(Undo::Flag { id, flag });
+    }
+
+    #[inline]
+    pub(super) fn watch(&mut self, var: Var, event: Event, id: ConstraintId) {
+        if !self.is_fixed(var) {
+            self.watchers[var.index()].by_event[event as usize].push(id);
+            self.trail.push(Undo::Watch { var, event });
+        }
+    }
+
+    #[inline]
+    fn start_era(&mut self) {
+        self.era += 1;
+        self.fresh_lists = self.lists.len();
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self) -> Mark {
+        self.start_era();
+        Mark {
+            trail: self.trail.len() as u32,
+            slots: self.slots.len() as u32,
+            words: self.words.len() as u32,
+            lists: self.lists.len() as u32,
+            fixed: self.fixed.len() as u32,
+        }
+    }
+
+    #[inline]
+    pub(super) fn return_to(&mut self, mark: Mark) {
+        self.agenda.clear();
+        self.equal.clear();
+        for undo in self.trail.drain(mark.trail as usize..).rev() {
+            match undo {
+                Undo::Slot { var, min, max, holes } => {
+                    self.slots[var.index()] = Slot { min, max, holes, saved_in: 0 };
+                }
+                Undo::Word { at, bits } => self.words[at as usize] = bits,
+                Undo::Flag { id, flag } => self.agenda.flags[id as usize] &= !flag,
+                Undo::Watch { var, event } => {
+                    self.watchers[var.index()].by_event[event as usize].pop();
+                }
+                Undo::Alias(var) => self.notes[var.index()].alias = var,
+            }
+        }
+        if self.slots.len() > mark.slots as usize {
+            self.slots.truncate(mark.slots as usize);
+            self.notes.truncate(mark.slots as usize);
+            self.watchers.truncate(mark.slots as usize);
+        }
+        self.words.truncate(mark.words as usize);
+        self.lists.truncate(mark.lists as usize);
+        self.fixed.truncate(mark.fixed as usize);
+        self.start_era();
+    }
+
+    /// Roughly how much memory is in use.
+    pub(super) fn bytes(&self) -> usize {
+        self.slots.len() * (size_of::<Slot>() + size_of::<Notes>() + size_of::<Watchers>())
+            + size_of_val(&self.trail[..])
+            + size_of_val(&self.words[..])
+            + self.lists.len() * 4 * size_of::<Domain>()
+    }
+}
+
+/// The tightest bounds for a slot that enclose these.
+fn enclosure(min: &Int, max: &Int) -> (i64, i64) {
+    let below = |bound: &Int| match bound.small() {
+        Some(value) if value >= -SMALL => value.min(SMALL),
+        _ if bound.is_negative() => -FAR,
+        _ => SMALL,
+    };
+    (below(min), -below(&-max))
+}
+
+#[inline]
+fn word_index(origin: u32, value: i64) -> usize {
+    origin.wrapping_add((value >> 6) as u32) as usize
+}

@@ -1,0 +1,285 @@
+//! Taking values out of a domain, and waking the propagators that care.
+//!
+//! Each operation has a short path for small domains, and otherwise goes through
+//! [`Store::restrict`], which works on lists of intervals.
+
+use super::{BIT_SET_SPAN, FAR, Holes, SMALL, Store, Undo, Var, enclosure, word_index};
+use crate::solver::agenda::Event;
+use crate::solver::{Domain, Int, Step, Stop};
+
+/// How often an infinite domain wakes its propagators in one era. Without a limit,
+/// `X #> Y, Y #> X, X #> 0` would raise its lower bounds for ever.
+const CREEP_LIMIT: u32 = 32;
+
+/// What a change counts for when a bound is big, since such a bound may be squared each time.
+const BIG_CREEP: u32 = 8;
+
+impl Store {
+    #[inline]
+    fn save(&mut self, var: Var) {
+        let slot = &mut self.slots[var.index()];
+        if slot.saved_in != self.era {
+            slot.saved_in = self.era;
+            self.trail.push(Undo::Slot { var, min: slot.min, max: slot.max, holes: slot.holes });
+        }
+    }
+
+    #[inline(always)]
+    fn announce(&mut self, var: Var, event: Event) {
+        self.events += 1;
+        if event == Event::Fixed {
+            self.fixed.push(var);
+        }
+        for watchers in &self.watchers[var.index()].by_event[event as usize..] {
+            watchers.iter().for_each(|&id| self.agenda.wake(id));
+        }
+    }
+
+    /// Moves the bounds of a small domain that is not listed to two of its values.
+    #[inline]
+    fn move_bounds(&mut self, var: Var, min: i64, max: i64) {
+        self.save(var);
+        let slot = &mut self.slots[var.index()];
+        (slot.min, slot.max) = (min, max);
+        if min == max { self.announce(var, Event::Fixed) } else { self.announce(var, Event::Bounds) }
+    }
+
+    /// Keeps the values from `low` to `high`.
+    #[inline]
+    pub fn keep_range(&mut self, var: Var, low: i64, high: i64) -> Step {
+        let (min, max) = self.range(var);
+        if low <= min && max <= high && self.is_small(var) {
+            return Ok(());
+        }
+        self.cut_ends(var, low, high)
+    }
+
+    fn cut_ends(&mut self, var: Var, low: i64, high: i64) -> Step {
+        let slot = *self.slot(var);
+        if matches!(slot.holes, Holes::Listed(_)) || !self.is_small(var) {
+            return self.keep_far(var, &Int::Small(low), &Int::Small(high));
+        }
+        let (mut min, mut max) = (low.max(slot.min), high.min(slot.max));
+        if let (Holes::Bits(origin), true) = (slot.holes, min <= max) {
+            (min, max) = (self.first_from(var, min), self.last_up_to(origin, max));
+        }
+        if min > max {
+            return Err(Stop::Failed);
+        }
+        self.move_bounds(var, min, max);
+        Ok(())
+    }
+
+    /// Keeps the values from `low` to `high`, which may be of any size.
+    #[inline]
+    pub fn keep_between(&mut self, var: Var, low: &Int, high: &Int) -> Step {
+        if !self.is_small(var) {
+            return self.keep_far(var, low, high);
+        }
+        let clamp = |bound: &Int| bound.small().unwrap_or(if bound.is_negative() { -FAR } else { FAR });
+        self.keep_range(var, clamp(low), clamp(high))
+    }
+
+    fn keep_far(&mut self, var: Var, low: &Int, high: &Int) -> Step {
+        let (min, max) = self.bounds(var);
+        if *low <= min && max <= *high {
+            return Ok(());
+        }
+        let (low, high) = (low.max(&min), high.min(&max));
+        if self.has_holes(var) || low > high || !fits_slot(low, high) {
+            return self.restrict(var, &Domain::interval(low.clone(), high.clone()));
+        }
+        self.replace(var, low, high, Holes::None);
+        Ok(())
+    }
+
+    pub fn keep_at_least(&mut self, var: Var, low: &Int) -> Step {
+        self.keep_between(var, low, &Int::Sup)
+    }
+
+    pub fn keep_at_most(&mut self, var: Var, high: &Int) -> Step {
+        self.keep_between(var, &Int::Inf, high)
+    }
+
+    #[inline]
+    pub fn assign(&mut self, var: Var, value: &Int) -> Step {
+        self.keep_between(var, value, value)
+    }
+
+    #[inline]
+    pub fn decide(&mut self, var: Var, truth: bool) -> Step {
+        self.keep_range(var, truth.into(), truth.into())
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, var: Var, value: i64) -> Step {
+        if self.contains(var, value) { self.remove_present(var, value) } else { Ok(()) }
+    }
+
+    fn remove_present(&mut self, var: Var, value: i64) -> Step {
+        let slot = *self.slot(var);
+        let origin = match slot.holes {
+            Holes::Bits(origin) => origin,
+            _ if !self.is_compact(var) => {
+                return self.remove_between(var, &Int::Small(value), &Int::Small(value));
+            }
+            _ if value == slot.min => return self.cut_ends(var, value + 1, slot.max),
+            _ if value == slot.max => return self.cut_ends(var, slot.min, value - 1),
+            _ => {
+                let origin = self.push_words(slot.min, slot.max, u64::MAX);
+                self.save(var);
+                self.slots[var.index()].holes = Holes::Bits(origin);
+                origin
+            }
+        };
+        if slot.min == slot.max {
+            return Err(Stop::Failed);
+        } else if value == slot.min {
+            self.move_bounds(var, self.first_from(var, value + 1), slot.max);
+        } else if value == slot.max {
+            self.move_bounds(var, slot.min, self.last_up_to(origin, value - 1));
+        } else {
+            let at = word_index(origin, value);
+            self.trail.push(Undo::Word { at: at as u32, bits: self.words[at] });
+            self.words[at] &= !(1 << (value & 63));
+            self.announce(var, Event::Change);
+        }
+        Ok(())
+    }
+
+    /// Makes a bit set for the values from `min` to `max`, and gives its origin.
+    fn push_words(&mut self, min: i64, max: i64, bits: u64) -> u32 {
+        let start = self.words.len();
+        self.words.resize(start + ((max >> 6) - (min >> 6)) as usize + 1, bits);
+        (start as u32).wrapping_sub((min >> 6) as u32)
+    }
+
+    #[inline]
+    pub fn remove_int(&mut self, var: Var, value: &Int) -> Step {
+        match value.small() {
+            Some(value) => self.remove(var, value),
+            None => self.remove_between(var, value, value),
+        }
+    }
+
+    pub fn remove_between(&mut self, var: Var, low: &Int, high: &Int) -> Step {
+        let (min, max) = self.bounds(var);
+        let (low, high) = (low.max(&min), high.min(&max));
+        match (low, high) {
+            _ if low > high => Ok(()),
+            _ if *low == min => self.keep_at_least(var, &high.next()),
+            _ if *high == max => self.keep_at_most(var, &low.previous()),
+            (&Int::Small(low), &Int::Small(high)) if self.is_compact(var) => {
+                (low..=high).try_for_each(|value| self.remove(var, value))
+            }
+            _ => self.restrict(var, &Domain::interval(low.clone(), high.clone()).complement()),
+        }
+    }
+
+    /// Removes `start + n` for each bit `n`.
+    #[inline]
+    pub fn remove_window(&mut self, var: Var, start: i64, mut bits: u64) -> Step {
+        while bits != 0 {
+            self.remove(var, start + i64::from(bits.trailing_zeros()))?;
+            bits &= bits - 1;
+        }
+        Ok(())
+    }
+
+    /// Keeps the values that are in `allowed`.
+    pub fn restrict(&mut self, var: Var, allowed: &Domain) -> Step {
+        if self.is_compact(var) {
+            let (min, max) = allowed.bounds().ok_or(Stop::Failed)?;
+            self.keep_between(var, min, max)?;
+            return allowed.intervals().windows(2).try_for_each(|around| {
+                self.remove_between(var, &around[0].1.next(), &around[1].0.previous())
+            });
+        }
+        let old = self.domain(var);
+        let new = old.intersection(allowed);
+        let (min, max) = new.bounds().ok_or(Stop::Failed)?;
+        if new != old {
+            let (min, max) = (min.clone(), max.clone());
+            let holes = self.holes_for(var, new, &min, &max);
+            self.replace(var, &min, &max, holes);
+        }
+        Ok(())
+    }
+
+    /// Stores a new domain for `var` in the cheapest form that holds it.
+    fn holes_for(&mut self, var: Var, domain: Domain, min: &Int, max: &Int) -> Holes {
+        if domain.intervals().len() == 1 && fits_slot(min, max) {
+            return Holes::None;
+        }
+        let (min, max) = enclosure(min, max);
+        if max.saturating_sub(min) < BIT_SET_SPAN {
+            let origin = self.push_words(min, max, 0);
+            for (low, high) in domain.intervals() {
+                let (low, high) = enclosure(low, high);
+                for value in low..=high {
+                    self.words[word_index(origin, value)] |= 1 << (value & 63);
+                }
+            }
+            return Holes::Bits(origin);
+        }
+        match self.slot(var).holes {
+            Holes::Listed(at) if at as usize >= self.fresh_lists => {
+                self.lists[at as usize] = domain;
+                Holes::Listed(at)
+            }
+            _ => self.push_list(domain),
+        }
+    }
+
+    fn replace(&mut self, var: Var, low: &Int, high: &Int, holes: Holes) {
+        self.save(var);
+        let (min, max) = enclosure(low, high);
+        let slot = &mut self.slots[var.index()];
+        (slot.min, slot.max, slot.holes) = (min, max, holes);
+        if !low.is_finite() || !high.is_finite() {
+            let (era, creep) = &mut self.notes[var.index()].creep;
+            let cost = if fits_slot(low, high) { 1 } else { BIG_CREEP };
+            *creep = if *era == self.era { creep.saturating_add(cost) } else { cost };
+            *era = self.era;
+            if *creep > CREEP_LIMIT {
+                return;
+            }
+        }
+        self.announce(var, if low == high { Event::Fixed } else { Event::Bounds });
+    }
+
+    /// Narrows `x` to the values of `y + offset`, or of `offset - y` if `is_reversed`.
+    pub fn copy_holes(&mut self, x: Var, y: Var, is_reversed: bool, offset: &Int) -> Step {
+        let small_offset = offset.small().filter(|offset| offset.unsigned_abs() < 1 << 62);
+        let (Some(offset), true) = (small_offset, self.is_compact(x) && self.is_compact(y)) else {
+            let image = if is_reversed { self.domain(y).negated() } else { self.domain(y) };
+            return self.restrict(x, &image.shifted(offset));
+        };
+        let (mut start, max) = self.range(x);
+        while start <= max {
+            let image = match is_reversed {
+                true => self.window(y, offset - start - 63).reverse_bits(),
+                false => self.window(y, start - offset),
+            };
+            self.remove_window(x, start, self.window(x, start) & !image)?;
+            start += 64;
+        }
+        Ok(())
+    }
+
+    /// Gives two variables the same domain, and asks for them to be merged.
+    pub fn equate(&mut self, x: Var, y: Var) -> Step {
+        if x != y {
+            self.copy_holes(x, y, false, &Int::ZERO)?;
+            self.copy_holes(y, x, false, &Int::ZERO)?;
+            self.equal.push((x, y));
+        }
+        Ok(())
+    }
+}
+
+/// Whether each bound is small or infinite on its own side.
+fn fits_slot(min: &Int, max: &Int) -> bool {
+    let is_small = |bound: &Int| bound.small().is_some_and(|v| (-SMALL..=SMALL).contains(&v));
+    (is_small(min) || *min == Int::Inf) && (is_small(max) || *max == Int::Sup)
+}
