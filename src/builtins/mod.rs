@@ -9,6 +9,7 @@
 mod atoms;
 mod attributes;
 mod characters;
+mod clpfd;
 mod comparison;
 mod control;
 mod database;
@@ -45,6 +46,7 @@ pub const TABLES: &[&[Builtin]] = &[
     atoms::TABLE,
     attributes::TABLE,
     characters::TABLE,
+    clpfd::TABLE,
     comparison::TABLE,
     control::TABLE,
     database::TABLE,

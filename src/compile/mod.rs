@@ -62,6 +62,9 @@ pub enum Callee {
 /// The compiler's view of the database.
 pub trait Linker {
     fn callee(&mut self, heap: &mut Heap, module: Atom, functor: Functor) -> Callee;
+
+    /// The module from which `module` has imported a predicate, if it has.
+    fn home(&self, module: Atom, functor: Functor) -> Option<Atom>;
 }
 
 /// Compiles one clause. The heap is borrowed as scratch space and left as it was.

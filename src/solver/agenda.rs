@@ -70,7 +70,8 @@ impl Agenda {
         let flags = &mut self.flags[id as usize];
         if *flags & (flag::QUEUED | flag::RETIRED) == 0 {
             *flags |= flag::QUEUED;
-            if *flags & flag::COSTLY == 0 { &mut self.cheap } else { &mut self.costly }.push_back(id);
+            if *flags & flag::COSTLY == 0 { &mut self.cheap } else { &mut self.costly }
+                .push_back(id);
         }
     }
 

@@ -10,19 +10,48 @@ use super::{Domain, Int, Step, Store, Var};
 #[derive(Clone, Debug)]
 pub enum Constraint {
     /// `x ≠ y + offset`, with a small offset.
-    Apart { x: Var, y: Var, offset: i64 },
+    Apart {
+        x: Var,
+        y: Var,
+        offset: i64,
+    },
     /// `|x - y| ≠ distance`, with a small distance.
-    NotAtDistance { x: Var, y: Var, distance: i64 },
+    NotAtDistance {
+        x: Var,
+        y: Var,
+        distance: i64,
+    },
     Linear(Linear),
     /// A linear constraint and its negation, one of which holds.
-    Reified { sides: Box<[Linear; 2]>, truth: Var },
+    Reified {
+        sides: Box<[Linear; 2]>,
+        truth: Var,
+    },
     /// `x = value`, or `x ≠ value`, with a small value.
-    IsValue { x: Var, value: i64, is_equal: bool, truth: Var },
-    Member { x: Var, domain: Domain, truth: Var },
-    Logic { connective: Connective, p: Var, q: Var, truth: Var },
+    IsValue {
+        x: Var,
+        value: i64,
+        is_equal: bool,
+        truth: Var,
+    },
+    Member {
+        x: Var,
+        domain: Domain,
+        truth: Var,
+    },
+    Logic {
+        connective: Connective,
+        p: Var,
+        q: Var,
+        truth: Var,
+    },
     Function(Function),
     /// `order` is -1, 0 or 1, as `x` is less than, equal to or greater than `y`.
-    Compare { order: Var, x: Var, y: Var },
+    Compare {
+        order: Var,
+        x: Var,
+        y: Var,
+    },
     /// No two are equal. Only the values of fixed variables are removed from the others.
     AllDifferent(Box<[Var]>),
     /// The same, and every value that is in no solution is removed.
@@ -30,17 +59,32 @@ pub enum Constraint {
     /// The variables name each other's positions, from 1, in one cycle.
     Circuit(Box<[Var]>),
     /// Each variable is one of the keys, and each key occurs as often as its count says.
-    Cardinality { vars: Box<[Var]>, counts: Box<[(Int, Var)]>, is_thorough: bool },
+    Cardinality {
+        vars: Box<[Var]>,
+        counts: Box<[(Int, Var)]>,
+        is_thorough: bool,
+    },
     /// `value` is at `index` in `list`, counting from 1.
-    Element { index: Var, list: Box<[Var]>, value: Var },
+    Element {
+        index: Var,
+        list: Box<[Var]>,
+        value: Var,
+    },
     /// The tuple is one of the rows.
-    Table { tuple: Box<[Var]>, rows: Rc<[Vec<Int>]>, truth: Var },
+    Table {
+        tuple: Box<[Var]>,
+        rows: Rc<[Vec<Int>]>,
+        truth: Var,
+    },
     /// The first list is at most the second in dictionary order.
     Lexical(Box<[Var]>, Box<[Var]>),
     /// Tasks, as starts and durations, that do not overlap.
     Serialized(Box<[(Var, Int)]>),
     /// Tasks that never use more than `limit` at once.
-    Cumulative { tasks: Box<[Task]>, limit: Int },
+    Cumulative {
+        tasks: Box<[Task]>,
+        limit: Int,
+    },
 }
 
 use Constraint::*;
@@ -57,7 +101,9 @@ impl Constraint {
             }
             IsValue { x, truth, .. } | Member { x, truth, .. } => all(&mut [x, truth].into_iter()),
             Logic { p, q, truth, .. } => all(&mut [p, q, truth].into_iter()),
-            Function(f) => all(&mut [&mut f.x, &mut f.y, &mut f.result, &mut f.defined].into_iter()),
+            Function(f) => {
+                all(&mut [&mut f.x, &mut f.y, &mut f.result, &mut f.defined].into_iter())
+            }
             Compare { order, x, y } => all(&mut [order, x, y].into_iter()),
             AllDifferent(vars) | AllDistinct(vars) | Circuit(vars) => all(&mut vars.iter_mut()),
             Cardinality { vars, counts, .. } => {

@@ -51,7 +51,9 @@ impl Solver {
             return match linear.relation {
                 Relation::Equal => self.store.assign(*var, &value),
                 Relation::Different => self.store.remove_int(*var, &value),
-                Relation::AtMost if coefficient.is_negative() => self.store.keep_at_least(*var, &value),
+                Relation::AtMost if coefficient.is_negative() => {
+                    self.store.keep_at_least(*var, &value)
+                }
                 Relation::AtMost => self.store.keep_at_most(*var, &value),
             };
         }
@@ -90,7 +92,8 @@ impl Solver {
             return store.assign(y, &value);
         }
         store.copy_holes(y, x, false, &Int::ZERO)?;
-        let weight = |var: Var| (store.is_named(var), store.watchers[var.index()].all().size_hint());
+        let weight =
+            |var: Var| (store.is_named(var), store.watchers[var.index()].all().size_hint());
         let (kept, gone) = if weight(y) > weight(x) { (y, x) } else { (x, y) };
         store.forward(gone, kept);
         if store.is_named(gone) {
@@ -108,7 +111,8 @@ impl Solver {
 
 /// The constraint that ties `truth` to a simplified linear constraint.
 fn reification(linear: Linear, truth: Var) -> Constraint {
-    if let ([Summand { coefficient, var }], Some(constant)) = (&linear.summands[..], small(&linear.constant))
+    if let ([Summand { coefficient, var }], Some(constant)) =
+        (&linear.summands[..], small(&linear.constant))
         && linear.relation != Relation::AtMost
     {
         let value = if coefficient.is_negative() { -constant } else { constant };

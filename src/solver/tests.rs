@@ -88,13 +88,16 @@ fn a_domain_behaves_as_a_set_and_is_restored() {
 fn all_distinct_keeps_exactly_the_values_of_its_solutions() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..300 {
-        let mut some_values = || (0..random.u8(1..6)).map(|_| Int::Small(random.i64(0..6))).collect();
+        let mut some_values =
+            || (0..random.u8(1..6)).map(|_| Int::Small(random.i64(0..6))).collect();
         let domains: [Domain; 5] = std::array::from_fn(|_| some_values());
         let mut solutions = vec![Vec::new()];
         for values in domains.iter().map(members) {
             let longer = |start: &Vec<Int>| {
                 let unused = values.iter().filter(|value| !start.contains(value));
-                Vec::from_iter(unused.map(|value| [&start[..], std::slice::from_ref(value)].concat()))
+                Vec::from_iter(
+                    unused.map(|value| [&start[..], std::slice::from_ref(value)].concat()),
+                )
             };
             solutions = solutions.iter().flat_map(longer).collect();
         }
@@ -103,7 +106,8 @@ fn all_distinct_keeps_exactly_the_values_of_its_solutions() {
             let var = solver.store.new_var();
             solver.store.restrict(var, &domain).map(|()| var).unwrap()
         });
-        let step = solver.post(Constraint::AllDistinct(vars.into())).and_then(|()| solver.propagate());
+        let step =
+            solver.post(Constraint::AllDistinct(vars.into())).and_then(|()| solver.propagate());
         assert_eq!(step.is_err(), solutions.is_empty());
         for (at, var) in vars.into_iter().enumerate().filter(|_| step.is_ok()) {
             let used: Domain = solutions.iter().map(|solution| solution[at].clone()).collect();
@@ -118,7 +122,10 @@ fn contradiction(solver: &mut Solver, max: &Int) -> Step {
     for (less, more) in [(x, y), (y, x)] {
         let summands = [(Int::ONE, less), (Int::MINUS_ONE, more)];
         let summands = summands.map(|(coefficient, var)| Summand { coefficient, var });
-        solver.post_linear(Linear::new(summands.into(), Relation::AtMost, Int::MINUS_ONE), Var::TRUE)?;
+        solver.post_linear(
+            Linear::new(summands.into(), Relation::AtMost, Int::MINUS_ONE),
+            Var::TRUE,
+        )?;
     }
     solver.store.keep_between(x, &Int::ZERO, max)?;
     solver.propagate()

@@ -53,7 +53,6 @@ pub type Attempt<T = ()> = std::result::Result<T, Trouble>;
 struct Names {
     global: Atom,
     module: Atom,
-    att: Atom,
     integer: Atom,
     /// The attribute's name for a variable that stands for `<`, `=` or `>`.
     order: Atom,
@@ -90,7 +89,10 @@ pub struct Bridge<'a> {
 }
 
 /// Runs `work` on the solver, and then binds the variables that it has fixed.
-pub fn with_solver(machine: &mut Machine, work: impl FnOnce(&mut Bridge) -> Attempt) -> Result<bool> {
+pub fn with_solver(
+    machine: &mut Machine,
+    work: impl FnOnce(&mut Bridge) -> Attempt,
+) -> Result<bool> {
     let done = borrow_solver(machine, |bridge| {
         bridge.catch_up();
         work(bridge)?;
@@ -132,7 +134,8 @@ pub fn borrow_solver<T>(
             machine.check_interrupt().and(Err(ErrorKind::Interrupt.into()))
         }
         Err(Trouble::Solver(Stop::TooLarge)) => {
-            Err(Error::resource("memory").because("a constraint needs an integer that is too large"))
+            Err(Error::resource("memory")
+                .because("a constraint needs an integer that is too large"))
         }
         Err(Trouble::Raised(error)) => Err(error),
     }
@@ -140,11 +143,11 @@ pub fn borrow_solver<T>(
 
 #[cold]
 fn first_use(machine: &mut Machine) -> Box<Kept> {
-    let [global, module, att, integer, order] =
-        ["$clpfd", "clpfd", "att", "fd", "order"].map(|name| machine.heap.atoms.permanent(name));
+    let [global, module, integer, order] =
+        ["$clpfd", "clpfd", "fd", "order"].map(|name| machine.heap.atoms.permanent(name));
     let mut solver = Solver::default();
     solver.interrupt = machine.interrupt.clone();
-    let names = Names { global, module, att, integer, order };
+    let names = Names { global, module, integer, order };
     Box::new(Kept { solver, scratch: Scratch::default(), names })
 }
 
@@ -212,7 +215,8 @@ impl Bridge<'_> {
         }
         if self.solver.depth() > self.start {
             self.machine.assign(self.store + DEPTH, Cell::size(self.solver.depth()));
-            self.machine.check_room(self.machine.heap.top() + self.solver.bytes() / size_of::<Cell>())?;
+            self.machine
+                .check_room(self.machine.heap.top() + self.solver.bytes() / size_of::<Cell>())?;
         }
         Ok(())
     }
@@ -240,7 +244,8 @@ impl Bridge<'_> {
         if self.allowance == 0 {
             self.allowance = self.machine.heap.top();
             self.machine.check_interrupt()?;
-            self.machine.check_room(self.scratch.cells() + self.solver.bytes() / size_of::<Cell>())?;
+            self.machine
+                .check_room(self.scratch.cells() + self.solver.bytes() / size_of::<Cell>())?;
             if self.machine.heap.is_cyclic(term) {
                 return Err(Error::type_error("acyclic_term", term).into());
             }
@@ -279,7 +284,7 @@ impl Bridge<'_> {
     #[inline]
     pub fn sole_attribute(&self, variable: Cell) -> Option<Cell> {
         let heap = &self.machine.heap;
-        let [module, value, others] = heap.matches(heap.attributes(variable)?, self.names.att)?;
+        let [module, value, others] = heap.matches(heap.attributes(variable)?, Atom::ATT)?;
         (module == self.names.module.into() && others == Cell::NIL).then_some(value)
     }
 
@@ -319,11 +324,15 @@ impl Bridge<'_> {
     }
 
     fn constrain(&mut self, variable: Cell, kind: Atom) -> Attempt<Var> {
-        let attribute = self.attribute_on(variable).unwrap_or_else(|| {
-            let attribute = self.machine.heap.compound(kind, &[Cell::size(0), variable, Cell::NIL]);
-            put_attribute(self.machine, variable, self.names.module, attribute);
-            attribute
-        });
+        let attribute = match self.attribute_on(variable) {
+            Some(attribute) => attribute,
+            None => {
+                let attribute =
+                    self.machine.heap.compound(kind, &[Cell::size(0), variable, Cell::NIL]);
+                put_attribute(self.machine, variable, self.names.module, attribute)?;
+                attribute
+            }
+        };
         let var = self.adopt(attribute)?;
         // No value is both an integer and an order.
         crate::solver::require(self.machine.heap.compound_at(attribute).name == kind)?;
@@ -391,12 +400,15 @@ pub fn after_binding(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         let var = bridge.adopt(attribute)?;
         if !value.is_var() {
             let heap = &bridge.machine.heap;
-            let value = if bridge.is_order(var) { order_value(value)? } else { expect_integer(heap, value)? };
+            let value = if bridge.is_order(var) {
+                order_value(value)?
+            } else {
+                expect_integer(heap, value)?
+            };
             return Ok(bridge.solver.store.assign(var, &value)?);
         }
         let Some(survivor) = bridge.attribute_on(value) else {
-            put_attribute(bridge.machine, value, bridge.names.module, attribute);
-            return Ok(());
+            return Ok(put_attribute(bridge.machine, value, bridge.names.module, attribute)?);
         };
         let other = bridge.constrain(value, bridge.machine.heap.compound_at(attribute).name)?;
         bridge.remember(survivor, bridge.machine.heap.at(attribute.index() + GOALS));

@@ -37,9 +37,15 @@ impl Bridge<'_> {
         let compound = heap.expect_callable(goal)?;
         let name = heap.atoms.text(compound.name);
         if let (Some(comparison), 2) = (Comparison::named(name), compound.arity) {
-            return self.compare(comparison, heap.arg(compound, 0), heap.arg(compound, 1), Var::TRUE);
+            return self.compare(
+                comparison,
+                heap.arg(compound, 0),
+                heap.arg(compound, 1),
+                Var::TRUE,
+            );
         }
-        let Some(&(name, arity, read)) = READERS.iter().find(|row| (row.0, row.1) == (name, compound.arity))
+        let Some(&(name, arity, read)) =
+            READERS.iter().find(|row| (row.0, row.1) == (name, compound.arity))
         else {
             return self.post_formula(goal);
         };
@@ -79,7 +85,8 @@ fn nested_list(heap: &Heap, list: Cell, holds_integers: bool) -> Result<Vec<Cell
     if end == Cell::NIL || end.is_var() {
         return heap.expect_list(list);
     }
-    let inner = if holds_integers { Part::Compound("list", vec!["integer".into()]) } else { "list".into() };
+    let inner =
+        if holds_integers { Part::Compound("list", vec!["integer".into()]) } else { "list".into() };
     Err(Error::formal("type_error", vec![Part::Compound("list", vec![inner]), list.into()]))
 }
 
@@ -110,7 +117,11 @@ fn weighted_sum(bridge: &mut Bridge, weights: Option<Cell>, args: &[Cell]) -> At
     let vars = bridge.vars(args[0])?;
     let heap = &bridge.machine.heap;
     let comparison = heap.atom_text(args[1]).and_then(Comparison::named).ok_or_else(|| {
-        if args[1].is_var() { Error::instantiation() } else { Error::domain("scalar_product_relation", args[1]) }
+        if args[1].is_var() {
+            Error::instantiation()
+        } else {
+            Error::domain("scalar_product_relation", args[1])
+        }
     })?;
     let weights = weights.unwrap_or_else(|| vec![Int::ONE; vars.len()]);
     require(weights.len() == vars.len())?;
@@ -170,7 +181,8 @@ fn cumulative(bridge: &mut Bridge, args: &[Cell]) -> Attempt {
     let mut tasks = Vec::new();
     for task in bridge.machine.heap.expect_list(args[0])? {
         let parts = bridge.machine.heap.matches(task, name);
-        let [start, duration, end, usage, _] = parts.ok_or_else(|| Error::type_error("task", task))?;
+        let [start, duration, end, usage, _] =
+            parts.ok_or_else(|| Error::type_error("task", task))?;
         let (start, duration) = (bridge.var(start)?, bridge.var(duration)?);
         tasks.push(Task { start, duration, end: bridge.var(end)?, usage: bridge.var(usage)? });
     }

@@ -14,7 +14,12 @@ fn parts(heap: &Heap, term: Cell) -> Option<(&str, usize, [Cell; 3])> {
 }
 
 /// The bounds of an interval, given a way to read a finite one.
-fn interval(heap: &Heap, low: Cell, high: Cell, finite: impl Fn(Cell) -> Option<Int>) -> Option<(Int, Int)> {
+fn interval(
+    heap: &Heap,
+    low: Cell,
+    high: Cell,
+    finite: impl Fn(Cell) -> Option<Int>,
+) -> Option<(Int, Int)> {
     let bound = |term, name, infinity| match heap.atom_text(term) {
         Some(text) => (text == name).then_some(infinity),
         None => finite(term),
@@ -46,10 +51,16 @@ impl Bridge<'_> {
                 false => Error::instantiation(),
             };
             match parts(heap, term) {
-                Some(("\\/", 2, [left, right, _])) => tasks.extend([Task::Read(left), Task::Read(right)]),
-                Some(("\\", 1, [inner, ..])) => tasks.extend([Task::Complement(intervals.len()), Task::Read(inner)]),
+                Some(("\\/", 2, [left, right, _])) => {
+                    tasks.extend([Task::Read(left), Task::Read(right)])
+                }
+                Some(("\\", 1, [inner, ..])) => {
+                    tasks.extend([Task::Complement(intervals.len()), Task::Read(inner)])
+                }
                 Some(("..", 2, [low, high, _])) => {
-                    intervals.push(interval(heap, low, high, |end| as_integer(heap, end)).ok_or_else(bad)?);
+                    intervals.push(
+                        interval(heap, low, high, |end| as_integer(heap, end)).ok_or_else(bad)?,
+                    );
                 }
                 _ => {
                     let value = as_integer(heap, term).ok_or_else(bad)?;
@@ -73,7 +84,9 @@ pub fn read_set(heap: &Heap, set: Cell) -> Option<Domain> {
     while let Some(term) = pending.pop() {
         match parts(heap, term) {
             Some(("split", 3, [_, left, right])) => pending.extend([left, right]),
-            Some(("from_to", 2, [low, high, _])) => intervals.push(interval(heap, low, high, number)?),
+            Some(("from_to", 2, [low, high, _])) => {
+                intervals.push(interval(heap, low, high, number)?)
+            }
             _ if heap.atom_text(term) == Some("empty") => {}
             _ => return None,
         }

@@ -126,10 +126,17 @@ fn is_simple(term: Cell) -> bool {
 
 impl Bridge<'_> {
     /// Posts a comparison that holds exactly when `truth` is 1.
-    pub fn compare(&mut self, comparison: Comparison, left: Cell, right: Cell, truth: Var) -> Attempt {
+    pub fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: Cell,
+        right: Cell,
+        truth: Var,
+    ) -> Attempt {
         let is_required = self.solver.store.truth(truth) == Some(true);
         if is_required
-            && (self.post_shortcut(comparison, left, right)? || self.post_shortcut(comparison, right, left)?)
+            && (self.post_shortcut(comparison, left, right)?
+                || self.post_shortcut(comparison, right, left)?)
         {
             return Ok(());
         }
@@ -142,14 +149,24 @@ impl Bridge<'_> {
         let mut holds = truth;
         for defined in self.scratch.definitions.take().unwrap_or_default() {
             let (truth, q) = (holds, self.solver.store.new_boolean());
-            self.solver.post(Constraint::Logic { connective: Connective::And, p: defined, q, truth })?;
+            self.solver.post(Constraint::Logic {
+                connective: Connective::And,
+                p: defined,
+                q,
+                truth,
+            })?;
             holds = q;
         }
         Ok(self.solver.post_linear(linear, holds)?)
     }
 
     /// Posts the comparison if it has a form that deserves a way of its own.
-    fn post_shortcut(&mut self, comparison: Comparison, simple: Cell, other: Cell) -> Attempt<bool> {
+    fn post_shortcut(
+        &mut self,
+        comparison: Comparison,
+        simple: Cell,
+        other: Cell,
+    ) -> Attempt<bool> {
         let heap = &self.machine.heap;
         let simple = heap.resolve(simple);
         if comparison == Comparison::Different
@@ -176,7 +193,13 @@ impl Bridge<'_> {
             Some([x, y]) if is_simple(x) && is_simple(y) && x != simple && y != simple => {
                 let (x, y, result) = (self.var(x)?, self.var(y)?, self.var(simple)?);
                 let operation = Operation::Multiply;
-                self.solver.post(Constraint::Function(Function { operation, x, y, result, defined: Var::TRUE }))?;
+                self.solver.post(Constraint::Function(Function {
+                    operation,
+                    x,
+                    y,
+                    result,
+                    defined: Var::TRUE,
+                }))?;
                 Ok(true)
             }
             _ => Ok(false),
@@ -184,13 +207,20 @@ impl Bridge<'_> {
     }
 
     /// `[a, b, c]` if the two sides say no more than that `a + b` is `c`.
-    fn written_sum(&mut self, relation: Relation, left: Cell, right: Cell) -> Attempt<Option<[Var; 3]>> {
+    fn written_sum(
+        &mut self,
+        relation: Relation,
+        left: Cell,
+        right: Cell,
+    ) -> Attempt<Option<[Var; 3]>> {
         let heap = &self.machine.heap;
         let parts = [(left, right), (right, left)].into_iter().find_map(|(whole, side)| {
             let whole = heap.resolve(whole);
             let sum = heap.matches(side, Atom::PLUS).map(|[a, b]| [a, b, whole]);
             let parts = sum.or_else(|| heap.matches(side, Atom::MINUS).map(|[a, b]| [whole, b, a]));
-            parts.filter(|parts| relation != Relation::AtMost && parts.iter().copied().all(is_simple))
+            parts.filter(|parts| {
+                relation != Relation::AtMost && parts.iter().copied().all(is_simple)
+            })
         });
         parts.map(|[a, b, c]| Ok([self.var(a)?, self.var(b)?, self.var(c)?])).transpose()
     }
@@ -286,15 +316,25 @@ impl Bridge<'_> {
         }
         match operation {
             Operation::Multiply if left_is_known => self.scratch.push_scaled(right, &left.constant),
-            Operation::Multiply if right_is_known => self.scratch.push_scaled(left, &right.constant),
+            Operation::Multiply if right_is_known => {
+                self.scratch.push_scaled(left, &right.constant)
+            }
             _ => {
                 let (y, x) = (self.name_part(right)?, self.name_part(left)?);
                 let (result, mut defined) = (self.solver.store.new_var(), Var::TRUE);
-                if let (Some(definitions), true) = (&mut self.scratch.definitions, operation.is_partial()) {
+                if let (Some(definitions), true) =
+                    (&mut self.scratch.definitions, operation.is_partial())
+                {
                     defined = self.solver.store.new_boolean();
                     definitions.push(defined);
                 }
-                self.solver.post(Constraint::Function(Function { operation, x, y, result, defined }))?;
+                self.solver.post(Constraint::Function(Function {
+                    operation,
+                    x,
+                    y,
+                    result,
+                    defined,
+                }))?;
                 self.scratch.push(Some(result), Int::ZERO);
             }
         }
@@ -306,12 +346,15 @@ impl Bridge<'_> {
         let mut summands = self.scratch.summands.split_off(part.start);
         match &summands[..] {
             [] => return Ok(self.solver.store.constant(&part.constant)),
-            [only] if only.coefficient == Int::ONE && part.constant.is_zero() => return Ok(only.var),
+            [only] if only.coefficient == Int::ONE && part.constant.is_zero() => {
+                return Ok(only.var);
+            }
             _ => {}
         }
         let var = self.solver.store.new_var();
         summands.push(Summand { coefficient: Int::MINUS_ONE, var });
-        self.solver.post_linear(Linear::new(summands, Relation::Equal, -&part.constant), Var::TRUE)?;
+        self.solver
+            .post_linear(Linear::new(summands, Relation::Equal, -&part.constant), Var::TRUE)?;
         Ok(var)
     }
 }

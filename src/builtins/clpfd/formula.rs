@@ -56,7 +56,8 @@ impl Bridge<'_> {
         }
         let heap = &self.machine.heap;
         let unknown = || Error::domain("clpfd_reifiable_expression", formula);
-        let compound = heap.as_compound(formula).filter(|c| matches!(c.arity, 1 | 2)).ok_or_else(unknown)?;
+        let compound =
+            heap.as_compound(formula).filter(|c| matches!(c.arity, 1 | 2)).ok_or_else(unknown)?;
         let (left, right) = (heap.arg(compound, 0), heap.arg(compound, compound.arity - 1));
         match (heap.atoms.text(compound.name), compound.arity) {
             ("#\\", 1) => match self.solver.store.truth(truth) {
@@ -78,7 +79,8 @@ impl Bridge<'_> {
                 self.compare(comparison, left, right, truth)?;
             }
             (name, _) => {
-                let &(_, connective) = CONNECTIVES.iter().find(|row| row.0 == name).ok_or_else(unknown)?;
+                let &(_, connective) =
+                    CONNECTIVES.iter().find(|row| row.0 == name).ok_or_else(unknown)?;
                 match self.as_membership(formula)? {
                     Some((variable, domain)) => self.post_member(variable, domain, truth)?,
                     None => self.connect(connective, left, right, truth, pending)?,
@@ -88,7 +90,14 @@ impl Bridge<'_> {
         Ok(())
     }
 
-    fn connect(&mut self, connective: Connective, left: Cell, right: Cell, truth: Var, pending: &mut Pending) -> Attempt {
+    fn connect(
+        &mut self,
+        connective: Connective,
+        left: Cell,
+        right: Cell,
+        truth: Var,
+        pending: &mut Pending,
+    ) -> Attempt {
         match (connective, self.solver.store.truth(truth)) {
             (Connective::And, Some(true)) => pending.extend([(right, truth), (left, truth)]),
             (Connective::Equivalent, Some(true)) => match self.plain_truth(left)? {
@@ -122,12 +131,16 @@ impl Bridge<'_> {
         while let Some(part) = pending.pop() {
             self.count_step(part)?;
             let heap = &self.machine.heap;
-            let Some(compound) = heap.as_compound(part).filter(|c| c.arity == 2) else { return Ok(None) };
+            let Some(compound) = heap.as_compound(part).filter(|c| c.arity == 2) else {
+                return Ok(None);
+            };
             let (left, right) = (heap.arg(compound, 0), heap.arg(compound, 1));
             let (tested, value) = if left.is_var() { (left, right) } else { (right, left) };
             match (heap.atoms.text(compound.name), as_integer(heap, value)) {
                 ("#\\/", _) => pending.extend([left, right]),
-                ("#=", Some(value)) if tested.is_var() && *variable.get_or_insert(tested) == tested => {
+                ("#=", Some(value))
+                    if tested.is_var() && *variable.get_or_insert(tested) == tested =>
+                {
                     values.push(value);
                 }
                 _ => return Ok(None),

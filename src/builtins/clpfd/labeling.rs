@@ -40,7 +40,11 @@ fn read_options(heap: &Heap, options: Cell) -> Result<Strategy> {
             _ => return Err(unknown()),
         }
         let kinds = [selection.is_some(), order.is_some(), branching.is_some()];
-        match kinds.iter().position(|&is_set| is_set).and_then(|kind| settings[kind].replace(option)) {
+        match kinds
+            .iter()
+            .position(|&is_set| is_set)
+            .and_then(|kind| settings[kind].replace(option))
+        {
             Some(same) if same == option => {
                 return Err(Error::domain("nonrepeating_labeling_options", options));
             }
@@ -96,7 +100,8 @@ pub fn label(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let next = borrow_solver(machine, |bridge| {
         bridge.catch_up();
         let vars = open_vars(bridge, &terms)?;
-        strategy.pauses = terms.iter().any(|&term| term.is_var() && bridge.sole_attribute(term).is_none());
+        strategy.pauses =
+            terms.iter().any(|&term| term.is_var() && bridge.sole_attribute(term).is_none());
         let search = bridge.solver.begin_search(vars, strategy);
         advance(bridge, &[args[0], args[1], args[2], Cell::size(search), Cell::size(bridge.start)])
     })?;
@@ -132,7 +137,9 @@ fn advance(bridge: &mut Bridge, state: &[Cell]) -> Attempt<Next> {
 /// For `below(Cost, Best)`, once `Best` is a number, the most that the cost may be.
 fn ceiling(bridge: &mut Bridge, limit: Cell) -> Attempt<Option<(Var, Int)>> {
     let heap = &bridge.machine.heap;
-    let Some(limit) = heap.as_compound(limit).filter(|limit| limit.arity == 2) else { return Ok(None) };
+    let Some(limit) = heap.as_compound(limit).filter(|limit| limit.arity == 2) else {
+        return Ok(None);
+    };
     let Some(best) = as_integer(heap, heap.arg(limit, 1)) else { return Ok(None) };
     let cost = heap.arg(limit, 0);
     // A cost that is bound already allows no solution if it is too high, and all if not.

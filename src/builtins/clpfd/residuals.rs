@@ -16,7 +16,8 @@ pub fn residuals(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         let var = bridge.existing_var(args[0])?;
         bridge.settle()?;
         let waiting = Vec::from_iter(var.map(|var| bridge.solver.store.root(var)));
-        let mut report = Report { bridge, goals: Vec::new(), unnamed: FxHashMap::default(), waiting };
+        let mut report =
+            Report { bridge, goals: Vec::new(), unnamed: FxHashMap::default(), waiting };
         let mut next = 0;
         while let Some(&var) = report.waiting.get(next) {
             report.describe(var);
@@ -126,7 +127,10 @@ impl Report<'_, '_> {
             }
             Constraint::IsValue { x, value, is_equal, truth } => {
                 let sides = [self.var(x), Cell::int(value)];
-                ("#<==>", vec![self.term(if is_equal { "#=" } else { "#\\=" }, &sides), self.var(truth)])
+                (
+                    "#<==>",
+                    vec![self.term(if is_equal { "#=" } else { "#\\=" }, &sides), self.var(truth)],
+                )
             }
             Constraint::Member { x, domain, truth } => {
                 ("#<==>", vec![self.membership(x, &domain), self.var(truth)])
@@ -135,8 +139,10 @@ impl Report<'_, '_> {
                 ("#<==>", vec![self.applied("#\\", &[p]), self.var(truth)])
             }
             Constraint::Logic { connective, p, q, truth } => {
-                let goal = self.applied(CONNECTIVES.iter().find(|row| row.1 == connective)?.0, &[p, q]);
-                let stands_alone = connective == Connective::Implies && truth_of(self, truth) == Some(true);
+                let goal =
+                    self.applied(CONNECTIVES.iter().find(|row| row.1 == connective)?.0, &[p, q]);
+                let stands_alone =
+                    connective == Connective::Implies && truth_of(self, truth) == Some(true);
                 return Some(if stands_alone { goal } else { self.reified(goal, truth) });
             }
             Constraint::Function(function) => return self.function(function),
@@ -159,12 +165,18 @@ impl Report<'_, '_> {
             }
             Constraint::Table { tuple, rows, truth } => {
                 let store = &self.bridge.solver.store;
-                let fits = |row: &&Vec<Int>| tuple.iter().zip(*row).all(|(&x, v)| store.contains_int(x, v));
+                let fits = |row: &&Vec<Int>| {
+                    tuple.iter().zip(*row).all(|(&x, v)| store.contains_int(x, v))
+                };
                 let rows: Vec<_> = rows.iter().filter(fits).collect();
                 let tuples = self.list(&[tuple], |this, tuple| this.vars(tuple));
                 let rows = self.list(&rows, |this, row| this.list(row, Self::int));
                 let goal = self.term("tuples_in", &[tuples, rows]);
-                return Some(if truth_of(self, truth) == Some(true) { goal } else { self.reified(goal, truth) });
+                return Some(if truth_of(self, truth) == Some(true) {
+                    goal
+                } else {
+                    self.reified(goal, truth)
+                });
             }
             Constraint::Lexical(xs, ys) => {
                 ("lex_chain", vec![self.list(&[xs, ys], |this, list| this.vars(list))])
@@ -175,18 +187,25 @@ impl Report<'_, '_> {
             }
             Constraint::Cumulative { tasks, limit } => {
                 let tasks = self.list(&tasks, |this, task| {
-                    let [a, b, c, d] = [task.start, task.duration, task.end, task.usage].map(|var| this.var(var));
+                    let [a, b, c, d] =
+                        [task.start, task.duration, task.end, task.usage].map(|var| this.var(var));
                     let name = this.bridge.machine.heap.new_var();
                     this.term("task", &[a, b, c, d, name])
                 });
                 let limit = self.int(&limit);
-                ("cumulative", vec![tasks, self.list(&[limit], |this, &limit| this.term("limit", &[limit]))])
+                (
+                    "cumulative",
+                    vec![tasks, self.list(&[limit], |this, &limit| this.term("limit", &[limit]))],
+                )
             }
         };
         Some(self.term(name, &args))
     }
 
-    fn function(&mut self, Function { operation, x, y, result, defined }: Function) -> Option<Cell> {
+    fn function(
+        &mut self,
+        Function { operation, x, y, result, defined }: Function,
+    ) -> Option<Cell> {
         use Operation::*;
         let &(name, arity, _) = OPERATIONS.iter().find(|row| row.2 == operation)?;
         let mut sides = [self.applied(name, &[x, y][..arity]), self.var(result)];
@@ -224,15 +243,21 @@ impl Report<'_, '_> {
         let [a, b, c] = match (linear.written, linear.relation, &added[..], &taken[..]) {
             (Some(written), ..) => written.map(|var| self.var(var)),
             _ if !has_only_units => return Some(self.general(&linear)),
-            (_, Relation::AtMost, &[x], &[y]) if is_balanced => return Some(self.applied("#>=", &[y, x])),
+            (_, Relation::AtMost, &[x], &[y]) if is_balanced => {
+                return Some(self.applied("#>=", &[y, x]));
+            }
             (_, Relation::AtMost, &[x], &[y]) => {
                 let sum = [self.var(y), constant];
                 let sides = [self.var(x), self.term("+", &sum)];
                 return Some(self.term("#=<", &sides));
             }
             (_, Relation::Equal, &[x], &[y]) => [constant, self.var(y), self.var(x)],
-            (_, Relation::Equal, [], &[x, y]) => [self.var(x), self.var(y), self.int(&-&linear.constant)],
-            (_, Relation::Equal, &[z], &[x, y]) if is_balanced => [x, y, z].map(|var| self.var(var)),
+            (_, Relation::Equal, [], &[x, y]) => {
+                [self.var(x), self.var(y), self.int(&-&linear.constant)]
+            }
+            (_, Relation::Equal, &[z], &[x, y]) if is_balanced => {
+                [x, y, z].map(|var| self.var(var))
+            }
             _ => return Some(self.general(&linear)),
         };
         let sum = self.term("+", &[a, b]);

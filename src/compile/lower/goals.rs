@@ -65,6 +65,18 @@ impl Lowering<'_> {
         match self.linker.callee(self.heap, module, goal.functor()) {
             Callee::Inline if scope.depth > MAX_DEPTH => self.call_later(term, scope),
             Callee::Inline => self.inline(term, goal, scope),
+            _ if scope.takes_short_cuts
+                && let Some(short_cuts) = self.short_cuts(module, term, goal) =>
+            {
+                let mut alternatives = Vec::new();
+                for (condition, arithmetic) in short_cuts {
+                    let both = self.heap.pair(condition, arithmetic).index();
+                    alternatives
+                        .push(Alternative { condition: Some((both, false)), body: both + 1 });
+                }
+                alternatives.push(Alternative { condition: None, body: slot });
+                self.branches(&alternatives, Scope { takes_short_cuts: false, ..scope })
+            }
             _ => {
                 let args = self.operands(goal);
                 self.call(module, goal.name, args)

@@ -11,7 +11,12 @@ const MOST_PARTS: usize = 40;
 
 impl Lowering<'_> {
     /// Conditions, each with the arithmetic that stands for `goal` when it holds.
-    pub(super) fn short_cuts(&mut self, module: Atom, term: Cell, goal: Compound) -> Option<Vec<(Cell, Cell)>> {
+    pub(super) fn short_cuts(
+        &mut self,
+        module: Atom,
+        term: Cell,
+        goal: Compound,
+    ) -> Option<Vec<(Cell, Cell)>> {
         let test = match (self.heap.atoms.text(goal.name), goal.arity) {
             ("#=", 2) => Atom::SAME_NUMBER,
             ("#\\=", 2) => Atom::OTHER_NUMBER,
@@ -51,7 +56,8 @@ impl Lowering<'_> {
 
     /// The tests under which `is/2` and the solver agree on these expressions, if any can pass.
     fn tests_for(&mut self, expressions: &[Cell]) -> Option<Vec<Cell>> {
-        let (mut variables, mut tests, mut pending) = (Vec::new(), Vec::new(), expressions.to_vec());
+        let (mut variables, mut tests, mut pending) =
+            (Vec::new(), Vec::new(), expressions.to_vec());
         while let Some(part) = pending.pop() {
             let Some(compound) = self.heap.as_compound(part) else {
                 if part.as_int().is_none() && (!part.is_var() || self.is_new(part)) {

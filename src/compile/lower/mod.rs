@@ -4,6 +4,7 @@
 //! control constructs and [`terms`] flattens its data.
 
 mod goals;
+mod known_integers;
 mod terms;
 
 use std::rc::Rc;
@@ -39,6 +40,8 @@ struct Scope {
     /// The variable that holds the level to cut back to.
     level: Var,
     depth: usize,
+    /// Whether a constraint may be tried as plain arithmetic first.
+    takes_short_cuts: bool,
 }
 
 pub fn lower(
@@ -67,7 +70,10 @@ pub fn lower(
     let args: Vec<Cell> = lowering.heap.args(head).collect();
     let level = lowering.head(&args, entry);
     if let Some(rule) = rule {
-        lowering.body(rule.first + 1, Scope { module: clause.module, level, depth: 0 })?;
+        lowering.body(
+            rule.first + 1,
+            Scope { module: clause.module, level, depth: 0, takes_short_cuts: true },
+        )?;
     }
     lowering.end_guard();
     Ok(lowering.out)

@@ -15,7 +15,7 @@ const LARGE: usize = 200;
 const WORTH_COPYING: usize = 8;
 
 impl Lowering<'_> {
-    fn has_more_parts(&self, term: Cell, limit: usize) -> bool {
+    pub(super) fn has_more_parts(&self, term: Cell, limit: usize) -> bool {
         // Counted without `walk`, which may skip shared parts: here each one costs code.
         let mut parts = 1;
         let mut pending = Vec::from_iter(self.heap.as_compound(term));

@@ -351,6 +351,10 @@ fn bytes_of(clause: &Clause) -> usize {
 }
 
 impl Linker for Database {
+    fn home(&self, module: Atom, functor: Functor) -> Option<Atom> {
+        self.find_defined(module, functor).map(|id| self[id].module).filter(|&home| home != module)
+    }
+
     fn callee(&mut self, heap: &mut Heap, module: Atom, functor: Functor) -> Callee {
         if let Some(Definition::Builtin(id)) = self.definition(&heap.atoms, module, functor) {
             heap.atoms.pin(functor.name);

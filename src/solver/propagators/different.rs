@@ -16,9 +16,11 @@ pub fn exclude_value(store: &mut Store, constraints: &[Constraint], var: Var) ->
         // Lent out while the store changes, which never touches this list.
         let apart = std::mem::take(&mut watchers.apart);
         let step = match store.range(var) {
-            (value, max) if value == max => apart
-                .iter()
-                .try_for_each(|&Exclusion { other, offset, .. }| store.remove(other, value + offset)),
+            (value, max) if value == max => {
+                apart.iter().try_for_each(|&Exclusion { other, offset, .. }| {
+                    store.remove(other, value + offset)
+                })
+            }
             _ => apart.iter().try_for_each(|a| keep_apart(store, a.other, var, a.offset)),
         };
         store.watchers[var.index()].apart = apart;
@@ -76,7 +78,8 @@ pub fn all_distinct(store: &mut Store, vars: &[Var]) -> Step<Outcome> {
     }
     let assignment = Assignment::find(&options, &vec![(0, 1); values.len()])?;
     for (at, &var) in tight.iter().enumerate() {
-        for &value in options.successors(at).iter().filter(|&&value| !assignment.allows(at, value)) {
+        for &value in options.successors(at).iter().filter(|&&value| !assignment.allows(at, value))
+        {
             store.remove(var, values[value])?;
         }
     }
@@ -108,7 +111,12 @@ pub fn circuit(store: &mut Store, successors: &[Var]) -> Step<Outcome> {
 }
 
 /// Each count lies between the variables that have its key and those that may have it.
-pub fn cardinality(store: &mut Store, vars: &[Var], counts: &[(Int, Var)], is_thorough: bool) -> Step<Outcome> {
+pub fn cardinality(
+    store: &mut Store,
+    vars: &[Var],
+    counts: &[(Int, Var)],
+    is_thorough: bool,
+) -> Step<Outcome> {
     let keys: Domain = counts.iter().map(|(key, _)| key.clone()).collect();
     vars.iter().try_for_each(|&var| store.restrict(var, &keys))?;
     let mut options = Graph::new();

@@ -88,7 +88,9 @@ impl Assignment {
         // A path moves variables between values but empties none, so the least uses come first.
         let needed: usize = quotas.iter().map(|quota| quota.0).sum();
         let vars = 0..options.node_count();
-        if needed > 0 && vars.clone().filter(|&v| matching.place(v, |at| quotas[at].0)).count() < needed {
+        if needed > 0
+            && vars.clone().filter(|&v| matching.place(v, |at| quotas[at].0)).count() < needed
+        {
             return Err(Stop::Failed);
         }
         for var in vars {

@@ -148,7 +148,8 @@ impl Linear {
             let factor = summand.coefficient.small()?.checked_abs()?;
             reach.checked_add(factor.checked_mul(max.max(-min).max(1))?)
         });
-        let is_light = [reach, self.constant.abs().small()].iter().all(|v| v.is_some_and(|v| v < 1 << 60));
+        let is_light =
+            [reach, self.constant.abs().small()].iter().all(|v| v.is_some_and(|v| v < 1 << 60));
         if is_light {
             store.set_flag(id, flag::LIGHT);
         }
@@ -156,7 +157,11 @@ impl Linear {
     }
 
     #[inline]
-    pub(in crate::solver) fn propagate(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
+    pub(in crate::solver) fn propagate(
+        &self,
+        store: &mut Store,
+        id: ConstraintId,
+    ) -> Step<Outcome> {
         match (self.relation, self.is_light(store, id)) {
             (Relation::Different, _) => self.differ(store),
             (Relation::Equal, true) => self.equal_lightly(store, id),
@@ -236,7 +241,12 @@ impl Linear {
         }
     }
 
-    fn equal_pair_lightly(&self, store: &mut Store, id: ConstraintId, mut rest: i64) -> Step<Outcome> {
+    fn equal_pair_lightly(
+        &self,
+        store: &mut Store,
+        id: ConstraintId,
+        mut rest: i64,
+    ) -> Step<Outcome> {
         let (mut pair, mut found) = ([&self.summands[0]; 2], 0);
         for summand in &self.summands {
             let (min, max) = store.range(summand.var);
@@ -310,7 +320,8 @@ impl Linear {
         }
         let limited = unbounded.map_or(&self.summands[..], |at| &self.summands[at..=at]);
         limited.iter().try_for_each(|summand| {
-            let most = if unbounded.is_some() { room.clone() } else { &room + &least(store, summand) };
+            let most =
+                if unbounded.is_some() { room.clone() } else { &room + &least(store, summand) };
             let coefficient = sign * &summand.coefficient;
             match coefficient.is_negative() {
                 true => store.keep_at_least(summand.var, &most.ceiling_quotient(&coefficient)),
@@ -346,7 +357,9 @@ impl Linear {
                     rest.modulo(&x.coefficient).is_zero()
                         && store.contains_int(x.var, &rest.quotient(&x.coefficient))
                 }
-                (2, [x, y], rest) if x.coefficient.is_unit() && x.coefficient == -&y.coefficient => {
+                (2, [x, y], rest)
+                    if x.coefficient.is_unit() && x.coefficient == -&y.coefficient =>
+                {
                     store.can_meet(x.var, y.var, &(&rest * &x.coefficient))
                 }
                 _ => true,
@@ -369,7 +382,12 @@ fn shrink(store: &mut Store, summand: &Summand, rise: i64, fall: i64) -> Step {
 }
 
 /// The last two summands of an equation, whose bounds agree, must add up to `rest`.
-fn equal_pair(store: &mut Store, id: ConstraintId, [a, b]: [&Summand; 2], rest: &Int) -> Step<Outcome> {
+fn equal_pair(
+    store: &mut Store,
+    id: ConstraintId,
+    [a, b]: [&Summand; 2],
+    rest: &Int,
+) -> Step<Outcome> {
     if !a.coefficient.is_unit() || !b.coefficient.is_unit() {
         let has_unit = a.coefficient.is_unit() || b.coefficient.is_unit();
         require(has_unit || rest.modulo(&a.coefficient.gcd(&b.coefficient)).is_zero())?;
@@ -393,7 +411,12 @@ fn equal_pair(store: &mut Store, id: ConstraintId, [a, b]: [&Summand; 2], rest: 
 }
 
 /// `sides` holds a constraint and its negation, and `truth` says which of them is in force.
-pub fn reified(store: &mut Store, id: ConstraintId, sides: &[Linear; 2], truth: Var) -> Step<Outcome> {
+pub fn reified(
+    store: &mut Store,
+    id: ConstraintId,
+    sides: &[Linear; 2],
+    truth: Var,
+) -> Step<Outcome> {
     if let Some(holds) = store.truth(truth) {
         return sides[usize::from(!holds)].propagate(store, id);
     }

@@ -40,7 +40,13 @@ impl Connective {
 }
 
 #[inline]
-pub fn is_value(store: &mut Store, x: Var, value: i64, is_equal: bool, truth: Var) -> Step<Outcome> {
+pub fn is_value(
+    store: &mut Store,
+    x: Var,
+    value: i64,
+    is_equal: bool,
+    truth: Var,
+) -> Step<Outcome> {
     match store.truth(truth) {
         Some(holds) if holds == is_equal => store.keep_range(x, value, value)?,
         Some(_) => store.remove(x, value)?,

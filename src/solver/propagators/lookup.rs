@@ -9,7 +9,9 @@ pub fn element(store: &mut Store, index: Var, list: &[Var], value: Var) -> Step<
     for position in Vec::from_iter(store.values(index)) {
         let item = list[position as usize - 1];
         match store.value(item) {
-            Some(known) if store.contains_int(value, &known) => reachable.push((known.clone(), known)),
+            Some(known) if store.contains_int(value, &known) => {
+                reachable.push((known.clone(), known))
+            }
             None if store.can_meet(item, value, &Int::ZERO) => {
                 reachable.extend_from_slice(store.domain(item).intervals());
             }
@@ -29,7 +31,8 @@ pub fn element(store: &mut Store, index: Var, list: &[Var], value: Var) -> Step<
 
 /// Whether each value of a row is still open to its variable.
 fn is_possible(store: &Store, tuple: &[Var], row: &[Int]) -> bool {
-    let agrees = |at: usize| (0..at).all(|before| tuple[before] != tuple[at] || row[before] == row[at]);
+    let agrees =
+        |at: usize| (0..at).all(|before| tuple[before] != tuple[at] || row[before] == row[at]);
     row.len() == tuple.len()
         && tuple.iter().zip(row).all(|(&var, value)| store.contains_int(var, value))
         && (1..tuple.len()).all(agrees)

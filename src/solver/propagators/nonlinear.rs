@@ -75,7 +75,8 @@ fn scale_holes(store: &mut Store, x: Var, scale: &Int, z: Var) -> Step {
     let size = scale.abs();
     let signed = |values: Domain| if scale.is_negative() { values.negated() } else { values };
     if store.has_holes(z) {
-        let divide = |(low, high): &Bounds| (low.ceiling_quotient(&size), high.floor_quotient(&size));
+        let divide =
+            |(low, high): &Bounds| (low.ceiling_quotient(&size), high.floor_quotient(&size));
         store.restrict(x, &signed(store.domain(z).intervals().iter().map(divide).collect()))?;
     }
     if store.has_holes(x) {
@@ -92,7 +93,9 @@ fn trim(store: &mut Store, function: &Function, var: Var) -> Step {
         for _ in 0..MAX_TRIALS {
             let value = end(store, var);
             let argument = |arg| if arg == var { Some(value.clone()) } else { store.value(arg) };
-            let (Some(x), Some(y), true) = (argument(x), argument(y), value.is_finite()) else { break };
+            let (Some(x), Some(y), true) = (argument(x), argument(y), value.is_finite()) else {
+                break;
+            };
             if operation.apply(&x, &y)?.is_some_and(|z| store.contains_int(result, &z)) {
                 break;
             }
@@ -142,7 +145,8 @@ pub fn remainder(store: &mut Store, function: &Function) -> Step {
     let Function { operation, x, y, result: z, .. } = *function;
     let (dividend, divisor) = (store.bounds(x), store.bounds(y));
     if operation == Operation::Modulo {
-        let (mut low, mut high) = (divisor.0.next().min(Int::ZERO), divisor.1.previous().max(Int::ZERO));
+        let (mut low, mut high) =
+            (divisor.0.next().min(Int::ZERO), divisor.1.previous().max(Int::ZERO));
         if !dividend.0.is_negative() {
             high = high.min(dividend.1.clone());
         }

@@ -41,7 +41,11 @@ impl Store {
         self.save(var);
         let slot = &mut self.slots[var.index()];
         (slot.min, slot.max) = (min, max);
-        if min == max { self.announce(var, Event::Fixed) } else { self.announce(var, Event::Bounds) }
+        if min == max {
+            self.announce(var, Event::Fixed)
+        } else {
+            self.announce(var, Event::Bounds)
+        }
     }
 
     /// Keeps the values from `low` to `high`.
@@ -76,7 +80,8 @@ impl Store {
         if !self.is_small(var) {
             return self.keep_far(var, low, high);
         }
-        let clamp = |bound: &Int| bound.small().unwrap_or(if bound.is_negative() { -FAR } else { FAR });
+        let clamp =
+            |bound: &Int| bound.small().unwrap_or(if bound.is_negative() { -FAR } else { FAR });
         self.keep_range(var, clamp(low), clamp(high))
     }
 
