@@ -100,7 +100,7 @@ goal(Kind, Vars, Goal) :-
 goal(reified, Vars, Goal) :-
     formula(Vars, 2, Formula),
     pick(Vars, Var),
-    pick([Formula #<==> 1, #\ Formula, Formula #<==> Var #> 0, Var #<==> Formula], Goal).
+    pick([Formula #<==> 1, #\ Formula, Formula #<==> Var #> 0, reflects(Var, Formula)], Goal).
 goal(global, Vars, Goal) :-
     several(1, 4, operand(Vars), Xs),
     length(Xs, Count),
@@ -136,6 +136,8 @@ formula(Vars, Depth, Formula) :-
         formula(Vars, Inner, Q),
         pick([#\ P, P #/\ Q, P #\/ Q, P #\ Q, P #==> Q, P #<== Q, P #<==> Q], Formula)
     ).
+
+reflects(Truth, Formula) :- Truth in 0..1, Truth #<==> Formula.
 
 ordered(X, Y, Sign) :-
     zcompare(Order, X, Y),
@@ -185,6 +187,7 @@ means(Goal) :-
     truth(P, A),
     truth(Q, B),
     call(Test).
+means(reflects(Truth, Formula)) :- truth(Formula, Truth0), Truth =:= Truth0.
 means(#\ P) :- truth(P, 0).
 means(X in Low..High \/ Extra) :- between(Low, High, X) ; X =:= Extra.
 means(all_different(Xs)) :- sort(Xs, Set), same_length(Xs, Set).

@@ -41,13 +41,23 @@ struct Report<'a, 'b> {
 }
 
 impl Report<'_, '_> {
-    fn describe(&mut self, var: Var) {
-        let mut ids = self.bridge.solver.constraints_on(var);
-        let domain = self.bridge.solver.store.domain(var);
-        if (ids.is_empty() || !domain.complement().is_empty()) && !self.bridge.is_order(var) {
+    fn describe_domain(&mut self, var: Var, is_constrained: bool) {
+        let store = &mut self.bridge.solver.store;
+        let domain = store.domain(var);
+        let says_something = !is_constrained || !domain.complement().is_empty();
+        if says_something
+            && !store.is_fixed(var)
+            && store.is_unreported(var)
+            && !self.bridge.is_order(var)
+        {
             let goal = self.membership(var, &domain);
             self.goals.push(goal);
         }
+    }
+
+    fn describe(&mut self, var: Var) {
+        let mut ids = self.bridge.solver.constraints_on(var);
+        self.describe_domain(var, !ids.is_empty());
         ids.reverse();
         ids.sort_by_key(|&id| !self.bridge.solver.constraint(id).waits_for_values());
         for id in ids {
@@ -187,6 +197,9 @@ impl Report<'_, '_> {
             }
             Constraint::Cumulative { tasks, limit } => {
                 let tasks = self.list(&tasks, |this, task| {
+                    // It can be posted only after these domains.
+                    this.describe_domain(task.start, true);
+                    this.describe_domain(task.end, true);
                     let [a, b, c, d] =
                         [task.start, task.duration, task.end, task.usage].map(|var| this.var(var));
                     let name = this.bridge.machine.heap.new_var();

@@ -229,7 +229,7 @@ automaton(Items, Template, Symbols, Nodes, Arcs, Counters, Initial, Final) :-
     foldl(move(Rows, Template-Counters-Updates), Symbols, Items, First-Initial, Last-Final),
     state_among(sink, Nodes, States, Last).
 
-arc_row(States, Counters, Arc, [Source, Symbol, Target|Tag], Number-Update, Number, Next) :-
+arc_row(States, Counters, Arc, [Source, Symbol, Target|Tag], Update, Number, Next) :-
     (   Arc = arc(From, Symbol, To) -> Update = Counters ; Arc = arc(From, Symbol, To, Update) ),
     (   Counters == [] -> Tag = [] ; Tag = [Number] ),
     once(nth0(Source, States, From)),
@@ -246,8 +246,8 @@ move(Rows, Rules, Symbol, Item, From-Before, To-After) :-
         tuples_in([[From, Symbol, To]], Rows)
     ;   tuples_in([[From, Symbol, To, Taken]], Rows),
         rules_for_step(Rules, Item-Before-Updates),
-        same_length(Before, After),
-        maplist(count(Taken, After), Updates)
+        transpose(Updates, Candidates),
+        maplist(count(Taken), Candidates, After)
     ).
 
 % Only the template and the counters are renamed: other variables are the caller's.
@@ -258,8 +258,9 @@ rules_for_step(Rules, Instance) :-
     append(Local, Outer, All),
     copy_term_nat(Outer-Rules, Outer-Instance).
 
-count(Taken, After, Number-Update) :- maplist(count(Taken, Number), After, Update).
-count(Taken, Number, Counter, Expression) :- Taken #= Number #==> Counter #= Expression.
+count(Taken, Expressions, Counter) :-
+    maplist(#=, Values, Expressions),
+    element(Taken, Values, Counter).
 
 %!  transpose(+Rows, ?Columns)
 %   Columns are the columns of the matrix Rows.

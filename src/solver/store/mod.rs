@@ -62,6 +62,8 @@ struct Notes {
     alias: Var,
     /// Whether the solver's user holds it, so that it should outlast a merge.
     is_named: bool,
+    /// Whether its domain has been written out as a residual goal.
+    is_reported: bool,
     /// How much its infinite domain has been narrowed, and in which era.
     creep: (u64, u32),
 }
@@ -72,6 +74,7 @@ enum Undo {
     Flag { id: ConstraintId, flag: u8 },
     Watch { var: Var, event: Event },
     Alias(Var),
+    Reported(Var),
 }
 
 /// The lengths of the store's stacks at some moment.
@@ -110,7 +113,7 @@ impl Store {
     fn push_var(&mut self, min: i64, max: i64, holes: Holes) -> Var {
         let var = Var::from_index(self.slots.len());
         self.slots.push(Slot { min, max, holes, saved_in: self.era });
-        self.notes.push(Notes { alias: var, is_named: false, creep: (0, 0) });
+        self.notes.push(Notes { alias: var, is_named: false, is_reported: false, creep: (0, 0) });
         self.watchers.push(Watchers::default());
         var
     }
@@ -155,6 +158,13 @@ impl Store {
 
     pub fn is_named(&self, var: Var) -> bool {
         self.notes[var.index()].is_named
+    }
+
+    /// Whether this is the first time that anyone asks, as far as backtracking remembers.
+    pub fn is_unreported(&mut self, var: Var) -> bool {
+        let is_first = !std::mem::replace(&mut self.notes[var.index()].is_reported, true);
+        self.trail.extend(is_first.then_some(Undo::Reported(var)));
+        is_first
     }
 
     /// The variable that stands for this one after every merge.
@@ -224,6 +234,7 @@ impl Store {
                     self.watchers[var.index()].by_event[event as usize].pop();
                 }
                 Undo::Alias(var) => self.notes[var.index()].alias = var,
+                Undo::Reported(var) => self.notes[var.index()].is_reported = false,
             }
         }
         if self.slots.len() > mark.slots as usize {
