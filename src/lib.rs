@@ -14,7 +14,6 @@
 //!
 //! To read the source, start with `docs/architecture.md`. Each module below uses only those
 //! that come before it.
-#![allow(dead_code, unused_imports)]
 
 mod solver;
 mod source;

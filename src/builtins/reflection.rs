@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::compile::PredicateId;
-use crate::engine::{Builtin, Definition, Machine, Next};
+use crate::engine::{Action, Builtin, Definition, Machine, Next};
 use crate::load::declarations::{self, Exports, operator_in};
 use crate::load::files::LoadedFiles;
 use crate::load::is_iso;
@@ -178,7 +178,11 @@ fn properties(
     ];
     let mut valued = Vec::new();
     match definition {
-        Definition::Builtin(_) => {
+        Definition::Builtin(id) => {
+            let row = machine.database.builtin(id);
+            let modes =
+                (row.qualified != 0 && is_wanted("meta_predicate")).then(|| modes_of(machine, row));
+            valued.extend(modes.map(|modes| ("meta_predicate", modes)));
             flags.extend(["built_in", "system", "foreign", "static"].map(|name| (name, true)));
             valued
                 .extend((module != Atom::SYSTEM).then_some(("imported_from", Atom::SYSTEM.into())));
@@ -224,6 +228,18 @@ fn properties(
     all.filter(|(name, _)| is_wanted(name))
         .map(|(name, value)| machine.heap.term(name, value.as_slice()))
         .collect()
+}
+
+/// A built-in's signature as a `meta_predicate` declaration.
+fn modes_of(machine: &mut Machine, row: &Builtin) -> Cell {
+    let mode = |argument: &str| match (&argument[..1], row.action) {
+        (":", Action::Inline | Action::Call) => {
+            Cell::size(if row.name == "call" { row.arity - 1 } else { 0 })
+        }
+        (sign, _) => machine.heap.atom(sign),
+    };
+    let modes: Vec<Cell> = row.signature[row.name.len() + 1..].split(", ").map(mode).collect();
+    machine.heap.term(row.name, &modes)
 }
 
 fn exported_functors(machine: &mut Machine, module: Atom) -> Vec<Functor> {

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::option_lists::{expect_bool, options};
 use super::text::expect_count;
@@ -355,7 +355,14 @@ fn variant_hash(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn term_size(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let cells = machine.heap.record(args[0], Attributes::Keep).cells().len() - 1;
+    let record = machine.heap.record(args[0], Attributes::Keep);
+    let mut pairs = FxHashSet::default();
+    record.contains(record.root(), |part| {
+        pairs.extend((part.tag() == Tag::Pair).then_some(part));
+        false
+    });
+    // As in SWI-Prolog, a list's pair counts a cell for its name.
+    let cells = record.cells().len() - 1 + pairs.len();
     Ok(machine.unify(args[1], Cell::size(cells)))
 }
 

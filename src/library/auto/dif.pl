@@ -1,0 +1,80 @@
+% dif/2: two terms must stay different, whatever they are bound to later.
+%
+% Each variable that could make them equal carries a list of pending(Done,
+% Left, Right). Binding it marks those as done and states them afresh.
+
+:- module(dif, [dif/2]).
+
+%!  dif(?Left, ?Right)
+%   Left and Right are different terms, now and after any later binding.
+dif(Left, Right) :-
+    (   unifiable(Left, Right, Bindings)
+    ->  Bindings = [_|_],
+        watch(Bindings, pending(_, Left, Right))
+    ;   true
+    ).
+
+watch([], _).
+watch([Variable=Value|Bindings], Pending) :-
+    attach(Variable, Pending),
+    (   var(Value)
+    ->  attach(Value, Pending)
+    ;   true
+    ),
+    watch(Bindings, Pending).
+
+attach(Variable, Pending) :-
+    (   get_attr(Variable, dif, Earlier)
+    ->  without_done(Earlier, Open),
+        put_attr(Variable, dif, [Pending|Open])
+    ;   put_attr(Variable, dif, [Pending])
+    ).
+
+% Only from the front, so that attaching takes constant time.
+without_done(List, Open) :-
+    (   List = [pending(Done, _, _)|Rest],
+        nonvar(Done)
+    ->  without_done(Rest, Open)
+    ;   Open = List
+    ).
+
+attr_unify_hook(Pendings, _) :-
+    restate(Pendings).
+
+% The oldest first, so that they keep their order.
+restate([]).
+restate([pending(Done, Left, Right)|Earlier]) :-
+    restate(Earlier),
+    (   var(Done)
+    ->  Done = true,
+        dif(Left, Right)
+    ;   true
+    ).
+
+attribute_goals(Variable) -->
+    { get_attr(Variable, dif, Pendings) },
+    goals(Pendings, Variable).
+
+goals([], _) --> [].
+goals([pending(Done, Left, Right)|Earlier], Variable) -->
+    goals(Earlier, Variable),
+    (   { var(Done), unifiable(Left, Right, Bindings) }
+    ->  { Done = true, simplest(Bindings, Left, Right, Goal) },
+        [Goal]
+    ;   []
+    ).
+
+% Shows only the parts that are not settled yet.
+simplest([Variable=Value], Left, Right, Goal) :-
+    !,
+    (   var(Left), var(Right)
+    ->  Goal = dif(Left, Right)
+    ;   Goal = dif(Variable, Value)
+    ).
+simplest(Bindings, _, _, dif(Variables, Values)) :-
+    reverse(Bindings, InOrder),
+    maplist(sides, InOrder, VariableList, ValueList),
+    Variables =.. [f|VariableList],
+    Values =.. [f|ValueList].
+
+sides(Variable=Value, Variable, Value).

@@ -1,0 +1,37 @@
+//! Runs the `hornbook` command as a user would.
+#![allow(dead_code, reason = "each test file uses only some of this")]
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+pub struct Ran {
+    pub stdout: String,
+    pub stderr: String,
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+}
+
+/// The command, in the project's folder.
+pub fn hornbook() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hornbook"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+}
+
+pub fn run_with_input(command: &mut Command, input: &str) -> Ran {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_bytes()).unwrap();
+    file.rewind().unwrap();
+    let output = command.stdin(file).output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    Ran { stdout: text(&output.stdout), stderr: text(&output.stderr), status: output.status.code() }
+}
+
+/// Runs the command in a scratch folder that holds these files.
+pub fn run_among(files: &[(&str, &str)], arguments: &[&str], input: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    run_with_input(hornbook().current_dir(&folder).args(arguments), input)
+}

@@ -1,0 +1,154 @@
+//! The prompt, as a person meets it: through a terminal.
+#![cfg(unix)]
+
+mod common;
+
+use std::path::Path;
+
+use rexpect::session::{Options, PtySession, spawn_with_options};
+use tempfile::TempDir;
+
+/// What the editor sends each time that it starts to read a line.
+const EDITING: &str = "\u{1b}[?2004h";
+
+struct Prompt {
+    terminal: PtySession,
+    _home: TempDir,
+}
+
+fn start_with(history: Option<&Path>, colour: bool) -> Prompt {
+    let home = tempfile::tempdir().unwrap();
+    let mut command = common::hornbook();
+    command
+        .arg("programs/eight_queens.pl")
+        .env("TERM", "xterm")
+        .env("NO_COLOR", if colour { "" } else { "1" });
+    command.env("HORNBOOK_HISTORY", history.unwrap_or(&home.path().join("history")));
+    let terminal = spawn_with_options(command, Options::new().timeout_ms(Some(60_000))).unwrap();
+    let mut prompt = Prompt { terminal, _home: home };
+    prompt.see("Hornbook");
+    prompt.ready();
+    prompt
+}
+
+fn start() -> Prompt {
+    start_with(None, false)
+}
+
+impl Prompt {
+    fn press(&mut self, keys: &str) {
+        self.terminal.send(keys).unwrap();
+        self.terminal.flush().unwrap();
+    }
+
+    /// Waits for some text, and gives what came before it.
+    fn see(&mut self, text: &str) -> String {
+        self.terminal.exp_string(text).unwrap()
+    }
+
+    fn ready(&mut self) -> String {
+        self.see(EDITING) + &self.see("?- ")
+    }
+
+    fn ask(&mut self, query: &str, answer: &str) {
+        self.press(&format!("{query}\r"));
+        self.see(answer);
+    }
+
+    fn status(self) -> i32 {
+        match self.terminal.process().wait().unwrap() {
+            rexpect::process::WaitStatus::Exited(_, status) => status,
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+#[test]
+fn single_keys_step_through_the_answers() {
+    let mut prompt = start();
+    prompt.ask("eight_queens(Q).", "Q = [0, 4, 7, 5, 2, 6, 1, 3] ");
+    prompt.press(";");
+    prompt.see("Q = [0, 5, 7, 2, 6, 3, 1, 4] ");
+    prompt.press(" ");
+    prompt.see("Q = [0, 6, 3, 5, 7, 1, 4, 2] ");
+    prompt.press("a");
+    assert_eq!(prompt.see("false.").matches("Q = ").count(), 89);
+    for stop in ["\r", "."] {
+        prompt.ready();
+        prompt.ask("between(1, 3, N).", "N = 1 ");
+        prompt.press(stop);
+        assert!(!prompt.see(".\r\n").contains("N = 2"));
+    }
+}
+
+#[test]
+fn a_query_may_span_lines_or_be_pasted_with_others() {
+    let mut prompt = start();
+    prompt.ask("X is 6 *", "|    ");
+    prompt.ask("7.", "X = 42.");
+    prompt.ready();
+    prompt.ask("\u{1b}[200~A is 1 + 1.\nread(T).\nfoo(\nbar).\nB is 2 + 2.\u{1b}[201~", "A = 2.");
+    prompt.see("T = foo(bar).");
+    prompt.see("B = 4.");
+    prompt.ready();
+    prompt.ask("C is 3 + 3.\rD is 4 + 4.", "C = 6.");
+    prompt.see("D = 8.");
+}
+
+#[test]
+fn read_shares_the_keyboard_and_keeps_the_question_on_its_line() {
+    let mut prompt = start();
+    prompt.ask("atom_concat('Na', 'me? ', Q), write(Q), read(N).", "Name? ");
+    prompt.see(EDITING);
+    prompt.see("Name? ");
+    prompt.ask("ada.", "N = ada.");
+}
+
+#[test]
+fn ctrl_c_stops_a_query_and_keeps_the_program() {
+    let mut prompt = start();
+    for endless in ["catch((repeat, fail), _, true)", "length(_, _), fail", "sleep(1000)"] {
+        prompt.ask(&format!("X is 6 * 7, writeln(X), {endless}."), "42");
+        prompt.press("\u{3}");
+        prompt.see("Stopped.");
+        prompt.ready();
+    }
+    prompt.press("unfinished(\u{3}");
+    prompt.ready();
+    prompt.ask("once(eight_queens([Q|_])).", "Q = 0.");
+}
+
+#[test]
+fn ctrl_d_and_halt_leave_with_status_0() {
+    for leave in ["\u{4}", "halt.\r"] {
+        let mut prompt = start();
+        prompt.ask("nonsense.", "Unknown procedure");
+        prompt.ready();
+        prompt.press(leave);
+        assert_eq!(prompt.status(), 0);
+    }
+}
+
+#[test]
+fn tab_completes_and_history_persists() {
+    let folder = tempfile::tempdir().unwrap();
+    let history = folder.path().join("history");
+    let mut first = start_with(Some(&history), false);
+    first.ask("eight_q\t([Q|_]), permutat\t([Q], P), !.", "P = [0].");
+    start_with(Some(&history), false).ask("\u{1b}[A", "P = [0].");
+}
+
+#[test]
+fn colour_marks_brackets_and_obeys_no_color() {
+    let mut coloured = start_with(None, true);
+    coloured.press("f(X)");
+    coloured.see("\u{1b}[7m)");
+
+    let mut plain = start();
+    plain.press("f(X).\r");
+    let shown = plain.ready();
+    let styles = shown.split("\u{1b}[").skip(1).filter(|code| {
+        code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').starts_with('m')
+    });
+    assert!(shown.contains("Unknown procedure") && styles.count() == 0, "{shown:?}");
+}
