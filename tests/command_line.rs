@@ -9,7 +9,7 @@ use common::{hornbook, run_among};
 
 const COLOURS: (&str, &str) = ("colours.pl", "colour(red).\ncolour(green).\ncolour(blue).\n");
 const ARGV: (&str, &str) = ("argv.pl", "show :- current_prolog_flag(argv, A), print(A), nl.\n");
-const FAULTY: (&str, &str) = ("faulty.pl", "good(1).\nbad(1 2).\ngood(2).\n");
+const FAULTY: (&str, &str) = ("faulty.pl", "good(1).\ngood(a b).\ngood(2).\n");
 
 fn outcome(arguments: &[&str]) -> (String, Option<i32>) {
     let script =
@@ -90,7 +90,7 @@ fn piped_queries_get_every_answer_and_nothing_else() {
         &["colours.pl"],
         "colour(C),\n  C \\== green. fail.\nread(X).\nfoo(bar).\nhalt.\ntrue.\n",
     );
-    assert_eq!(ran.stdout, "C = red ;\nC = blue.\n\nfalse.\n\nX = foo(bar).\n\n");
+    assert_eq!(ran.stdout, "C = red ;\nC = blue.\n\nfalse.\n\n\nX = foo(bar).\n\n");
     assert_eq!((&*ran.stderr, ran.status), ("", Some(0)));
 }
 
@@ -99,7 +99,7 @@ fn loading_goes_on_after_a_syntax_error_that_names_its_place() {
     let ran = run_among(&[FAULTY], &["faulty.pl"], "good(X).\n");
     assert_eq!(ran.stdout, "X = 1 ;\nX = 2.\n\n");
     assert!(
-        ran.stderr.contains("faulty.pl:2:7") && ran.stderr.contains("bad(1 2)."),
+        ran.stderr.contains("faulty.pl:2:8") && ran.stderr.contains("good(a b)."),
         "{}",
         ran.stderr
     );

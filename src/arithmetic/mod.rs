@@ -13,7 +13,7 @@ mod tests;
 
 pub use floats::Rounding;
 pub use functions::{Function, function_named, function_names};
-pub use integers::{divide_with_remainder, integer};
+pub use integers::divide_with_remainder;
 
 use crate::term::{Atom, Atoms, Cell, Error, Functor, Heap, Number, Result, Term};
 use functions::Body;

@@ -69,7 +69,8 @@ impl Memory {
 impl Machine {
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.memory.limit = bytes;
-        self.evaluator.max_bytes = bytes;
+        // Working out a number takes several times its own size.
+        self.evaluator.max_bytes = bytes / 8;
         self.ask_for_poll();
     }
 

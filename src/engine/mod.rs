@@ -46,7 +46,7 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::FxHashMap;
 
 pub use builtin::{Action, Builtin, ControlFn, Next};
-pub use database::{Database, Definition, Module, Predicate, StoredClause};
+pub use database::{Database, Definition, Module, StoredClause};
 pub use dynamic::Cursor;
 pub use query::Outcome;
 pub use states::{State, States};
@@ -187,6 +187,7 @@ impl Machine {
             unify_later: Vec::new(),
         };
         machine.reset_choices();
+        machine.set_memory_limit(machine.memory.limit());
         machine.plan_collection();
         machine
     }

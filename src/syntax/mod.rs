@@ -27,13 +27,10 @@ lalrpop_util::lalrpop_mod!(
 pub use characters::{
     is_alphanumeric, is_symbol_char, is_variable_name, starts_atom, starts_variable,
 };
-pub use error::SyntaxError;
 pub use highlight::{Highlight, highlight};
-pub use numbers::{format_float, format_number, parse_number};
-pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use reader::{
-    ClauseScanner, NamedVariable, ReadTerm, clause_end, is_blank, read_term, read_whole,
-};
+pub use numbers::{format_number, parse_number};
+pub use operators::{Operator, Operators, Specifier};
+pub use reader::{ClauseScanner, NamedVariable, ReadTerm, is_blank, read_term, read_whole};
 pub use writer::{WriteOptions, numbered_variable, write_term};
 
 use crate::term::{Atoms, Cell, Heap};

@@ -125,11 +125,6 @@ impl ClauseScanner {
     }
 }
 
-/// The offset just past the first clause's full stop, or `None` if it is not finished yet.
-pub fn clause_end(text: &str) -> Option<usize> {
-    ClauseScanner::default().find_end(text)
-}
-
 /// Whether `text` holds only layout and finished comments.
 pub fn is_blank(text: &str) -> bool {
     tokens(text, 0).all(|token| token.kind == Kind::Comment)
