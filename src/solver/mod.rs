@@ -180,11 +180,21 @@ impl Solver {
         &self.constraints[id as usize]
     }
 
-    fn unretired_on(&self, var: Var) -> Vec<ConstraintId> {
+    fn ever_on(&self, var: Var) -> Vec<ConstraintId> {
         let mut ids: Vec<_> = self.store.watchers[var.index()].all().collect();
-        ids.retain(|&id| !self.store.has_flag(id, flag::RETIRED));
         ids.sort_unstable();
         ids.dedup();
+        ids
+    }
+
+    /// How many constraints a variable has been in, counting those that no longer matter.
+    pub fn degree(&self, var: Var) -> usize {
+        self.ever_on(var).len()
+    }
+
+    fn unretired_on(&self, var: Var) -> Vec<ConstraintId> {
+        let mut ids = self.ever_on(var);
+        ids.retain(|&id| !self.store.has_flag(id, flag::RETIRED));
         ids
     }
 

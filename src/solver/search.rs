@@ -3,6 +3,8 @@
 //! A search belongs to the checkpoint under which it began. Restoring that one drops it, so a
 //! search that is abandoned needs no cleaning up.
 
+use rustc_hash::FxHashMap;
+
 use super::{Domain, Int, Solver, Step, Stop, Store, Var};
 
 /// Which variable to branch on. Of equals, the leftmost wins.
@@ -78,6 +80,8 @@ pub(super) struct Search {
     vars: Vec<Var>,
     strategy: Strategy,
     choices: Vec<Choice>,
+    /// How many constraints each variable has ever been in, if the selection asks.
+    degrees: FxHashMap<Var, usize>,
     settled: usize,
     has_begun: bool,
     random: Option<fastrand::Rng>,
@@ -91,7 +95,9 @@ impl Solver {
             _ => None,
         };
         let random = random.map(fastrand::Rng::with_seed);
-        self.searches.push(Search { vars, strategy, random, ..Search::default() });
+        let ranked = vars.iter().filter(|_| strategy.selection == Selection::MostConstrained);
+        let degrees = ranked.map(|&var| (var, self.degree(var))).collect();
+        self.searches.push(Search { vars, strategy, degrees, random, ..Search::default() });
         self.searches.len() - 1
     }
 
@@ -155,7 +161,7 @@ impl Search {
             Selection::MostConstrained => {
                 let least = store.size(smallest_domain(store, open.clone())?);
                 let smallest = open.filter(|&var| store.size(var) == least);
-                smallest.min_by_key(|&var| std::cmp::Reverse(solver.constraints_on(var).len()))
+                smallest.min_by_key(|var| std::cmp::Reverse(self.degrees.get(var)))
             }
             Selection::LeastMinimum => open.min_by_key(|&var| store.min(var)),
             Selection::GreatestMaximum => open.min_by_key(|&var| -&store.max(var)),

@@ -17,12 +17,14 @@ solution(posted, Vars, Values, Goals, Options) :-
     maplist(call, Goals),
     labeling(Options, Vars).
 solution(copied, Vars, Values, Goals, Options) :-
-    findall(Vars, (maplist(call, Goals), maplist(among, Vars, Values)), [Vars]),
+    findall(Vars, (maplist(call, Goals), maplist(among, Vars, Values)), Answers),
+    member(Vars, Answers),
     labeling(Options, Vars).
 solution(residual, Vars, Values, Goals, _) :-
     findall(Copy-Residuals,
             ( maplist(among, Vars, Values), maplist(call, Goals), copy_term(Vars, Copy, Residuals) ),
-            [Vars-Residuals]),
+            Answers),
+    member(Vars-Residuals, Answers),
     maplist(call, Residuals),
     label(Vars).
 solution(unified, Vars, Values, Goals, _) :-

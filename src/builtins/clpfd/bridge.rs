@@ -14,8 +14,8 @@ use rustc_hash::FxHashSet;
 use super::expression::Scratch;
 use crate::builtins::attributes::{get_attribute, put_attribute};
 use crate::engine::{Machine, State};
-use crate::solver::{Int, Solver, Stop, Var};
-use crate::term::{Atom, Cell, Error, ErrorKind, Heap, Number, Result, Tag};
+use crate::solver::{Int, Solver, Stop, Var, require};
+use crate::term::{Atom, Cell, Compound, Error, ErrorKind, Heap, Number, Result, Tag};
 
 // The arguments of the global term and of an attribute, by their distance from its header.
 const DEPTH: usize = 1;
@@ -173,6 +173,30 @@ pub fn int_term(heap: &mut Heap, value: &Int) -> Cell {
     }
 }
 
+/// The same, or `<`, `=` or `>` for the value of an order.
+#[inline(always)]
+pub fn value_term(heap: &mut Heap, value: &Int, is_order: bool) -> Cell {
+    match *value {
+        Int::Small(sign) if is_order => ORDERS[(sign + 1) as usize].into(),
+        Int::Small(value) => heap.integer(value),
+        _ => int_term(heap, value),
+    }
+}
+
+/// A module's attribute, if the variable has no other.
+#[inline(always)]
+pub fn sole_attribute(heap: &Heap, variable: Cell, module: Atom) -> Option<Cell> {
+    let link = heap.as_compound(heap.attributes(variable)?).filter(|link| link.arity == 3)?;
+    (heap.arg(link, 0) == module.into() && heap.arg(link, 2) == Cell::NIL)
+        .then(|| heap.arg(link, 1))
+}
+
+#[inline(always)]
+fn entry(heap: &Heap, table: Compound, var: Var) -> Option<Cell> {
+    let entry = (var.index() < table.arity).then(|| heap.cells()[table.first + var.index()]);
+    entry.filter(|&entry| entry != NO_ATTRIBUTE)
+}
+
 impl Bridge<'_> {
     pub fn module(&self) -> Atom {
         self.names.module
@@ -202,9 +226,7 @@ impl Bridge<'_> {
 
     /// Binds and joins Prolog's variables as the solver has, and notes the solver's depth.
     pub fn publish(&mut self) -> Attempt {
-        for at in 0..self.solver.fixed_since(self.start).len() {
-            self.bind_fixed(self.solver.fixed_since(self.start)[at])?;
-        }
+        self.bind_fixed()?;
         while let Some((kept, gone)) = self.solver.merged.pop() {
             if let (Some(kept), Some(gone)) = (self.variable_of(kept), self.variable_of(gone)) {
                 self.unify(kept, gone)?;
@@ -221,16 +243,21 @@ impl Bridge<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn bind_fixed(&mut self, var: Var) -> Attempt {
-        let Some(attribute) = self.attribute_of(var) else { return Ok(()) };
-        let value = self.value_term(var, &self.solver.store.min(var));
-        let variable = self.machine.heap.at(attribute.index() + VARIABLE);
-        if self.sole_attribute(variable) == Some(attribute) {
-            self.machine.assign(variable.index(), value);
-            return Ok(());
+    fn bind_fixed(&mut self) -> Attempt {
+        let (machine, names) = (&mut *self.machine, self.names);
+        let table = machine.heap.compound_at(machine.heap.at(self.store + TABLE));
+        for &var in self.solver.fixed_since(self.start) {
+            let Some(attribute) = entry(&machine.heap, table, var) else { continue };
+            let is_order = machine.heap.compound_at(attribute).name == names.order;
+            let value = value_term(&mut machine.heap, &self.solver.store.min(var), is_order);
+            let variable = machine.heap.at(attribute.index() + VARIABLE);
+            if sole_attribute(&machine.heap, variable, names.module) == Some(attribute) {
+                machine.assign(variable.index(), value);
+            } else {
+                require(machine.unify(variable, value))?;
+            }
         }
-        self.unify(variable, value)
+        Ok(())
     }
 
     pub fn unify(&mut self, a: Cell, b: Cell) -> Attempt {
@@ -257,9 +284,7 @@ impl Bridge<'_> {
     #[inline]
     fn attribute_of(&self, var: Var) -> Option<Cell> {
         let heap = &self.machine.heap;
-        let table = heap.compound_at(heap.at(self.store + TABLE));
-        let entry = (var.index() < table.arity).then(|| heap.arg(table, var.index()));
-        entry.filter(|&entry| entry != NO_ATTRIBUTE)
+        entry(heap, heap.compound_at(heap.at(self.store + TABLE)), var)
     }
 
     pub fn variable_of(&self, var: Var) -> Option<Cell> {
@@ -269,23 +294,6 @@ impl Bridge<'_> {
     pub fn is_order(&self, var: Var) -> bool {
         let name = |attribute| self.machine.heap.compound_at(attribute).name;
         self.attribute_of(var).map(name) == Some(self.names.order)
-    }
-
-    /// How a value of this variable is written.
-    #[inline]
-    pub fn value_term(&mut self, var: Var, value: &Int) -> Cell {
-        match value {
-            Int::Small(sign @ -1..=1) if self.is_order(var) => ORDERS[(sign + 1) as usize].into(),
-            _ => int_term(&mut self.machine.heap, value),
-        }
-    }
-
-    /// The solver's attribute, if the variable has no other.
-    #[inline]
-    pub fn sole_attribute(&self, variable: Cell) -> Option<Cell> {
-        let heap = &self.machine.heap;
-        let [module, value, others] = heap.matches(heap.attributes(variable)?, Atom::ATT)?;
-        (module == self.names.module.into() && others == Cell::NIL).then_some(value)
     }
 
     #[inline]
@@ -335,7 +343,7 @@ impl Bridge<'_> {
         };
         let var = self.adopt(attribute)?;
         // No value is both an integer and an order.
-        crate::solver::require(self.machine.heap.compound_at(attribute).name == kind)?;
+        require(self.machine.heap.compound_at(attribute).name == kind)?;
         if let Some(goal) = self.goal {
             self.remember(attribute, goal);
         }

@@ -162,7 +162,7 @@ pub fn reflect(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             Some("inf") => int_term(heap, min),
             Some("sup") => int_term(heap, max),
             Some("size") => int_term(heap, &domain.size()),
-            _ => Cell::size(var.map_or(0, |var| solver.constraints_on(var).len())),
+            _ => Cell::size(var.map_or(0, |var| solver.degree(var))),
         };
         bridge.unify(answer, value)
     })

@@ -4,7 +4,9 @@
 //! of them carries another module's attribute, the search pauses after each branch instead, so
 //! that the goals which wait on it run in time to prune.
 
-use super::bridge::{Attempt, Bridge, as_integer, borrow_solver, expect_integer, with_solver};
+use super::bridge::{
+    Attempt, Bridge, as_integer, borrow_solver, expect_integer, sole_attribute, with_solver,
+};
 use crate::engine::{Machine, Next};
 use crate::solver::{Branching, Int, Order, Progress, Selection, Strategy, Var};
 use crate::term::{Cell, Error, Heap, Result};
@@ -100,8 +102,9 @@ pub fn label(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let next = borrow_solver(machine, |bridge| {
         bridge.catch_up();
         let vars = open_vars(bridge, &terms)?;
-        strategy.pauses =
-            terms.iter().any(|&term| term.is_var() && bridge.sole_attribute(term).is_none());
+        strategy.pauses = terms.iter().any(|&term| {
+            term.is_var() && sole_attribute(&bridge.machine.heap, term, bridge.module()).is_none()
+        });
         let search = bridge.solver.begin_search(vars, strategy);
         advance(bridge, &[args[0], args[1], args[2], Cell::size(search), Cell::size(bridge.start)])
     })?;

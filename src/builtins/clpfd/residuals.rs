@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bridge::{Bridge, int_term, with_solver};
+use super::bridge::{Bridge, int_term, value_term, with_solver};
 use super::domains::range_term;
 use super::expression::OPERATIONS;
 use super::formula::CONNECTIVES;
@@ -80,7 +80,8 @@ impl Report<'_, '_> {
     fn var(&mut self, var: Var) -> Cell {
         let var = self.bridge.solver.store.root(var);
         if let Some(value) = self.bridge.solver.store.value(var) {
-            return self.bridge.value_term(var, &value);
+            let is_order = self.bridge.is_order(var);
+            return value_term(&mut self.bridge.machine.heap, &value, is_order);
         }
         self.bridge.variable_of(var).unwrap_or_else(|| {
             *self.unnamed.entry(var).or_insert_with(|| {

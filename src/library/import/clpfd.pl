@@ -345,7 +345,7 @@ fd_size(X, Size) :- '$fd_reflect'(size, X, Size).
 fd_dom(X, Domain) :- '$fd_reflect'(dom, X, Domain).
 
 %!  fd_degree(?X, -Count)
-%   X is in Count constraints that still matter.
+%   X has been put in Count constraints.
 fd_degree(X, Count) :- '$fd_reflect'(degree, X, Count).
 
 %!  fd_set(?X, -Set)

@@ -42,7 +42,12 @@ pub fn exclude_known_values(store: &mut Store, constraint: &Constraint) -> Step 
             .and_then(|()| keep_apart(store, y, x, -offset));
     });
     let group = constraint.group();
-    (0..group.len()).try_for_each(|at| exclude_from_group(store, group, at)).and(step)
+    for (at, &var) in group.iter().enumerate() {
+        if store.is_fixed(var) {
+            exclude_from_group(store, group, at)?;
+        }
+    }
+    step
 }
 
 fn keep_apart(store: &mut Store, x: Var, y: Var, offset: i64) -> Step {
@@ -51,12 +56,18 @@ fn keep_apart(store: &mut Store, x: Var, y: Var, offset: i64) -> Step {
 
 #[inline]
 fn exclude_from_group(store: &mut Store, group: &[Var], position: usize) -> Step {
-    let mut others = group[..position].iter().chain(&group[position + 1..]);
-    match store.value(group[position]) {
-        Some(Int::Small(value)) => others.try_for_each(|&other| store.remove(other, value)),
-        Some(value) => others.try_for_each(|&other| store.remove_int(other, &value)),
-        None => Ok(()),
+    let (before, after) = (&group[..position], &group[position + 1..]);
+    let (value, max) = store.range(group[position]);
+    if value != max {
+        let mut others = before.iter().chain(after);
+        return others.try_for_each(|&other| keep_apart(store, other, group[position], 0));
     }
+    for others in [before, after] {
+        for &other in others {
+            store.remove(other, value)?;
+        }
+    }
+    Ok(())
 }
 
 /// Removes each value that no matching of variables to different values uses.

@@ -164,6 +164,9 @@ impl Linear {
     ) -> Step<Outcome> {
         match (self.relation, self.is_light(store, id)) {
             (Relation::Different, _) => self.differ(store),
+            (Relation::Equal, true) if store.has_flag(id, flag::SEES_HOLES) => {
+                self.mirror_lightly(store, id)
+            }
             (Relation::Equal, true) => self.equal_lightly(store, id),
             (Relation::AtMost, true) => self.at_most_lightly(store),
             (Relation::Equal, false) => self.equal(store, id),
@@ -235,29 +238,50 @@ impl Linear {
         match (outcome, open) {
             (Outcome::Open, _) => Ok(outcome),
             (_, 0) => Ok(Outcome::Entailed),
-            (_, 2) => self.equal_pair_lightly(store, id, constant),
+            (_, 2) => {
+                let (_, pair, rest) = self.last_pair(store);
+                equal_pair(store, id, pair, &Int::Small(rest))
+            }
             _ if has_unit => Ok(outcome),
             _ => self.check_divisor(store).map(|()| outcome),
         }
     }
 
-    fn equal_pair_lightly(
-        &self,
-        store: &mut Store,
-        id: ConstraintId,
-        mut rest: i64,
-    ) -> Step<Outcome> {
-        let (mut pair, mut found) = ([&self.summands[0]; 2], 0);
+    /// Like [`Linear::remainder`], when at most two summands are open.
+    #[inline]
+    fn last_pair(&self, store: &Store) -> (usize, [&Summand; 2], i64) {
+        let (mut count, mut pair) = (0, [&self.summands[0]; 2]);
+        let mut rest = self.constant.small().unwrap_or_default();
         for summand in &self.summands {
             let (min, max) = store.range(summand.var);
             if min == max {
                 rest -= summand.factor() * min;
             } else {
-                pair[found] = summand;
-                found += 1;
+                pair[count] = summand;
+                count += 1;
             }
         }
-        equal_pair(store, id, pair, &Int::Small(rest))
+        (count, pair, rest)
+    }
+
+    /// An equation that is down to two summands, with coefficients of 1 or -1.
+    fn mirror_lightly(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
+        let (count, [a, b], rest) = self.last_pair(store);
+        match count {
+            0 => require(rest == 0)?,
+            1 => store.keep_range(a.var, rest * a.factor(), rest * a.factor())?,
+            _ if store.is_compact(a.var) && store.is_compact(b.var) => {
+                let is_reversed = a.factor() == b.factor();
+                store.copy_compact_holes(a.var, b.var, is_reversed, rest * a.factor())?;
+                store.copy_compact_holes(b.var, a.var, is_reversed, rest * b.factor())?;
+                if rest == 0 && !is_reversed {
+                    store.equal.push((a.var, b.var));
+                }
+                return Ok(Outcome::Stable);
+            }
+            _ => return self.equal_lightly(store, id),
+        }
+        Ok(Outcome::Entailed)
     }
 
     /// The summands that are not fixed, and what they must make up.
@@ -296,11 +320,18 @@ impl Linear {
             }
             return Ok(Outcome::Entailed);
         }
+        if count == 2 && open.iter().all(|summand| summand.coefficient.is_unit()) {
+            for (to, from) in [(open[0], open[1]), (open[1], open[0])] {
+                let (min, max) = from.bounds(store);
+                match to.coefficient.is_negative() {
+                    true => store.keep_between(to.var, &(&min - &rest), &(&max - &rest))?,
+                    false => store.keep_between(to.var, &(&rest - &max), &(&rest - &min))?,
+                }
+            }
+            return equal_pair(store, id, open, &rest);
+        }
         self.limit_each(store, &Int::ONE)?;
         self.limit_each(store, &Int::MINUS_ONE)?;
-        if count == 2 {
-            equal_pair(store, id, open, &rest)?;
-        }
         Ok(Outcome::Open)
     }
 

@@ -46,12 +46,29 @@ pub fn product(store: &mut Store, x: Var, y: Var, z: Var) -> Step<Outcome> {
             _ => {}
         }
     }
+    if !store.contains(z, 0) {
+        store.remove(x, 0)?;
+        store.remove(y, 0)?;
+    }
+    let is_modest = |(min, max): (i64, i64)| min >= 0 && max < 1 << 30;
+    if is_modest(store.range(x)) && is_modest(store.range(y)) {
+        modest_product_bounds(store, x, y, z)?;
+    } else {
+        product_bounds(store, x, y, z)?;
+    }
+    for (factor, other) in [(x, y), (y, x)] {
+        if let Some(scale) = store.value(factor).filter(|scale| !scale.is_zero()) {
+            scale_holes(store, other, &scale, z)?;
+        }
+    }
+    Ok(Outcome::Open)
+}
+
+fn product_bounds(store: &mut Store, x: Var, y: Var, z: Var) -> Step {
     let ((a, b), (c, d)) = (store.bounds(x), store.bounds(y));
     keep(store, z, &hull([&a * &c, &a * &d, &b * &c, &b * &d]))?;
     for (factor, other) in [(x, y), (y, x)] {
-        if !store.contains(z, 0) {
-            store.remove(factor, 0)?;
-        } else if store.contains(other, 0) {
+        if store.contains(z, 0) && store.contains(other, 0) {
             continue;
         }
         let ranges = by_sign(store.bounds(z), store.bounds(other)).map(|((low, high), (a, b))| {
@@ -62,15 +79,25 @@ pub fn product(store: &mut Store, x: Var, y: Var, z: Var) -> Step<Outcome> {
         let bounds = hull(ranges.flat_map(|(least, most)| [least, most]));
         keep(store, factor, &bounds)?;
     }
-    for (factor, other) in [(x, y), (y, x)] {
-        if let Some(scale) = store.value(factor).filter(|scale| !scale.is_zero()) {
-            scale_holes(store, other, &scale, z)?;
-        }
-    }
-    Ok(Outcome::Open)
+    Ok(())
 }
 
-/// Carries holes both ways across `x * scale = z`, one interval at a time.
+/// The same on machine words, for factors that are neither negative nor large.
+fn modest_product_bounds(store: &mut Store, x: Var, y: Var, z: Var) -> Step {
+    let ((a, b), (c, d)) = (store.range(x), store.range(y));
+    store.keep_range(z, a * c, b * d)?;
+    let (low, high) = store.range(z);
+    for (factor, (min, max), (least, most)) in [(x, (a, b), (c, d)), (y, (c, d), (a, b))] {
+        let min = if min * most < low { (low + most - 1) / most } else { min };
+        let max = if max * least > high { high / least } else { max };
+        store.keep_range(factor, min, max)?;
+    }
+    Ok(())
+}
+
+/// Carries holes across `x * scale = z`, one interval at a time.
+///
+/// They are wide in `z`, and costly to make, so it gets them only if someone can see them.
 fn scale_holes(store: &mut Store, x: Var, scale: &Int, z: Var) -> Step {
     let size = scale.abs();
     let signed = |values: Domain| if scale.is_negative() { values.negated() } else { values };
@@ -79,7 +106,7 @@ fn scale_holes(store: &mut Store, x: Var, scale: &Int, z: Var) -> Step {
             |(low, high): &Bounds| (low.ceiling_quotient(&size), high.floor_quotient(&size));
         store.restrict(x, &signed(store.domain(z).intervals().iter().map(divide).collect()))?;
     }
-    if store.has_holes(x) {
+    if store.has_holes(x) && store.is_named(z) {
         let multiply = |(low, high): &Bounds| (low * &size, high * &size);
         store.restrict(z, &signed(store.domain(x).intervals().iter().map(multiply).collect()))?;
     }
@@ -249,6 +276,9 @@ fn fixed_power(store: &mut Store, x: Var, degree: usize, z: Var) -> Step {
     let least = raised(&low).unwrap_or(if low.is_negative() { Int::Inf } else { low });
     let most = raised(&high).unwrap_or(if high.is_negative() { high } else { Int::Sup });
     store.keep_between(z, &least, &most)?;
+    if !store.contains(z, 0) {
+        store.remove(x, 0)?;
+    }
     let (low, high) = (store.min(z).ceiling_root(degree), store.max(z).floor_root(degree));
     if is_even {
         store.keep_between(x, &-&high, &high)?;

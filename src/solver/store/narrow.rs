@@ -65,7 +65,7 @@ impl Store {
         }
         let (mut min, mut max) = (low.max(slot.min), high.min(slot.max));
         if let (Holes::Bits(origin), true) = (slot.holes, min <= max) {
-            (min, max) = (self.first_from(var, min), self.last_up_to(origin, max));
+            (min, max) = (self.first_bit(origin, min), self.last_bit(origin, max));
         }
         if min > max {
             return Err(Stop::Failed);
@@ -116,40 +116,67 @@ impl Store {
         self.keep_range(var, truth.into(), truth.into())
     }
 
+    /// Removes a value that is small, or nearly so.
     #[inline(always)]
     pub fn remove(&mut self, var: Var, value: i64) -> Step {
-        if self.contains(var, value) { self.remove_present(var, value) } else { Ok(()) }
+        let slot = self.slot(var);
+        match slot.holes {
+            _ if value < slot.min || value > slot.max => Ok(()),
+            Holes::Bits(origin)
+                if self.words[word_index(origin, value)] >> (value & 63) & 1 == 0 =>
+            {
+                Ok(())
+            }
+            Holes::Bits(origin) => self.remove_bit(var, origin, value),
+            _ => self.remove_between(var, &Int::Small(value), &Int::Small(value)),
+        }
     }
 
-    fn remove_present(&mut self, var: Var, value: i64) -> Step {
-        let slot = *self.slot(var);
-        let origin = match slot.holes {
-            Holes::Bits(origin) => origin,
-            _ if !self.is_compact(var) => {
-                return self.remove_between(var, &Int::Small(value), &Int::Small(value));
-            }
-            _ if value == slot.min => return self.cut_ends(var, value + 1, slot.max),
-            _ if value == slot.max => return self.cut_ends(var, slot.min, value - 1),
-            _ => {
-                let origin = self.push_words(slot.min, slot.max, u64::MAX);
-                self.save(var);
-                self.slots[var.index()].holes = Holes::Bits(origin);
-                origin
-            }
-        };
-        if slot.min == slot.max {
+    fn remove_bit(&mut self, var: Var, origin: u32, value: i64) -> Step {
+        let (min, max) = self.range(var);
+        if min == max {
             return Err(Stop::Failed);
-        } else if value == slot.min {
-            self.move_bounds(var, self.first_from(var, value + 1), slot.max);
-        } else if value == slot.max {
-            self.move_bounds(var, slot.min, self.last_up_to(origin, value - 1));
+        } else if value == min {
+            self.move_bounds(var, self.first_bit(origin, value + 1), max);
+        } else if value == max {
+            self.move_bounds(var, min, self.last_bit(origin, value - 1));
         } else {
-            let at = word_index(origin, value);
-            self.trail.push(Undo::Word { at: at as u32, bits: self.words[at] });
-            self.words[at] &= !(1 << (value & 63));
-            self.announce(var, Event::Change);
+            self.clear_bits(var, word_index(origin, value), 1 << (value & 63));
         }
         Ok(())
+    }
+
+    /// Clears bits that lie strictly within the bounds.
+    #[inline]
+    fn clear_bits(&mut self, var: Var, at: usize, cleared: u64) {
+        let bits = self.words[at];
+        if bits & cleared != 0 {
+            self.trail.push(Undo::Word { at: at as u32, bits });
+            self.words[at] = bits & !cleared;
+            self.announce(var, Event::Change);
+        }
+    }
+
+    /// Removes an interval that lies strictly within the bounds of a compact domain.
+    fn punch_hole(&mut self, var: Var, mut low: i64, high: i64) {
+        let origin = if let Holes::Bits(origin) = self.slot(var).holes {
+            origin
+        } else {
+            let (min, max) = self.range(var);
+            let origin = self.push_words(min, max, u64::MAX);
+            self.save(var);
+            self.slots[var.index()].holes = Holes::Bits(origin);
+            origin
+        };
+        while low <= high {
+            let end = high.min(low | 63);
+            self.clear_bits(
+                var,
+                word_index(origin, low),
+                u64::MAX >> (63 - (end - low)) << (low & 63),
+            );
+            low = end + 1;
+        }
     }
 
     /// Makes a bit set for the values from `min` to `max`, and gives its origin.
@@ -162,8 +189,8 @@ impl Store {
     #[inline]
     pub fn remove_int(&mut self, var: Var, value: &Int) -> Step {
         match value.small() {
-            Some(value) => self.remove(var, value),
-            None => self.remove_between(var, value, value),
+            Some(value) if value != i64::MIN => self.remove(var, value),
+            _ => self.remove_between(var, value, value),
         }
     }
 
@@ -175,7 +202,8 @@ impl Store {
             _ if *low == min => self.keep_at_least(var, &high.next()),
             _ if *high == max => self.keep_at_most(var, &low.previous()),
             (&Int::Small(low), &Int::Small(high)) if self.is_compact(var) => {
-                (low..=high).try_for_each(|value| self.remove(var, value))
+                self.punch_hole(var, low, high);
+                Ok(())
             }
             _ => self.restrict(var, &Domain::interval(low.clone(), high.clone()).complement()),
         }
@@ -183,7 +211,7 @@ impl Store {
 
     /// Removes `start + n` for each bit `n`.
     #[inline]
-    pub fn remove_window(&mut self, var: Var, start: i64, mut bits: u64) -> Step {
+    fn remove_window(&mut self, var: Var, start: i64, mut bits: u64) -> Step {
         while bits != 0 {
             self.remove(var, start + i64::from(bits.trailing_zeros()))?;
             bits &= bits - 1;
@@ -260,13 +288,25 @@ impl Store {
             let image = if is_reversed { self.domain(y).negated() } else { self.domain(y) };
             return self.restrict(x, &image.shifted(offset));
         };
+        self.copy_compact_holes(x, y, is_reversed, offset)
+    }
+
+    #[inline]
+    pub fn copy_compact_holes(&mut self, x: Var, y: Var, is_reversed: bool, offset: i64) -> Step {
         let (mut start, max) = self.range(x);
         while start <= max {
             let image = match is_reversed {
                 true => self.window(y, offset - start - 63).reverse_bits(),
                 false => self.window(y, start - offset),
             };
-            self.remove_window(x, start, self.window(x, start) & !image)?;
+            let own = self.window(x, start);
+            let (kept, lost) = (own & image, own & !image);
+            if lost != 0 && max - start < 64 && start == self.range(x).0 {
+                // The whole domain is in this window, so its ends can move in one step.
+                let (low, high) = (kept.trailing_zeros(), 63 - kept.leading_zeros().min(63));
+                self.keep_range(x, start + i64::from(low), start + i64::from(high))?;
+            }
+            self.remove_window(x, start, lost)?;
             start += 64;
         }
         Ok(())

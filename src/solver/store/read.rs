@@ -140,17 +140,10 @@ impl Store {
     }
 
     /// The least value from `start` on, which must lie within the bounds of a small domain.
-    #[inline]
-    pub(super) fn first_from(&self, var: Var, mut start: i64) -> i64 {
+    fn first_from(&self, var: Var, start: i64) -> i64 {
         match self.slot(var).holes {
             Holes::None => start,
-            Holes::Bits(origin) => loop {
-                let bits = self.words[word_index(origin, start)] >> (start & 63);
-                if bits != 0 {
-                    return start + i64::from(bits.trailing_zeros());
-                }
-                start = (start | 63) + 1;
-            },
+            Holes::Bits(origin) => self.first_bit(origin, start),
             Holes::Listed(at) => {
                 let intervals = self.lists[at as usize].intervals();
                 let next = intervals.partition_point(|(_, high)| *high < Int::Small(start));
@@ -159,9 +152,21 @@ impl Store {
         }
     }
 
+    /// The least value from `start` on, which must lie within the bounds of a bit set.
+    #[inline(always)]
+    pub(super) fn first_bit(&self, origin: u32, mut start: i64) -> i64 {
+        loop {
+            let bits = self.words[word_index(origin, start)] >> (start & 63);
+            if bits != 0 {
+                return start + i64::from(bits.trailing_zeros());
+            }
+            start = (start | 63) + 1;
+        }
+    }
+
     /// The greatest value up to `end`, which must lie within the bounds of a bit set.
-    #[inline]
-    pub(super) fn last_up_to(&self, origin: u32, mut end: i64) -> i64 {
+    #[inline(always)]
+    pub(super) fn last_bit(&self, origin: u32, mut end: i64) -> i64 {
         loop {
             let bits = self.words[word_index(origin, end)] << (63 - (end & 63));
             if bits != 0 {
@@ -198,9 +203,19 @@ impl Store {
         let (min, max) = self.bounds(var);
         match self.slot(var).holes {
             Holes::None => Domain::interval(min, max),
-            Holes::Bits(_) => self.values(var).map(Int::Small).collect(),
+            Holes::Bits(_) => self.runs(var).collect(),
             Holes::Listed(at) => self.lists[at as usize].clone(),
         }
+    }
+
+    /// The intervals of a compact domain, some of them split in two.
+    fn runs(&self, var: Var) -> impl Iterator<Item = (Int, Int)> {
+        let (mut start, max) = self.range(var);
+        std::iter::from_fn(move || {
+            let low = (start <= max).then(|| self.first_from(var, start))?;
+            start = low + i64::from(self.window(var, low).trailing_ones());
+            Some((Int::Small(low), Int::Small(start - 1)))
+        })
     }
 
     /// Whether `x` can equal `y + offset`.
