@@ -13,6 +13,11 @@ use crate::load::{declarations, grammar, libraries};
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
+    Builtin::control(
+        "[|](:File, +Files)",
+        consult_list,
+        "A list of files, as a goal, consults them.",
+    ),
     Builtin::det(
         "dynamic(:Indicators)",
         |m, a| declare(m, "dynamic", a),
@@ -107,6 +112,13 @@ pub const TABLE: &[Builtin] = &[
         "Each Module:Path has changed since it was consulted.",
     ),
 ];
+
+fn consult_list(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let (module, first) = machine.heap.strip_module(Atom::USER, args[0]);
+    let files = machine.heap.pair(first, args[1]);
+    let files = machine.heap.qualified(module, files);
+    Ok(Next::Call(machine.heap.term("consult", &[files])))
+}
 
 fn declare(machine: &mut Machine, declaration: &str, args: &[Cell]) -> Result<bool> {
     declarations::declare(machine, declaration, Atom::USER, args[0])

@@ -134,7 +134,9 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
     let takes_value = |word: &str| {
         let is_named = |arg: &&Arg| match word.strip_prefix("--") {
             Some(long) => arg.get_long() == Some(&long.replace('_', "-")),
-            None => word.trim_start_matches(['-', 'q', 'O']).chars().eq(arg.get_short()),
+            None => arg
+                .get_short()
+                .is_some_and(|short| word.trim_start_matches(['-', 'q', 'O']) == short.to_string()),
         };
         command
             .get_arguments()

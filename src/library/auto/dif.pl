@@ -8,6 +8,13 @@
 %!  dif(?Left, ?Right)
 %   Left and Right are different terms, now and after any later binding.
 dif(Left, Right) :-
+    (   nonvar(Left),
+        var(Right)
+    ->  keep_apart(Right, Left)
+    ;   keep_apart(Left, Right)
+    ).
+
+keep_apart(Left, Right) :-
     (   unifiable(Left, Right, Bindings)
     ->  Bindings = [_|_],
         watch(Bindings, pending(_, Left, Right))
@@ -47,7 +54,7 @@ restate([pending(Done, Left, Right)|Earlier]) :-
     restate(Earlier),
     (   var(Done)
     ->  Done = true,
-        dif(Left, Right)
+        keep_apart(Left, Right)
     ;   true
     ).
 
@@ -67,7 +74,7 @@ goals([pending(Done, Left, Right)|Earlier], Variable) -->
 % Shows only the parts that are not settled yet.
 simplest([Variable=Value], Left, Right, Goal) :-
     !,
-    (   var(Left), var(Right)
+    (   ( var(Left) ; var(Right) )
     ->  Goal = dif(Left, Right)
     ;   Goal = dif(Variable, Value)
     ).

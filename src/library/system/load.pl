@@ -2,7 +2,7 @@
 % here for whatever needs a goal to run.
 
 :- module('$load',
-          [ consult/1, '[|]'/2, ensure_loaded/1, load_files/1, load_files/2,
+          [ consult/1, ensure_loaded/1, load_files/1, load_files/2,
             use_module/1, use_module/2, autoload/1, autoload/2, reexport/1, reexport/2,
             make/0, (initialization)/1, (initialization)/2, encoding/1,
             '$consult_text'/1, '$main_goal'/1
@@ -10,7 +10,6 @@
 
 :- meta_predicate
     consult(:),
-    '[|]'(:, +),
     ensure_loaded(:),
     load_files(:),
     load_files(:, +),
@@ -27,14 +26,10 @@
 :- dynamic after_load/2, '$main_goal'/1.
 
 %!  consult(:Files)
-%!  '[|]'(:File, +Files)
 %   Loads a file or a list of files, in place of what they defined before.
-%   The file `user` is the keyboard. A list as a goal does the same.
+%   The file `user` is the keyboard.
 consult(Files) :-
     load_each(Files, always, all).
-
-'[|]'(Module:File, Files) :-
-    consult(Module:[File|Files]).
 
 %!  ensure_loaded(:Files)
 %   Loads the files that have not been loaded yet.
