@@ -49,7 +49,29 @@ const QUOTES: [(&str, Quotes); 4] = [
     ("atom", Quotes::Atom),
 ];
 
+/// How the prompt shows answers.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum AnswerStyle {
+    #[default]
+    Prolog,
+    Table,
+    Csv,
+    Json,
+}
+
+impl AnswerStyle {
+    pub const NAMES: [(&str, AnswerStyle); 4] = [
+        ("prolog", AnswerStyle::Prolog),
+        ("table", AnswerStyle::Table),
+        ("csv", AnswerStyle::Csv),
+        ("json", AnswerStyle::Json),
+    ];
+}
+
+impl State for AnswerStyle {}
+
 const SETTINGS: &[Setting] = &[
+    choice!("answer_style", AnswerStyle::NAMES, |machine| *machine.states.get::<AnswerStyle>()),
     choice!("double_quotes", QUOTES, |machine| machine.syntax.double_quotes),
     choice!("back_quotes", QUOTES, |machine| machine.syntax.back_quotes),
     choice!("unknown", [("error", false), ("fail", true), ("warning", true)], |machine| machine

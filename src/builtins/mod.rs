@@ -24,6 +24,7 @@ mod messages;
 mod numbers;
 mod operators;
 mod option_lists;
+mod plot;
 mod reading;
 mod reflection;
 mod stream_arguments;
@@ -36,7 +37,7 @@ mod terms;
 mod text;
 mod writing;
 
-pub use flags::set_flag;
+pub use flags::{AnswerStyle, set_flag};
 pub use messages::describe;
 pub use system::Clocks;
 
@@ -60,6 +61,7 @@ pub const TABLES: &[&[Builtin]] = &[
     messages::TABLE,
     numbers::TABLE,
     operators::TABLE,
+    plot::TABLE,
     reading::TABLE,
     reflection::TABLE,
     stream_properties::TABLE,

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
+use super::notebook;
+use crate::builtins::AnswerStyle;
 use crate::load::files::{ENDINGS, find};
 use crate::load::reports::Consequence;
 
@@ -16,6 +18,7 @@ pub struct Arguments {
     pub toplevel: Option<String>,
     pub query: Option<String>,
     pub limit: Option<usize>,
+    pub style: Option<AnswerStyle>,
     pub stack_limit: Option<usize>,
     pub on_error: Consequence,
     pub on_warning: Consequence,
@@ -60,7 +63,7 @@ fn command() -> Command {
                 .num_args(0..)
                 .action(ArgAction::Append)
                 .value_parser(clap::value_parser!(PathBuf))
-                .help("Programs to load"),
+                .help("Programs to load, or a SWISH notebook to run"),
             Arg::new("query")
                 .long("query")
                 .value_name("GOAL")
@@ -70,9 +73,13 @@ fn command() -> Command {
             Arg::new("limit")
                 .long("limit")
                 .value_name("N")
-                .requires("query")
                 .value_parser(parse_limit)
-                .help("Stop --query after N answers"),
+                .help("Stop each query after N answers"),
+            Arg::new("format")
+                .long("format")
+                .value_name("STYLE")
+                .value_parser(AnswerStyle::NAMES.map(|(name, _)| name))
+                .help("How to show answers"),
             repeated("goals", 'g', "GOAL")
                 .allow_hyphen_values(true)
                 .help("Run a goal after loading"),
@@ -153,7 +160,9 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
             has_file |= matches!(&*text, "-s" | "-l");
             at += usize::from(takes_value(&text));
         } else if has_file
-            && !path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending == *known))
+            && !path.extension().is_some_and(|ending| {
+                ending == notebook::ENDING || ENDINGS.iter().any(|known| ending == *known)
+            })
         {
             return (at, at);
         } else if is_script(path) {
@@ -195,6 +204,11 @@ fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Ve
     matches.get_many(name).into_iter().flatten().cloned().collect()
 }
 
+fn chosen<T: Copy>(matches: &ArgMatches, option: &str, choices: &[(&str, T)]) -> Option<T> {
+    let given = matches.get_one::<String>(option)?;
+    choices.iter().find(|(name, _)| given == name).map(|&(_, meaning)| meaning)
+}
+
 impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Arguments, Stop> {
         let (command, words) = (command(), Vec::from_iter(words));
@@ -213,20 +227,15 @@ impl Arguments {
                 .into_iter()
                 .flat_map(|name| all::<PathBuf>(&matches, name)),
         );
-        let consequence = |option| {
-            let given = matches.get_one::<String>(option);
-            Consequence::NAMES
-                .into_iter()
-                .find(|(name, _)| given.is_some_and(|given| given == name))
-                .unwrap_or_default()
-                .1
-        };
+        let consequence =
+            |option| chosen(&matches, option, &Consequence::NAMES).unwrap_or_default();
         Ok(Arguments {
             files: files.iter().map(|file| existing(file)).collect::<Result<_, _>>()?,
             goals: all(&matches, "goals"),
             toplevel: matches.get_one("toplevel").cloned(),
             query: matches.get_one("query").cloned(),
             limit: matches.get_one("limit").copied(),
+            style: chosen(&matches, "format", &AnswerStyle::NAMES),
             stack_limit: matches.get_one("stack-limit").copied(),
             on_error: consequence("on-error"),
             on_warning: consequence("on-warning"),

@@ -2,17 +2,23 @@
 //!
 //! Only this folder knows of terminals and of the process's exit.
 
+mod answers;
 mod arguments;
 mod editor;
+mod notebook;
+mod notebook_run;
 mod prompt;
 mod render;
+mod rows;
+mod status;
 mod terminal;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::builtins::set_flag;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
 use crate::term::Atom;
@@ -26,46 +32,76 @@ const INTERRUPTED: i32 = 130;
 
 /// Runs the `hornbook` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = match Arguments::parse(std::env::args_os()) {
-        Ok(arguments) => arguments,
-        Err(arguments::Stop::Asked(text)) => return say(&mut std::io::stdout(), &text, 0),
+    let status = match Arguments::parse(std::env::args_os()) {
+        Ok(arguments) => run_command(&arguments),
+        Err(arguments::Stop::Asked(text)) => say(&mut std::io::stdout(), &text, 0),
         Err(arguments::Stop::Wrong(line)) => {
-            return say(&mut std::io::stderr(), &format!("hornbook: {line}"), FAILED);
+            say(&mut std::io::stderr(), &format!("hornbook: {line}"), FAILED)
         }
     };
+    ExitCode::from(status as u8)
+}
+
+fn say(stream: &mut dyn Write, text: &str, status: i32) -> i32 {
+    // A closed pipe ends the command quietly.
+    let _ = writeln!(stream, "{}", text.trim_end());
+    status
+}
+
+fn run_command(arguments: &Arguments) -> i32 {
     let terminal = Terminal::new();
-    let mut session = Session::with_console(Box::new(terminal.clone()));
-    if terminal.has_keyboard() {
-        // Without the handler, Ctrl-C ends the process, which is all that can then be done.
-        let _ = signal_hook::flag::register(
-            signal_hook::consts::SIGINT,
-            session.machine.interrupt.clone(),
-        );
-    }
-    let (Ok(mut status) | Err(mut status)) = run(&mut session, &terminal, &arguments);
+    let is_notebook = |file: &PathBuf| {
+        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(notebook::ENDING))
+    };
+    let has_goals =
+        arguments.query.is_some() || arguments.toplevel.is_some() || !arguments.goals.is_empty();
+    let status = if !arguments.files.iter().any(is_notebook) {
+        run_program(&terminal, arguments)
+    } else if has_goals || !arguments.files.iter().all(is_notebook) {
+        say(
+            &mut std::io::stderr(),
+            "hornbook: a notebook runs by itself, with no other program or goal",
+            FAILED,
+        )
+    } else {
+        arguments
+            .files
+            .iter()
+            .map(|file| notebook_run::run(file, &terminal, arguments))
+            .max()
+            .unwrap_or(0)
+    };
+    terminal.stop_status_line();
+    status
+}
+
+fn run_program(terminal: &Terminal, arguments: &Arguments) -> i32 {
+    let mut session = new_session(terminal, arguments);
+    let (Ok(mut status) | Err(mut status)) = run(&mut session, terminal, arguments);
     if let Err(error) = session.machine.streams.flush_all() {
         let error = session.describe(error);
         status = status.max(status_after(&mut session, error));
     }
     // The operating system frees a large program faster than dropping it would.
     std::mem::forget(session);
-    ExitCode::from(status as u8)
+    status
 }
 
-fn say(stream: &mut dyn Write, text: &str, status: i32) -> ExitCode {
-    // A closed pipe ends the command quietly.
-    let _ = writeln!(stream, "{}", text.trim_end());
-    ExitCode::from(status as u8)
+fn report_interrupt(session: &mut Session) {
+    let streams = &mut session.machine.streams;
+    streams.reset_current();
+    // The terminal has echoed `^C` on the current line.
+    let _ = streams.write_user_output("\n");
+    streams.report(Diagnostic::new(Severity::Note, "interrupted", "Stopped."));
 }
 
 /// Gives the exit status, as an error if the command ended before its last step.
 fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Result<i32, i32> {
-    configure(session, arguments);
     let has_prompt = arguments.query.is_none()
         && arguments.toplevel.as_deref().is_none_or(|goal| goal == "prolog");
     for file in &arguments.files {
         match session.consult_file(file) {
-            Err(Error::Interrupted) if has_prompt => prompt::report_interrupt(session),
+            Err(Error::Interrupted) if has_prompt => report_interrupt(session),
             Err(error @ Error::Exception(_)) => {
                 return Err(status_after(session, error).min(FAILED));
             }
@@ -82,14 +118,17 @@ fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Res
         return Ok(session.machine.states.get::<Reports>().status());
     }
     match (&arguments.query, &arguments.toplevel) {
-        (Some(query), _) => Ok(prompt::answer_once(session, query, arguments.limit)),
+        (Some(query), _) => Ok(prompt::answer_once(session, terminal, query, arguments.limit)),
         (None, Some(goal)) if !has_prompt => run_goal(session, "-t", goal).map(|()| 0),
-        _ => Ok(prompt::converse(session, terminal, arguments.is_quiet)),
+        _ => Ok(prompt::converse(session, terminal, arguments)),
     }
 }
 
-fn configure(session: &mut Session, arguments: &Arguments) {
+fn new_session(terminal: &Terminal, arguments: &Arguments) -> Session {
+    let mut session = Session::with_console(Box::new(terminal.clone()));
     let machine = &mut *session.machine;
+    terminal.attach(machine);
+    *machine.states.get() = arguments.style.unwrap_or_default();
     let reports = machine.states.get::<Reports>();
     (reports.on_error, reports.on_warning, reports.is_quiet) =
         (arguments.on_error, arguments.on_warning, arguments.is_quiet);
@@ -97,6 +136,7 @@ fn configure(session: &mut Session, arguments: &Arguments) {
     let words: Vec<_> = arguments.argv.iter().map(|word| machine.heap.atom(word)).collect();
     let flag = [machine.heap.atom("argv"), machine.heap.list(&words)];
     set_flag(machine, &flag).expect("argv takes any list");
+    session
 }
 
 /// Shows what cut a step short, and gives the status to leave with.

@@ -1,12 +1,12 @@
-//! The `?-` prompt: reads queries, and shows their answers one at a time.
+//! The `?-` prompt: reads queries, and has them answered.
 
 use std::sync::atomic::Ordering;
 
-use console::Style;
-
+use super::answers::{Appetite, show_answers};
+use super::arguments::Arguments;
 use super::terminal::Terminal;
-use super::{FAILED, status_after};
-use crate::diagnostic::{Diagnostic, Severity};
+use super::{FAILED, report_interrupt, status_after};
+use crate::builtins::AnswerStyle;
 use crate::engine::Machine;
 use crate::load::libraries::{Libraries, Visibility};
 use crate::load::reports::Reports;
@@ -20,17 +20,9 @@ const BANNER: &str = concat!(
     "After an answer, press ; for the next, a for all the rest, or Enter to stop.\n\n"
 );
 
-/// How many more answers are wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Appetite {
-    AskEachTime,
-    All,
-    AtMost(usize),
-}
-
 /// Answers queries until the input ends or the program halts, and gives the exit status.
-pub fn converse(session: &mut Session, terminal: &Terminal, is_quiet: bool) -> i32 {
-    let mut greeting = if terminal.has_keyboard() && !is_quiet { BANNER } else { "" };
+pub fn converse(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> i32 {
+    let mut greeting = if terminal.has_keyboard() && !arguments.is_quiet { BANNER } else { "" };
     loop {
         let text = session
             .machine
@@ -44,8 +36,9 @@ pub fn converse(session: &mut Session, terminal: &Terminal, is_quiet: bool) -> i
             Err(error) => return status_after(session, error),
         };
         session.machine.interrupt.store(false, Ordering::Relaxed);
-        let appetite = if terminal.has_keyboard() { Appetite::AskEachTime } else { Appetite::All };
-        match show_answers(session, &text, appetite, terminal.has_colour()) {
+        let unlimited = if terminal.has_keyboard() { Appetite::Ask } else { Appetite::All };
+        match answer(session, terminal, &text, arguments.limit.map_or(unlimited, Appetite::AtMost))
+        {
             Ok(_) => {}
             Err(Error::Halted(status)) => return status,
             Err(Error::Interrupted) => {
@@ -57,25 +50,34 @@ pub fn converse(session: &mut Session, terminal: &Terminal, is_quiet: bool) -> i
                 session.machine.streams.report(diagnostic);
             }
         }
-        greeting = "\n";
+        let is_for_scripts =
+            matches!(session.machine.states.get(), AnswerStyle::Csv | AnswerStyle::Json);
+        greeting = if is_for_scripts && !terminal.has_keyboard() { "" } else { "\n" };
     }
 }
 
 /// Does `--query`, and gives the exit status.
-pub fn answer_once(session: &mut Session, query: &str, limit: Option<usize>) -> i32 {
-    match show_answers(session, query, limit.map_or(Appetite::All, Appetite::AtMost), false) {
-        Ok(0) => FAILED,
-        Ok(_) => session.machine.states.get::<Reports>().status(),
+pub fn answer_once(
+    session: &mut Session,
+    terminal: &Terminal,
+    query: &str,
+    limit: Option<usize>,
+) -> i32 {
+    match answer(session, terminal, query, limit.map_or(Appetite::All, Appetite::AtMost)) {
+        Ok(true) => session.machine.states.get::<Reports>().status(),
+        Ok(false) => FAILED,
         Err(error) => status_after(session, error),
     }
 }
 
-pub fn report_interrupt(session: &mut Session) {
-    let streams = &mut session.machine.streams;
-    streams.reset_current();
-    // The terminal has echoed `^C` on the current line.
-    let _ = streams.write_user_output("\n");
-    streams.report(Diagnostic::new(Severity::Note, "interrupted", "Stopped."));
+fn answer(
+    session: &mut Session,
+    terminal: &Terminal,
+    query: &str,
+    appetite: Appetite,
+) -> Result<bool, Error> {
+    let style = *session.machine.states.get::<AnswerStyle>();
+    show_answers(session.query(query), terminal, style, appetite)
 }
 
 fn read_query(session: &mut Session, terminal: &Terminal) -> term::Result<Option<String>> {
@@ -111,76 +113,4 @@ fn predicate_names(machine: &mut Machine) -> Vec<String> {
     names.sort_unstable();
     names.dedup();
     names
-}
-
-/// Runs a query and prints its answers. Gives how many there were.
-fn show_answers(
-    session: &mut Session,
-    query: &str,
-    mut appetite: Appetite,
-    in_colour: bool,
-) -> Result<usize, Error> {
-    let bold = Style::new().bold().force_styling(in_colour);
-    let mut answers = session.query(query);
-    let mut count = 0;
-    let shown = loop {
-        let Some(answer) = answers.next().transpose()? else {
-            break write_on_fresh_line(
-                answers.machine(),
-                &format!("{}\n", bold.red().apply_to("false.")),
-            );
-        };
-        count += 1;
-        let text = answer.to_string();
-        let text = if text == "true" { bold.apply_to(text).to_string() } else { text };
-        let machine = answers.machine();
-        match write_on_fresh_line(machine, &text)
-            .and_then(|()| end_answer(machine, answer.is_last(), &mut appetite))
-        {
-            Ok(true) => {}
-            ended => break ended.map(|_| ()),
-        }
-    };
-    drop(answers);
-    shown.map(|()| count).map_err(|error| session.describe(error))
-}
-
-fn write_on_fresh_line(machine: &mut Machine, text: &str) -> term::Result<()> {
-    if machine.streams.user_output_column() > 0 {
-        machine.streams.write_user_output("\n")?;
-    }
-    machine.streams.write_user_output(text)
-}
-
-/// Writes what follows an answer, and tells whether to look for another.
-fn end_answer(machine: &mut Machine, is_last: bool, appetite: &mut Appetite) -> term::Result<bool> {
-    if is_last {
-        return machine.streams.write_user_output(".\n").map(|()| false);
-    }
-    machine.streams.write_user_output(" ")?;
-    let wants_more = match appetite {
-        Appetite::All => true,
-        Appetite::AtMost(left) => {
-            *left -= 1;
-            *left > 0
-        }
-        Appetite::AskEachTime => ask(machine, appetite)?,
-    };
-    machine.streams.write_user_output(if wants_more { ";\n" } else { ".\n" }).map(|()| wants_more)
-}
-
-fn ask(machine: &mut Machine, appetite: &mut Appetite) -> term::Result<bool> {
-    loop {
-        match machine.streams.console().read_key() {
-            Ok(Some(';' | ' ' | '\t' | 'n' | 'r')) => return Ok(true),
-            Ok(Some('a') | None) => {
-                *appetite = Appetite::All;
-                return Ok(true);
-            }
-            Ok(Some('\r' | '\n' | '.' | 'c' | '\u{4}' | '\u{1b}')) | Err(_) => return Ok(false),
-            Ok(Some(_)) => machine.streams.write_user_output(
-                "\n% Press ; for the next answer, a for all the rest, or Enter to stop. ",
-            )?,
-        }
-    }
 }

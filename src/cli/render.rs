@@ -29,7 +29,7 @@ struct Excerpt {
 
 /// Control characters in a program must not reach the terminal. Each stand-in is one byte per
 /// byte, so that spans still fit.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -4,13 +4,17 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use console::{Key, Term};
 use rustyline::error::ReadlineError;
 
 use super::editor::{Editor, history_path, new_editor};
 use super::render::render;
+use super::status::StatusLine;
 use crate::diagnostic::Diagnostic;
+use crate::engine::Machine;
 use crate::host::{Channel, Console, StandardConsole};
 
 /// Clones are one terminal: the machine has one, and the prompt another.
@@ -25,27 +29,78 @@ struct Shared {
     editor: Option<Editor>,
     /// The lines of a pasted block that have not been asked for yet.
     pasted: VecDeque<String>,
-    /// What is on the screen's current line, which the editor has to draw again.
-    unfinished_line: String,
+    status: StatusLine,
+    /// Set by Ctrl-C.
+    interrupt: Arc<AtomicBool>,
+    route: Route,
+}
+
+/// Where a program's output goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    Usual,
+    ToErrors,
+    /// Its messages are dropped too.
+    Nowhere,
+}
+
+fn can_redraw(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
 }
 
 fn allows_colour(stream: &impl IsTerminal) -> bool {
-    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    stream.is_terminal()
-        && !is_refused
-        && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+    can_redraw(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 impl Terminal {
     pub fn new() -> Terminal {
-        Terminal(Rc::new(RefCell::new(Shared {
+        let shared = Shared {
             output: BufWriter::with_capacity(1 << 15, io::stdout()),
             has_keyboard: io::stdin().is_terminal(),
             has_screen: io::stdout().is_terminal(),
             editor: None,
             pasted: VecDeque::new(),
-            unfinished_line: String::new(),
-        })))
+            status: StatusLine::default(),
+            interrupt: Arc::default(),
+            route: Route::Usual,
+        };
+        if shared.has_keyboard {
+            // Without the handler, Ctrl-C ends the process, which is all that can then be done.
+            let _ =
+                signal_hook::flag::register(signal_hook::consts::SIGINT, shared.interrupt.clone());
+        }
+        if shared.has_screen && can_redraw(&io::stderr()) {
+            shared.status.start(allows_colour(&io::stderr()));
+        }
+        Terminal(Rc::new(RefCell::new(shared)))
+    }
+
+    /// Makes this the machine that Ctrl-C stops and that the status line follows.
+    pub fn attach(&self, machine: &mut Machine) {
+        let shared = self.0.borrow();
+        machine.interrupt = shared.interrupt.clone();
+        shared.status.follow(&machine.progress);
+    }
+
+    pub fn stop_status_line(&self) {
+        self.0.borrow().status.set_running(false);
+    }
+
+    pub fn routed<T>(&self, route: Route, run: impl FnOnce() -> T) -> T {
+        let before = std::mem::replace(&mut self.0.borrow_mut().route, route);
+        let result = run();
+        self.0.borrow_mut().route = before;
+        result
+    }
+
+    /// Waits for the user, which is not time that the query takes.
+    fn waiting<T>(&mut self, wait: impl FnOnce(&mut Shared) -> io::Result<T>) -> io::Result<T> {
+        let shared = &mut *self.0.borrow_mut();
+        shared.output.flush()?;
+        shared.status.set_running(false);
+        let result = wait(shared);
+        shared.status.set_running(true);
+        result
     }
 
     /// Whether a person is typing, and not a pipe or a file.
@@ -93,18 +148,11 @@ impl Shared {
         Ok(self.editor.insert(editor))
     }
 
-    fn note_on_screen(&mut self, text: &str) {
-        match text.rsplit_once('\n') {
-            Some((_, last)) => last.clone_into(&mut self.unfinished_line),
-            None => self.unfinished_line += text,
-        }
-    }
-
     fn edit_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
         if let Some(line) = self.pasted.pop_front() {
             return Ok(Some(line));
         }
-        let mut shown = std::mem::take(&mut self.unfinished_line);
+        let mut shown = std::mem::take(&mut self.status.cleared().unfinished_line);
         // The editor redraws only one row, so longer text stays where it is.
         if self.has_screen
             && console::measure_text_width(&shown) + 1 >= usize::from(Term::stdout().size().1)
@@ -125,22 +173,36 @@ impl Shared {
     }
 }
 
+fn read_key(term: &Term) -> io::Result<char> {
+    loop {
+        return Ok(match term.read_key_raw()? {
+            Key::Char(character) => character,
+            Key::Enter => '\r',
+            Key::Tab => '\t',
+            Key::Escape => '\u{1b}',
+            Key::Backspace => '\u{7f}',
+            Key::CtrlC => return Err(io::ErrorKind::Interrupted.into()),
+            _ => continue,
+        });
+    }
+}
+
 impl Console for Terminal {
     fn write(&mut self, channel: Channel, text: &str) -> io::Result<()> {
         let shared = &mut *self.0.borrow_mut();
-        if channel == Channel::Error {
-            shared.output.flush()?;
-            if shared.has_screen && io::stderr().is_terminal() {
-                shared.note_on_screen(text);
-            }
-            return io::stderr().write_all(text.as_bytes());
+        let is_error = channel == Channel::Error || shared.route == Route::ToErrors;
+        if shared.route == Route::Nowhere {
+            return Ok(());
+        }
+        let is_on_screen = shared.has_screen && (!is_error || io::stderr().is_terminal());
+        // Held until the text is out.
+        let mut screen = is_on_screen.then(|| shared.status.cleared());
+        screen.iter_mut().for_each(|screen| screen.note(text));
+        if is_error {
+            return shared.output.flush().and_then(|()| io::stderr().write_all(text.as_bytes()));
         }
         shared.output.write_all(text.as_bytes())?;
-        if shared.has_screen {
-            shared.note_on_screen(text);
-            shared.output.flush()?;
-        }
-        Ok(())
+        if is_on_screen { shared.output.flush() } else { Ok(()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -148,46 +210,33 @@ impl Console for Terminal {
     }
 
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
-        self.flush()?;
-        if self.has_keyboard() {
-            self.0.borrow_mut().edit_line(prompt)
-        } else {
-            StandardConsole.read_line(prompt)
-        }
+        self.waiting(|shared| {
+            if shared.has_keyboard {
+                shared.edit_line(prompt)
+            } else {
+                StandardConsole.read_line(prompt)
+            }
+        })
     }
 
     fn read_key(&mut self) -> io::Result<Option<char>> {
-        self.flush()?;
-        let Some(term) = [Term::stdout(), Term::stderr()]
+        let term = [Term::stdout(), Term::stderr()]
             .into_iter()
-            .find(|term| self.has_keyboard() && term.is_term())
-        else {
-            return Ok(None);
-        };
-        loop {
-            return Ok(Some(match term.read_key_raw()? {
-                Key::Char(character) => character,
-                Key::Enter => '\r',
-                Key::Tab => '\t',
-                Key::Escape => '\u{1b}',
-                Key::Backspace => '\u{7f}',
-                Key::CtrlC => return Err(io::ErrorKind::Interrupted.into()),
-                _ => continue,
-            }));
-        }
+            .find(|term| self.has_keyboard() && term.is_term());
+        self.waiting(|_| term.as_ref().map(read_key).transpose())
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
         let width = Term::stderr().size_checked().map(|(_, columns)| columns.into());
         let mut text = render(&diagnostic, allows_colour(&io::stderr()), width);
-        if width.is_some() && !self.0.borrow().unfinished_line.is_empty() {
+        if width.is_some() && !self.0.borrow().status.cleared().unfinished_line.is_empty() {
             text.insert(0, '\n');
         }
         // A message is still shown when the output cannot be written, and has nowhere else to go.
-        let _ = self.flush();
-        let _ = io::stderr().write_all(text.as_bytes());
-        if width.is_some() {
-            self.0.borrow_mut().unfinished_line.clear();
+        if self.flush().is_ok() {
+            let _ = self.write(Channel::Error, &text);
+        } else {
+            let _ = io::stderr().write_all(text.as_bytes());
         }
     }
 }

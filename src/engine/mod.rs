@@ -48,6 +48,7 @@ use rustc_hash::FxHashMap;
 pub use builtin::{Action, Builtin, ControlFn, Next};
 pub use database::{Database, Definition, Module, StoredClause};
 pub use dynamic::Cursor;
+pub use poll::Progress;
 pub use query::Outcome;
 pub use states::{State, States};
 
@@ -79,6 +80,8 @@ pub struct Machine {
     pub states: States,
     /// Set this, from a signal handler or another thread, to stop the running query.
     pub interrupt: Arc<AtomicBool>,
+    /// How far the machine has got, for another thread to show.
+    pub progress: Arc<Progress>,
     /// Whether calling an unknown predicate fails instead of raising an error.
     pub unknown_fails: bool,
     /// The source of the goal that raised the latest exception.
@@ -155,6 +158,7 @@ impl Machine {
             evaluator: Evaluator::default(),
             states: States::default(),
             interrupt: Arc::default(),
+            progress: Arc::default(),
             unknown_fails: false,
             error_place: None,
             memory: memory::Memory::default(),

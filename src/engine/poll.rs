@@ -6,7 +6,7 @@
 //! A woken goal may also have to run in the middle of a clause. The clause's live registers are
 //! then set aside in a frame, and the goal returns to the instruction that was about to run.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use super::choices::Kind;
 use super::stubs::{self, address_to_cell, cell_to_address, site_of};
@@ -21,6 +21,13 @@ pub const SLOT_COUNT: usize = 0;
 pub const RESUME_AT: usize = 1;
 const GUARD_LEVEL: usize = 2;
 const FIXED_SLOTS: usize = 3;
+
+/// Figures that each poll brings up to date.
+#[derive(Default)]
+pub struct Progress {
+    pub inferences: AtomicU64,
+    pub bytes: AtomicUsize,
+}
 
 impl Machine {
     /// How many predicates have been called. Goals that run in line are not counted.
@@ -52,6 +59,8 @@ impl Machine {
         }
         self.check_interrupt()?;
         if self.woken.is_empty() {
+            self.progress.inferences.store(self.inferences(), Ordering::Relaxed);
+            self.progress.bytes.store(self.memory_used().iter().sum(), Ordering::Relaxed);
             self.manage_memory(live)?;
             return Ok(next);
         }

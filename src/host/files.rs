@@ -8,6 +8,10 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     std::fs::read(path)
 }
 
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    std::fs::write(path, bytes)
+}
+
 pub fn is_file(path: &Path) -> bool {
     path.is_file()
 }

@@ -3,6 +3,7 @@
 //! Variables with the same value share it, as in `X = Y, Y = 1`. An unbound variable goes by the
 //! last name that the query has for it, and one with no name is `_`, or `_A` if it repeats.
 
+use std::cell::RefCell;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
@@ -38,47 +39,79 @@ impl Answer {
 
     /// Reads the answer that the machine has just found.
     pub(super) fn of(machine: &mut Machine, names: &[String]) -> Answer {
+        let wording = Wording::of(machine, names);
+        let (mut lines, mut bound) = (Vec::new(), FxHashMap::default());
+        for (group, cycles) in wording.groups.iter().zip(&wording.cycles) {
+            let mut equations: Vec<String> =
+                group.names.windows(2).map(|pair| format!("{} = {}", pair[0], pair[1])).collect();
+            if !group.value.is_var() {
+                let value = wording.value(machine, group.value);
+                equations.push(format!("{} = {value}", group.last_name()));
+                bound.extend(group.names.iter().map(|&name| (name, value.clone())));
+            }
+            let mut line = equations.join(", ");
+            for (number, (name, cycle)) in cycles.iter().enumerate() {
+                line += &format!(
+                    ",{}\n    {name} = {}",
+                    if number == 0 { " % where" } else { "" },
+                    wording.value(machine, *cycle)
+                );
+            }
+            lines.extend((!line.is_empty()).then_some(line));
+        }
+        lines.extend(wording.pending(machine));
+        let values = names
+            .iter()
+            .filter_map(|name| Some((name.clone(), bound.remove(name.as_str())?)))
+            .collect();
+        Answer { values, lines, is_last: !machine.has_alternatives() }
+    }
+}
+
+/// The terms of the answer that the machine has just found, and how to write them.
+pub struct Wording<'a> {
+    /// One for each of the query's variables.
+    pub values: Vec<Cell>,
+    goals: Vec<Cell>,
+    groups: Vec<Group<'a>>,
+    cycles: Vec<Vec<(String, Cell)>>,
+    options: RefCell<WriteOptions>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn of(machine: &mut Machine, names: &'a [String]) -> Wording<'a> {
         let kept = machine.heap.compound_at(machine.kept_term());
         let heap = &mut machine.heap;
         let values: Vec<Cell> = heap.args(heap.compound_at(heap.arg(kept, 1))).collect();
         let goals: Vec<Cell> = heap.elements(heap.arg(kept, 2)).collect();
         let goals: Vec<Cell> = goals.into_iter().map(|goal| without_modules(heap, goal)).collect();
         let groups = group(heap, names, &values);
-        let naming = Naming::new(heap, names, &groups, &goals);
+        let Naming { names, cycles } = Naming::new(heap, names, &groups, &goals);
+        let options =
+            WriteOptions { spaced: true, variable_names: names, ..WriteOptions::writeq() };
+        Wording { values, goals, groups, cycles, options: options.into() }
+    }
 
-        let mut options =
-            WriteOptions { spaced: true, variable_names: naming.names, ..WriteOptions::writeq() };
-        let mut text_of = |term, priority| {
-            let mut text = String::new();
-            options.priority = Some(priority);
-            write_term(&mut text, &machine.heap, &machine.syntax, term, &options);
-            text
-        };
-        let (mut lines, mut bound) = (Vec::new(), FxHashMap::default());
-        for (group, cycles) in groups.iter().zip(naming.cycles) {
-            let mut equations: Vec<String> =
-                group.names.windows(2).map(|pair| format!("{} = {}", pair[0], pair[1])).collect();
-            if !group.value.is_var() {
-                let value = text_of(group.value, 699);
-                equations.push(format!("{} = {value}", group.last_name()));
-                bound.extend(group.names.iter().map(|&name| (name, value.clone())));
-            }
-            let mut line = equations.join(", ");
-            for (number, (name, cycle)) in cycles.into_iter().enumerate() {
-                line += &format!(
-                    ",{}\n    {name} = {}",
-                    if number == 0 { " % where" } else { "" },
-                    text_of(cycle, 699)
-                );
-            }
-            lines.extend((!line.is_empty()).then_some(line));
-        }
-        lines.extend(goals.into_iter().map(|goal| text_of(goal, 999)));
-        let values = names
-            .iter()
-            .filter_map(|name| Some((name.clone(), bound.remove(name.as_str())?)))
-            .collect();
-        Answer { values, lines, is_last: !machine.has_alternatives() }
+    fn text(&self, machine: &Machine, term: Cell, priority: Option<u16>) -> String {
+        let (mut text, mut options) = (String::new(), self.options.borrow_mut());
+        options.priority = priority;
+        write_term(&mut text, &machine.heap, &machine.syntax, term, &options);
+        text
+    }
+
+    /// A term as it stands after `=`.
+    pub fn value(&self, machine: &Machine, term: Cell) -> String {
+        self.text(machine, term, Some(699))
+    }
+
+    /// A term with no brackets around it.
+    pub fn alone(&self, machine: &Machine, term: Cell) -> String {
+        self.text(machine, term, None)
+    }
+
+    /// The goals that still wait on the answer's variables.
+    pub fn pending(&self, machine: &Machine) -> Vec<String> {
+        self.goals.iter().map(|&goal| self.text(machine, goal, Some(999))).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use std::fmt;
 use std::path::Path;
 
 pub use answer::Answer;
+pub(crate) use answer::Wording;
 
 use crate::builtins;
 use crate::diagnostic::Diagnostic;
@@ -189,8 +190,21 @@ pub struct Answers<'a> {
 }
 
 impl Answers<'_> {
-    pub(crate) fn machine(&mut self) -> &mut Machine {
+    fn machine(&mut self) -> &mut Machine {
         &mut self.session.machine
+    }
+
+    /// The query's variables, in order.
+    pub(crate) fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Uses the machine's streams between two answers.
+    pub(crate) fn with_machine<T>(
+        &mut self,
+        act: impl FnOnce(&mut Machine) -> crate::term::Result<T>,
+    ) -> Result<T, Error> {
+        act(self.machine()).map_err(|error| self.session.describe(error))
     }
 
     /// Whether there is a first answer. It is not put into words.
@@ -234,7 +248,7 @@ impl Answers<'_> {
     }
 
     /// Looks for the next answer, and lets `read` see it while it is on the heap.
-    fn advance<T>(
+    pub(crate) fn advance<T>(
         &mut self,
         read: impl FnOnce(&mut Machine, &[String]) -> T,
     ) -> Option<Result<T, Error>> {

@@ -1,0 +1,232 @@
+//! What `library(plot)` draws with. This file reads and checks the terms; [`text`] draws for the
+//! terminal and [`svg`] for a file.
+
+mod svg;
+mod text;
+
+use std::path::Path;
+
+use super::option_lists::{expect_choice, options};
+use super::text::{any_text, expect_count, expect_text};
+use crate::engine::{Builtin, Machine};
+use crate::host::files;
+use crate::syntax::{WriteOptions, write_term};
+use crate::term::{Atom, Cell, Error, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det("$plot(+Kind, +Points, +Options)", plot, "Draws a line plot or a bar plot."),
+    Builtin::det("$board_plot(+Rows, +Columns, +Marks, +File)", board_plot, "Saves a chessboard."),
+];
+
+/// Beyond this, a board's squares would be smaller than a dot.
+const MOST_SQUARES_ACROSS: usize = 1000;
+
+#[derive(Default)]
+struct Plot {
+    has_bars: bool,
+    title: String,
+    x_label: String,
+    y_label: String,
+    is_log: bool,
+    /// On a log scale, each height is the logarithm. A bar's X is its position.
+    points: Vec<(f64, f64)>,
+    /// Each point's X and Y as they were given.
+    labels: Vec<(String, String)>,
+}
+
+fn bounds(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
+}
+
+impl Plot {
+    fn x_range(&self) -> (f64, f64) {
+        let (low, high) = bounds(self.points.iter().map(|point| point.0));
+        let margin = if self.has_bars || low == high { 0.5_f64.max(low.abs() / 1e3) } else { 0.0 };
+        (low - margin, high + margin)
+    }
+
+    /// Round numbers at equal distances, from below all the heights to above them.
+    fn y_ticks(&self) -> Vec<f64> {
+        let (mut low, mut high) = bounds(self.points.iter().map(|point| point.1));
+        if self.has_bars {
+            (low, high) =
+                if self.is_log { (low - 0.01, high) } else { (low.min(0.0), high.max(0.0)) };
+        }
+        // Heights that differ by less than this share are drawn as one.
+        let rough = ((high - low) / 5.0).max(high.abs() / 1e4);
+        let rough = if rough > 0.0 { rough } else { 1.0 };
+        let power = 10_f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .map(|digit| digit * power)
+            .into_iter()
+            .find(|&step| step >= rough)
+            .unwrap_or(10.0 * power);
+        let step = if self.is_log { step.max(1.0) } else { step };
+        let first = (low / step).floor() as i64;
+        (first..=((high / step).ceil() as i64).max(first + 1))
+            .map(|count| count as f64 * step)
+            .collect()
+    }
+
+    fn y_text(&self, height: f64) -> String {
+        number_text(if self.is_log { 10_f64.powf(height) } else { height })
+    }
+
+    /// The height from which bars rise.
+    fn baseline(&self) -> f64 {
+        if self.is_log { self.y_ticks()[0] } else { 0.0 }
+    }
+
+    fn y_title(&self) -> String {
+        format!("{}{}", self.y_label, if self.is_log { " (log scale)" } else { "" })
+            .trim()
+            .to_owned()
+    }
+}
+
+/// A number for an axis: six digits at most, and none that say nothing.
+fn number_text(value: f64) -> String {
+    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-6..1e9).contains(&rounded.abs()) {
+        (rounded + 0.0).to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// Any term as one line of text.
+fn label(machine: &Machine, term: Cell) -> String {
+    let mut written = String::new();
+    match any_text(&machine.heap, term).filter(|_| term.is_atomic()) {
+        Some(text) => written += &text,
+        None => {
+            write_term(&mut written, &machine.heap, &machine.syntax, term, &WriteOptions::write())
+        }
+    }
+    written.replace(char::is_control, " ")
+}
+
+fn coordinate(machine: &Machine, term: Cell, is_log: bool) -> Result<f64> {
+    let value = machine
+        .heap
+        .as_number(term)
+        .ok_or_else(|| machine.heap.expected("number", term))?
+        .to_float();
+    match value {
+        _ if is_log && value > 0.0 && value.is_finite() => Ok(value.log10()),
+        _ if is_log => {
+            Err(Error::domain("positive_number", term).because("a log scale has no others"))
+        }
+        _ if value == 0.0 || (1e-30..1e30).contains(&value.abs()) => Ok(value),
+        _ => {
+            Err(Error::domain("plottable_number", term)
+                .because("use scale(log) beyond 1e30 or 1e-30"))
+        }
+    }
+}
+
+fn plot(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let has_bars = machine.heap.atom_text(args[0]) == Some("bar");
+    draw_plot(machine, has_bars, args[1], args[2])
+        .map_err(|error| error.blaming(if has_bars { "bar_plot" } else { "line_plot" }, 2))
+}
+
+fn draw_plot(
+    machine: &mut Machine,
+    has_bars: bool,
+    points: Cell,
+    option_list: Cell,
+) -> Result<bool> {
+    let (heap, mut plot, mut file) = (&machine.heap, Plot { has_bars, ..Plot::default() }, None);
+    for (name, value) in options(heap, option_list)? {
+        match &*name {
+            "title" => plot.title = label(machine, value),
+            "x_label" => plot.x_label = label(machine, value),
+            "y_label" => plot.y_label = label(machine, value),
+            "scale" => {
+                plot.is_log = expect_choice(
+                    heap,
+                    value,
+                    "linear_or_log",
+                    &[("linear", false), ("log", true)],
+                )?
+            }
+            "file" => file = Some(value),
+            _ => {
+                return Err(Error::domain("plot_option", &*name)
+                    .because("there are title, x_label, y_label, scale and file"));
+            }
+        }
+    }
+    for (position, point) in heap.expect_list(points)?.into_iter().enumerate() {
+        let [x, y] =
+            heap.matches(point, Atom::MINUS).ok_or_else(|| heap.expected("pair", point))?;
+        let across = if has_bars { position as f64 } else { coordinate(machine, x, false)? };
+        plot.points.push((across, coordinate(machine, y, plot.is_log)?));
+        let y_text =
+            heap.as_number(y).filter(|_| y.as_int().is_none()).map(|y| number_text(y.to_float()));
+        plot.labels.push((label(machine, x), y_text.unwrap_or_else(|| label(machine, y))));
+    }
+    if plot.points.is_empty() {
+        return Err(Error::domain("non_empty_list", points));
+    }
+    match file {
+        Some(file) => save(machine, file, svg::plot(&plot)),
+        None => machine
+            .streams
+            .port(machine.streams.current_output())
+            .write(&text::plot(&plot))
+            .map(|()| true),
+    }
+}
+
+fn save(machine: &Machine, file: Cell, picture: svg::Drawn) -> Result<bool> {
+    let picture =
+        picture.map_err(|error| Error::representation("svg").because(error.to_string()))?;
+    let written = files::write(Path::new(&*expect_text(&machine.heap, file)?), picture.as_bytes());
+    written
+        .map(|()| true)
+        .map_err(|error| Error::permission("open", "source_sink", file).because(error.to_string()))
+}
+
+/// A row and a column, from 0.
+type Square = (i32, i32);
+
+enum Mark {
+    Text(Square, String),
+    Note(Square, String),
+    Path(Vec<Square>),
+}
+
+fn board_plot(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let heap = &machine.heap;
+    let within = |term, most| match expect_count(heap, term)? {
+        number if (1..=most).contains(&number) => Ok(number),
+        _ => Err(Error::domain(&format!("number_from_1_to_{most}"), term)),
+    };
+    let (rows, columns) =
+        (within(args[0], MOST_SQUARES_ACROSS)?, within(args[1], MOST_SQUARES_ACROSS)?);
+    let square = |term| match heap.expect_list(term)?[..] {
+        [row, column] => Ok((within(row, rows)? as i32 - 1, within(column, columns)? as i32 - 1)),
+        _ => Err(Error::type_error("row_and_column", term)),
+    };
+    let mark =
+        |term| {
+            let mark = heap.expect_callable(term)?;
+            match (heap.atoms.text(mark.name), &Vec::from_iter(heap.args(mark))[..]) {
+                ("text", &[at, text]) => Ok(Mark::Text(square(at)?, label(machine, text))),
+                ("note", &[at, text]) => Ok(Mark::Note(square(at)?, label(machine, text))),
+                ("path", &[squares]) => heap
+                    .expect_list(squares)?
+                    .into_iter()
+                    .map(square)
+                    .collect::<Result<_>>()
+                    .map(Mark::Path),
+                _ => Err(Error::domain("board_mark", term)
+                    .because("there are text/2, note/2 and path/1")),
+            }
+        };
+    let marks: Vec<Mark> =
+        heap.expect_list(args[2])?.into_iter().map(mark).collect::<Result<_>>()?;
+    save(machine, args[3], svg::board(rows as i32, columns as i32, &marks))
+}

@@ -1,0 +1,104 @@
+//! Plots and boards as SVG.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::{Mark, Plot, Square, number_text};
+
+/// The text of a picture.
+pub type Drawn = Result<String, Box<dyn std::error::Error>>;
+
+const FONT: &str = "sans-serif";
+const INK: RGBColor = RGBColor(31, 97, 171);
+const GRID: RGBColor = RGBColor(225, 225, 225);
+const SQUARES: [RGBColor; 2] = [RGBColor(244, 232, 208), RGBColor(205, 173, 133)];
+
+pub fn plot(plot: &Plot) -> Drawn {
+    let mut svg = String::new();
+    {
+        let area = SVGBackend::with_string(&mut svg, (640, 420)).into_drawing_area();
+        area.fill(&WHITE)?;
+        let (ticks, (left, right)) = (plot.y_ticks(), plot.x_range());
+        let mut chart = ChartBuilder::on(&area)
+            .caption(&plot.title, (FONT, 24))
+            .margin(20)
+            .x_label_area_size(50)
+            .y_label_area_size(85)
+            .build_cartesian_2d(left..right, ticks[0]..ticks[ticks.len() - 1])?;
+        let x_text = |&x: &f64| match plot.labels.get(x.round() as usize) {
+            _ if !plot.has_bars => number_text(x),
+            Some((label, _)) if (x - x.round()).abs() < 1e-6 => label.clone(),
+            _ => String::new(),
+        };
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(GRID)
+            .x_labels(if plot.has_bars { plot.points.len().min(24) + 1 } else { 10 })
+            .y_labels(ticks.len())
+            .x_label_formatter(&x_text)
+            .y_label_formatter(&|&y| plot.y_text(y))
+            .x_desc(&plot.x_label)
+            .y_desc(plot.y_title())
+            .label_style((FONT, 16))
+            .draw()?;
+        if plot.has_bars {
+            let base = plot.baseline();
+            let bar = |&(x, y): &(f64, f64)| {
+                Rectangle::new([(x - 0.35, base), (x + 0.35, y)], INK.filled())
+            };
+            chart.draw_series(plot.points.iter().map(bar))?;
+        } else {
+            let dot = if plot.points.len() <= 60 { 3 } else { 0 };
+            chart.draw_series(
+                LineSeries::new(plot.points.clone(), INK.filled().stroke_width(2)).point_size(dot),
+            )?;
+        }
+        area.present()?;
+    }
+    Ok(svg)
+}
+
+pub fn board(rows: i32, columns: i32, marks: &[Mark]) -> Drawn {
+    let side = (960 / rows.max(columns)).clamp(32, 48);
+    let corner = |(row, column): Square| (column * side, row * side);
+    let inside = |square, offset| (corner(square).0 + offset, corner(square).1 + offset);
+    let mut svg = String::new();
+    {
+        let area =
+            SVGBackend::with_string(&mut svg, ((columns * side) as u32, (rows * side) as u32))
+                .into_drawing_area();
+        area.fill(&SQUARES[0])?;
+        for square in (0..rows)
+            .flat_map(|row| (1 - row % 2..columns).step_by(2).map(move |column| (row, column)))
+        {
+            area.draw(&Rectangle::new(
+                [corner(square), inside(square, side)],
+                SQUARES[1].filled(),
+            ))?;
+        }
+        for mark in marks {
+            match mark {
+                Mark::Text(square, text) => {
+                    let style =
+                        TextStyle::from((FONT, side)).pos(Pos::new(HPos::Center, VPos::Center));
+                    area.draw_text(text, &style, inside(*square, side / 2))?;
+                }
+                Mark::Note(square, text) => {
+                    area.draw_text(text, &(FONT, side / 3).into(), inside(*square, 3))?
+                }
+                Mark::Path(squares) => {
+                    let centres: Vec<_> =
+                        squares.iter().map(|&square| inside(square, side / 2)).collect();
+                    area.draw(&PathElement::new(centres.clone(), INK.stroke_width(2)))?;
+                    centres
+                        .into_iter()
+                        .try_for_each(|centre| area.draw(&Circle::new(centre, 3, INK.filled())))?;
+                }
+            }
+        }
+        area.present()?;
+    }
+    Ok(svg)
+}
