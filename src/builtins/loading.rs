@@ -137,6 +137,9 @@ fn export(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn locate(machine: &mut Machine, file: Cell) -> Result<PathBuf> {
+    if let Some(path) = crate::load::puzzles::locate(&machine.heap, file)? {
+        return Ok(path);
+    }
     let name = files::path_text(&machine.heap, file)?;
     let beside = machine.states.get::<Loads>().open.last().and_then(|load| load.path());
     let found = files::find(&name, beside.map(PathBuf::as_path))

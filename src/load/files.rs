@@ -85,6 +85,9 @@ pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
 
 /// Reads a source file. Messages call it by its path from the working folder, if it is under that.
 pub fn read(path: &Path) -> Result<Rc<Source>> {
+    if let Some(text) = super::puzzles::text(path) {
+        return Ok(Source::new(path.to_string_lossy(), text));
+    }
     let name = path.strip_prefix(files::absolute(Path::new("."))).unwrap_or(path).to_string_lossy();
     let unreadable = |error: std::io::Error| {
         Error::permission("open", "source_sink", &*name).because(error.to_string())

@@ -13,6 +13,7 @@ pub mod files;
 pub mod grammar;
 pub mod libraries;
 mod protected;
+pub mod puzzles;
 pub mod reports;
 pub mod scope;
 
