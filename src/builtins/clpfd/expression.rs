@@ -343,7 +343,7 @@ impl Bridge<'_> {
 
     /// Takes the newest summands off the stack, and gives a variable that equals their part.
     fn name_part(&mut self, part: Part) -> Attempt<Var> {
-        let mut summands = self.scratch.summands.split_off(part.start);
+        let summands = self.scratch.summands.split_off(part.start);
         match &summands[..] {
             [] => return Ok(self.solver.store.constant(&part.constant)),
             [only] if only.coefficient == Int::ONE && part.constant.is_zero() => {
@@ -352,9 +352,16 @@ impl Bridge<'_> {
             _ => {}
         }
         let var = self.solver.store.new_var();
-        summands.push(Summand { coefficient: Int::MINUS_ONE, var });
-        self.solver
-            .post_linear(Linear::new(summands, Relation::Equal, -&part.constant), Var::TRUE)?;
+        let mut linear = Linear::new(summands, Relation::Equal, -&part.constant);
+        linear.written = match (&linear.summands[..], linear.as_difference()) {
+            ([only], _) if only.coefficient == Int::ONE => {
+                Some([only.var, self.solver.store.constant(&part.constant), var])
+            }
+            (_, Some((x, y))) if part.constant.is_zero() => Some([var, y, x]),
+            _ => None,
+        };
+        linear.summands.push(Summand { coefficient: Int::MINUS_ONE, var });
+        self.solver.post_linear(linear, Var::TRUE)?;
         Ok(var)
     }
 }

@@ -129,14 +129,12 @@ impl Function {
         }
         if operation.divides() {
             store.remove(y, 0)?;
-            let has_no_rest = x == y || store.range(y) == (1, 1);
-            match operation {
-                Modulo | Remainder if has_no_rest => store.assign(result, &Int::ZERO)?,
-                _ if x == y => store.assign(result, &Int::ONE)?,
-                _ if has_no_rest => store.equate(x, result)?,
-                _ => {}
-            }
-            if has_no_rest && store.is_fixed(result) && !store.is_fixed(x) {
+            if x == y || store.range(y) == (1, 1) {
+                match operation {
+                    Modulo | Remainder => store.assign(result, &Int::ZERO)?,
+                    _ if x == y => store.assign(result, &Int::ONE)?,
+                    _ => return nonlinear::copy(store, x, result),
+                }
                 return Ok(Outcome::Entailed);
             }
         }
@@ -146,7 +144,7 @@ impl Function {
             Quotient | FloorQuotient => nonlinear::quotient(store, self)?,
             Modulo | Remainder => nonlinear::remainder(store, self)?,
             Power => return nonlinear::power(store, self),
-            Minimum | Maximum => nonlinear::extreme(store, self)?,
+            Minimum | Maximum => return nonlinear::extreme(store, self),
             Absolute => return nonlinear::absolute(store, x, result),
             _ => {}
         }

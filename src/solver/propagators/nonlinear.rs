@@ -10,7 +10,7 @@ type Bounds = (Int, Int);
 const MAX_BOUND_BITS: usize = 1 << 16;
 
 /// How many values are tried at each end of a domain where no formula gives the bound.
-const MAX_TRIALS: usize = 1000;
+const MAX_TRIALS: usize = 500;
 
 /// The least and the greatest of some values. With none, bounds that hold nothing.
 fn hull(values: impl IntoIterator<Item = Int>) -> Bounds {
@@ -38,11 +38,21 @@ fn by_sign(dividend: Bounds, divisor: Bounds) -> impl Iterator<Item = (Bounds, B
     cases.map(|(dividend, (low, high))| (dividend, (low.max(Int::ONE), high)))
 }
 
+/// The result is just one of the arguments. Once the two are merged, nothing is left to say.
+pub fn copy(store: &mut Store, argument: Var, result: Var) -> Step<Outcome> {
+    store.equate(argument, result)?;
+    Ok(if argument == result || store.is_fixed(result) {
+        Outcome::Entailed
+    } else {
+        Outcome::Stable
+    })
+}
+
 pub fn product(store: &mut Store, x: Var, y: Var, z: Var) -> Step<Outcome> {
     for (factor, other) in [(x, y), (y, x)] {
         match store.range(factor) {
             (0, 0) => return store.assign(z, &Int::ZERO).map(|()| Outcome::Entailed),
-            (1, 1) => return store.equate(other, z).map(|()| Outcome::Open),
+            (1, 1) => return copy(store, other, z),
             _ => {}
         }
     }
@@ -113,20 +123,34 @@ fn scale_holes(store: &mut Store, x: Var, scale: &Int, z: Var) -> Step {
     Ok(())
 }
 
-/// Drops values from both ends of `var` while they give a result that is not allowed.
-fn trim(store: &mut Store, function: &Function, var: Var) -> Step {
+/// Drops the values at each end of the divisor that give a known dividend no allowed result.
+/// An end with too many of them is left as it is, since going on could take for ever.
+fn trim_divisor(store: &mut Store, function: &Function) -> Step {
     let Function { operation, x, y, result, .. } = *function;
-    for end in [Store::min, Store::max] {
-        for _ in 0..MAX_TRIALS {
-            let value = end(store, var);
-            let argument = |arg| if arg == var { Some(value.clone()) } else { store.value(arg) };
-            let (Some(x), Some(y), true) = (argument(x), argument(y), value.is_finite()) else {
-                break;
-            };
-            if operation.apply(&x, &y)?.is_some_and(|z| store.contains_int(result, &z)) {
+    let Some(dividend) = store.value(x) else { return Ok(()) };
+    for sign in [Int::ONE, Int::MINUS_ONE] {
+        let values = if sign.is_negative() { store.domain(y).negated() } else { store.domain(y) };
+        let finite = values.intervals().iter().take_while(|(low, _)| low.is_finite());
+        let rising = finite.flat_map(|(low, high)| {
+            std::iter::successors(Some(low.clone()), move |value| {
+                (value < high).then(|| value.next())
+            })
+        });
+        let mut refused = None;
+        for (trial, value) in rising.enumerate() {
+            let quotient = operation.apply(&dividend, &(&value * &sign))?;
+            if quotient.is_some_and(|quotient| store.contains_int(result, &quotient)) {
                 break;
             }
-            store.remove_int(var, &value)?;
+            refused = Some(value).filter(|_| trial < MAX_TRIALS);
+            if refused.is_none() {
+                break;
+            }
+        }
+        match refused {
+            Some(last) if sign.is_negative() => store.keep_at_most(y, &(-&last).previous())?,
+            Some(last) => store.keep_at_least(y, &last.next())?,
+            None => {}
         }
     }
     Ok(())
@@ -160,12 +184,15 @@ pub fn quotient(store: &mut Store, function: &Function) -> Step {
     }
 
     // A divisor that is larger than the dividend gives 0, or -1 when rounding down.
+    let most_times = magnitudes(&(low.clone(), high.clone())).1;
     let times = if rounds_down { low.max((-&high).previous()) } else { magnitudes(&(low, high)).0 };
     if times.is_positive() {
         let largest = magnitudes(&store.bounds(x)).1.quotient(&times);
         store.keep_between(y, &-&largest, &largest)?;
     }
-    trim(store, function, y)
+    let too_small = magnitudes(&store.bounds(x)).0.quotient(&most_times.next());
+    store.remove_from_ends(y, &-&too_small, &too_small)?;
+    trim_divisor(store, function)
 }
 
 pub fn remainder(store: &mut Store, function: &Function) -> Step {
@@ -196,7 +223,7 @@ pub fn remainder(store: &mut Store, function: &Function) -> Step {
             _ => {}
         }
     }
-    let Some(divisor) = store.value(y) else { return trim(store, function, y) };
+    let Some(divisor) = store.value(y) else { return trim_divisor(store, function) };
     let ((low, high), allowed) = (store.bounds(x), store.bounds(z));
     let least = first_with_remainder(operation, low, &divisor, &allowed);
     let most = first_with_remainder(operation, -&high, &-&divisor, &mirrored(&allowed));
@@ -233,7 +260,7 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
     let Function { x, y, result: z, .. } = *function;
     match (store.range(x), store.range(y)) {
         ((1, 1), _) | (_, (0, 0)) => return store.assign(z, &Int::ONE).map(|()| Outcome::Entailed),
-        (_, (1, 1)) => return store.equate(x, z).map(|()| Outcome::Open),
+        (_, (1, 1)) => return copy(store, x, z),
         (_, (degree, max)) if degree == max && degree > 0 => {
             return fixed_power(store, x, degree as usize, z).map(|()| Outcome::Open);
         }
@@ -254,8 +281,8 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
     let most = bounded_power(&large.max(Int::ONE), &high.max(Int::ZERO)).unwrap_or(Int::Sup);
     let least = match store.min(x) {
         base if base.is_negative() => -&most,
-        _ if !low.is_finite() => Int::Inf,
         base if base.is_zero() => Int::ZERO,
+        _ if !low.is_finite() => Int::Inf,
         base => bounded_power(&base, &low.clone().max(Int::ZERO)).unwrap_or(base),
     };
     store.keep_between(z, &least, &most)?;
@@ -282,26 +309,32 @@ fn fixed_power(store: &mut Store, x: Var, degree: usize, z: Var) -> Step {
     let (low, high) = (store.min(z).ceiling_root(degree), store.max(z).floor_root(degree));
     if is_even {
         store.keep_between(x, &-&high, &high)?;
-        store.remove_between(x, &(-&low).next(), &low.previous())
+        let remove =
+            if store.is_fixed(z) { Store::remove_between } else { Store::remove_from_ends };
+        remove(store, x, &(-&low).next(), &low.previous())
     } else {
         store.keep_between(x, &low, &high)
     }
 }
 
-pub fn extreme(store: &mut Store, function: &Function) -> Step {
+pub fn extreme(store: &mut Store, function: &Function) -> Step<Outcome> {
     let Function { operation, x, y, result: z, .. } = *function;
+    if x == y {
+        return copy(store, x, z);
+    }
     let is_maximum = operation == Operation::Maximum;
     for (this, other) in [(x, y), (y, x)] {
         let (lower, upper) = if is_maximum { (this, z) } else { (z, this) };
         precede(store, lower, &Int::ZERO, upper)?;
-        if x == y || store.max(lower) < store.min(upper) {
-            store.equate(other, z)?;
+        if store.max(lower) < store.min(upper) {
+            return copy(store, other, z);
         }
     }
     match is_maximum {
-        true => store.keep_at_most(z, &store.max(x).max(store.max(y))),
-        false => store.keep_at_least(z, &store.min(x).min(store.min(y))),
+        true => store.keep_at_most(z, &store.max(x).max(store.max(y)))?,
+        false => store.keep_at_least(z, &store.min(x).min(store.min(y)))?,
     }
+    Ok(Outcome::Open)
 }
 
 pub fn absolute(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {

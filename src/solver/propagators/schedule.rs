@@ -16,22 +16,12 @@ pub struct Task {
     pub usage: Var,
 }
 
-/// Removes a span of starts if that moves a bound. Like SWI-Prolog, it makes no holes.
-fn avoid(store: &mut Store, start: Var, first: &Int, last: &Int) -> Step {
-    let (earliest, latest) = store.bounds(start);
-    if *first <= earliest || latest <= *last {
-        store.remove_between(start, first, last)
-    } else {
-        Ok(())
-    }
-}
-
 pub fn serialized(store: &mut Store, tasks: &[(Var, Int)]) -> Step<Outcome> {
     for (at, (start, duration)) in tasks.iter().enumerate() {
         let (earliest, latest) = store.bounds(*start);
         let last_covered = (&earliest + duration).previous();
         for (_, (other, length)) in tasks.iter().enumerate().filter(|(other, _)| *other != at) {
-            avoid(store, *other, &(&latest - length).next(), &last_covered)?;
+            store.remove_from_ends(*other, &(&latest - length).next(), &last_covered)?;
         }
     }
     Ok(Outcome::Open)
@@ -62,7 +52,7 @@ pub fn cumulative(store: &mut Store, tasks: &[Task], limit: &Int) -> Step<Outcom
                 store.keep_at_most(task.usage, &(usage + &spare))?;
             } else if *usage > spare {
                 let first_clash = (from - &store.min(task.duration)).next();
-                avoid(store, task.start, &first_clash, &until.previous())?;
+                store.remove_from_ends(task.start, &first_clash, &until.previous())?;
             }
         }
     }

@@ -209,6 +209,12 @@ impl Store {
         }
     }
 
+    /// Removes an interval only if that moves a bound, so that it makes no hole.
+    pub fn remove_from_ends(&mut self, var: Var, low: &Int, high: &Int) -> Step {
+        let (min, max) = self.bounds(var);
+        if *low <= min || max <= *high { self.remove_between(var, low, high) } else { Ok(()) }
+    }
+
     /// Removes `start + n` for each bit `n`.
     #[inline]
     fn remove_window(&mut self, var: Var, start: i64, mut bits: u64) -> Step {
