@@ -79,7 +79,10 @@ impl Int {
 
     /// How many bits the magnitude of a finite integer takes.
     pub fn bit_length(&self) -> usize {
-        self.to_big().unsigned_abs().bit_len()
+        match self {
+            Small(value) => value.unsigned_abs().bit_len(),
+            _ => self.to_big().unsigned_abs().bit_len(),
+        }
     }
 
     pub fn abs(&self) -> Int {

@@ -8,7 +8,9 @@ counterexample(Kind, Count, Seed, Goals) :-
     between(1, Count, Seed),
     problem(Kind, Seed, Vars, Values, Goals, Options),
     findall(Vars, (maplist(member, Vars, Values), maplist(holds, Goals)), Expected),
-    \+ forall(member(Way, [posted, copied, residual, unified]),
+    % With a vast domain, `X rem Y #< X` and the like narrow it one value at a time.
+    (   Kind == big -> Ways = [posted, residual] ; Ways = [posted, copied, residual, unified] ),
+    \+ forall(member(Way, Ways),
               ( findall(Vars, solution(Way, Vars, Values, Goals, Options), Found),
                 msort(Found, Expected) )).
 

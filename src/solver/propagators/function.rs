@@ -118,8 +118,8 @@ pub struct Function {
 impl Function {
     pub(in crate::solver) fn propagate(&self, store: &mut Store) -> Step<Outcome> {
         let &Function { operation, x, y, result, defined } = self;
-        if let (Some(x), Some(y)) = (store.value(x), store.value(y)) {
-            let value = operation.apply(&x, &y)?;
+        if store.is_fixed(x) && store.is_fixed(y) {
+            let value = operation.apply(&store.min(x), &store.min(y))?;
             store.decide(defined, value.is_some())?;
             store.assign(result, &value.unwrap_or(Int::ZERO))?;
             return Ok(Outcome::Entailed);

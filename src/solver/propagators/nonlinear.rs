@@ -27,6 +27,11 @@ fn magnitudes((low, high): &Bounds) -> Bounds {
     (low.clone().max(-high).max(Int::ZERO), high.clone().max(-low))
 }
 
+/// Whether products of values in this range can be worked out on machine words, without signs.
+fn is_modest((min, max): (i64, i64)) -> bool {
+    min >= 0 && max < 1 << 30
+}
+
 fn keep(store: &mut Store, var: Var, (low, high): &Bounds) -> Step {
     store.keep_between(var, low, high)
 }
@@ -60,7 +65,6 @@ pub fn product(store: &mut Store, x: Var, y: Var, z: Var) -> Step<Outcome> {
         store.remove(x, 0)?;
         store.remove(y, 0)?;
     }
-    let is_modest = |(min, max): (i64, i64)| min >= 0 && max < 1 << 30;
     if is_modest(store.range(x)) && is_modest(store.range(y)) {
         modest_product_bounds(store, x, y, z)?;
     } else {
@@ -92,7 +96,7 @@ fn product_bounds(store: &mut Store, x: Var, y: Var, z: Var) -> Step {
     Ok(())
 }
 
-/// The same on machine words, for factors that are neither negative nor large.
+/// The same on machine words, for modest factors.
 fn modest_product_bounds(store: &mut Store, x: Var, y: Var, z: Var) -> Step {
     let ((a, b), (c, d)) = (store.range(x), store.range(y));
     store.keep_range(z, a * c, b * d)?;
@@ -261,6 +265,7 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
     match (store.range(x), store.range(y)) {
         ((1, 1), _) | (_, (0, 0)) => return store.assign(z, &Int::ONE).map(|()| Outcome::Entailed),
         (_, (1, 1)) => return copy(store, x, z),
+        (base, (2, 2)) if is_modest(base) => return modest_square(store, x, z),
         (_, (degree, max)) if degree == max && degree > 0 => {
             return fixed_power(store, x, degree as usize, z).map(|()| Outcome::Open);
         }
@@ -291,6 +296,16 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
         store.keep_between(x, &-&largest, &largest)?;
     }
     Ok(Outcome::Open)
+}
+
+fn modest_square(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {
+    let (min, max) = store.range(x);
+    store.keep_range(z, min * min, max * max)?;
+    let (low, high) = store.range(z);
+    let min = if min * min < low { (low - 1).isqrt() + 1 } else { min };
+    store.keep_range(x, min, if max * max > high { high.isqrt() } else { max })?;
+    let (min, max) = store.range(x);
+    Ok(if store.range(z) == (min * min, max * max) { Outcome::Stable } else { Outcome::Open })
 }
 
 fn fixed_power(store: &mut Store, x: Var, degree: usize, z: Var) -> Step {
