@@ -152,10 +152,6 @@ impl Store {
         Holes::Listed(self.lists.len() as u32 - 1)
     }
 
-    pub fn var_count(&self) -> usize {
-        self.slots.len()
-    }
-
     pub fn is_named(&self, var: Var) -> bool {
         self.notes[var.index()].is_named
     }
