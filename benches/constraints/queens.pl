@@ -1,4 +1,4 @@
-% Counts the ways to place twelve queens.
+% Counts the ways to place thirteen queens with the first in one of the top four rows.
 :- use_module(library(clpfd)).
 
 unattacked([]).
@@ -11,5 +11,5 @@ clear_of([Other|Rows], Row, Gap) :-
     clear_of(Rows, Row, Next).
 
 main :-
-    length(Rows, 12), Rows ins 1..12, unattacked(Rows),
+    length(Rows, 13), Rows ins 1..13, Rows = [First|_], First #=< 4, unattacked(Rows),
     findall(x, label(Rows), Boards), length(Boards, Count), write(Count), nl.

@@ -21,6 +21,12 @@ pub enum Constraint {
         y: Var,
         distance: i64,
     },
+    /// `|x - y| ≥ distance`, with a small distance from 1.
+    FarApart {
+        x: Var,
+        y: Var,
+        distance: i64,
+    },
     Linear(Linear),
     /// A linear constraint and its negation, one of which holds.
     Reified {
@@ -94,7 +100,9 @@ impl Constraint {
     pub fn visit_vars(&mut self, mut visit: impl FnMut(&mut Var)) {
         let mut all = |vars: &mut dyn Iterator<Item = &mut Var>| vars.for_each(&mut visit);
         match self {
-            Apart { x, y, .. } | NotAtDistance { x, y, .. } => all(&mut [x, y].into_iter()),
+            Apart { x, y, .. } | NotAtDistance { x, y, .. } | FarApart { x, y, .. } => {
+                all(&mut [x, y].into_iter())
+            }
             Linear(linear) => all(&mut linear.vars_mut()),
             Reified { sides, truth } => {
                 all(&mut sides.iter_mut().flat_map(|side| side.vars_mut()).chain([truth]));
@@ -126,7 +134,7 @@ impl Constraint {
             Linear(linear) if linear.relation == Relation::Different => Event::Fixed,
             Reified { sides, .. } if sides[0].relation == Relation::AtMost => Event::Bounds,
             Linear(_) | Lexical(..) | Serialized(_) | Cumulative { .. } => Event::Bounds,
-            Logic { .. } => Event::Fixed,
+            Logic { .. } | FarApart { .. } => Event::Fixed,
             _ => Event::Change,
         })
     }
@@ -188,6 +196,7 @@ impl Constraint {
     pub(super) fn propagate(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
         match self {
             Apart { .. } | NotAtDistance { .. } | AllDifferent(_) => Ok(Outcome::Stable),
+            &FarApart { x, y, distance } => propagators::far_apart(store, x, y, distance),
             Linear(linear) => linear.propagate(store, id),
             Reified { sides, truth } => propagators::reified(store, id, sides, *truth),
             &IsValue { x, value, is_equal, truth } => {

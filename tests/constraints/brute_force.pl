@@ -117,13 +117,14 @@ goal(global, Vars, Goal) :-
     maplist(number(1, 3), [Limit, P, Q]),
     pick([<, =, >], Order),
     Vars = [V, W|_],
+    Distance =.. [Name, abs(A - B), C],
     pick([ all_different(Xs), all_distinct(Vars), all_distinct(Xs), sum(Xs, Name, A + 3),
            scalar_product(Ks, Xs, Name, A * B), element(A, Xs, B), tuples_in([Xs, Ys], Rows),
            circuit(Vars), circuit(Xs), lex_chain([Xs, Ys]), chain(Xs, Link), serialized(Xs, Ks),
            global_cardinality(Xs, [0-A, 1-B, 3-C]), global_cardinality(Vars, [1-P, 2-A, 3-B, 4-C]),
            global_cardinality(Xs, [2-A, 1-B], [consistency(value)]), zcompare(Order, A, B),
            ordered(A, B, C), tasks([V-P-A, W-Q-B, 2-2-1], Limit), disjoint2([r(A, P, B, 2), r(C, 1, D, Q)]),
-           even_ones(Xs), ones(Xs, A)
+           even_ones(Xs), ones(Xs, A), Distance, Distance, P #< abs(V - A)
          ], Goal).
 
 formula(Vars, Depth, Formula) :-

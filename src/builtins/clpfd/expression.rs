@@ -55,6 +55,17 @@ impl Comparison {
         })
     }
 
+    /// The same comparison with its sides swapped.
+    fn mirrored(self) -> Comparison {
+        match self {
+            Comparison::Less => Comparison::Greater,
+            Comparison::AtMost => Comparison::AtLeast,
+            Comparison::Greater => Comparison::Less,
+            Comparison::AtLeast => Comparison::AtMost,
+            symmetric => symmetric,
+        }
+    }
+
     /// The constraint that the sum compares so with the constant.
     pub fn of(self, summands: Vec<Summand>, constant: Int) -> Linear {
         match self {
@@ -136,7 +147,7 @@ impl Bridge<'_> {
         let is_required = self.solver.store.truth(truth) == Some(true);
         if is_required
             && (self.post_shortcut(comparison, left, right)?
-                || self.post_shortcut(comparison, right, left)?)
+                || self.post_shortcut(comparison.mirrored(), right, left)?)
         {
             return Ok(());
         }
@@ -169,14 +180,20 @@ impl Bridge<'_> {
     ) -> Attempt<bool> {
         let heap = &self.machine.heap;
         let simple = heap.resolve(simple);
-        if comparison == Comparison::Different
-            && let Some(distance @ 0..=SMALL) = simple.as_int()
+        if matches!(comparison, Comparison::Different | Comparison::Less | Comparison::AtMost)
+            && let Some(distance @ 0..SMALL) = simple.as_int()
             && let Some([difference]) = heap.matches(other, Atom::ABS)
             && let Some([x, y]) = heap.matches(difference, Atom::MINUS)
             && [x, y].into_iter().all(is_simple)
         {
             let (x, y) = (self.var(x)?, self.var(y)?);
-            self.solver.post(Constraint::NotAtDistance { x, y, distance })?;
+            match (comparison, distance + i64::from(comparison == Comparison::Less)) {
+                (Comparison::Different, _) => {
+                    self.solver.post(Constraint::NotAtDistance { x, y, distance })?
+                }
+                (_, 0) => {}
+                (_, distance) => self.solver.post(Constraint::FarApart { x, y, distance })?,
+            }
             return Ok(true);
         }
         if comparison != Comparison::Equal || !simple.is_var() {

@@ -128,6 +128,10 @@ impl Report<'_, '_> {
                 let difference = self.applied("-", &[x, y]);
                 ("#\\=", vec![self.term("abs", &[difference]), Cell::int(distance)])
             }
+            Constraint::FarApart { x, y, distance } => {
+                let difference = self.applied("-", &[x, y]);
+                ("#>=", vec![self.term("abs", &[difference]), Cell::int(distance)])
+            }
             Constraint::Linear(linear) => return self.linear(linear),
             Constraint::Reified { sides, truth } => {
                 let [holds, fails] = *sides;

@@ -70,6 +70,19 @@ fn exclude_from_group(store: &mut Store, group: &[Var], position: usize) -> Step
     Ok(())
 }
 
+/// Once one of the two is fixed, the other loses the values near it.
+pub fn far_apart(store: &mut Store, x: Var, y: Var, distance: i64) -> Step<Outcome> {
+    require(x != y)?;
+    let reach = Int::Small(distance - 1);
+    for (known, other) in [(x, y), (y, x)] {
+        if let Some(value) = store.value(known) {
+            store.remove_between(other, &(&value - &reach), &(&value + &reach))?;
+            return Ok(Outcome::Entailed);
+        }
+    }
+    Ok(Outcome::Stable)
+}
+
 /// Removes each value that no matching of variables to different values uses.
 ///
 /// A variable with as many values as there are variables can always be placed last, so it stays

@@ -13,7 +13,9 @@ mod lookup;
 mod nonlinear;
 mod schedule;
 
-pub use different::{all_distinct, cardinality, circuit, exclude_known_values, exclude_value};
+pub use different::{
+    all_distinct, cardinality, circuit, exclude_known_values, exclude_value, far_apart,
+};
 pub use function::{Function, Operation};
 pub use linear::{Linear, Relation, Summand, reified};
 pub use logic::{Connective, compare, is_value, lexical, member};
