@@ -65,23 +65,31 @@ impl Lowering<'_> {
         match self.linker.callee(self.heap, module, goal.functor()) {
             Callee::Inline if scope.depth > MAX_DEPTH => self.call_later(term, scope),
             Callee::Inline => self.inline(term, goal, scope),
-            _ if scope.takes_short_cuts
-                && let Some(short_cuts) = self.short_cuts(module, term, goal) =>
-            {
-                let mut alternatives = Vec::new();
-                for (condition, arithmetic) in short_cuts {
-                    let both = self.heap.pair(condition, arithmetic).index();
-                    alternatives
-                        .push(Alternative { condition: Some((both, false)), body: both + 1 });
-                }
-                alternatives.push(Alternative { condition: None, body: slot });
-                self.branches(&alternatives, Scope { takes_short_cuts: false, ..scope })
+            _ if let Some(test) = self.as_constraint(module, goal) => {
+                self.constraint(slot, term, test, scope)
             }
             _ => {
                 let args = self.operands(goal);
                 self.call(module, goal.name, args)
             }
         }
+    }
+
+    /// A comparison of `library(clpfd)`. It is posted in line, so that it costs no frame.
+    fn constraint(&mut self, slot: usize, term: Cell, test: Atom, scope: Scope) -> Result<()> {
+        let Some(short_cuts) =
+            scope.takes_short_cuts.then(|| self.short_cuts(term, test)).flatten()
+        else {
+            let (post, args) = (self.heap.atoms.intern("$fd_post"), vec![self.operand(term)]);
+            return self.call(Atom::SYSTEM, post, args);
+        };
+        let mut alternatives = Vec::new();
+        for (condition, arithmetic) in short_cuts {
+            let both = self.heap.pair(condition, arithmetic).index();
+            alternatives.push(Alternative { condition: Some((both, false)), body: both + 1 });
+        }
+        alternatives.push(Alternative { condition: None, body: slot });
+        self.branches(&alternatives, Scope { takes_short_cuts: false, ..scope })
     }
 
     fn call(&mut self, module: Atom, name: Atom, mut args: Vec<Operand>) -> Result<()> {

@@ -10,13 +10,8 @@ use crate::term::{Atom, Cell, Compound};
 const MOST_PARTS: usize = 40;
 
 impl Lowering<'_> {
-    /// Conditions, each with the arithmetic that stands for `goal` when it holds.
-    pub(super) fn short_cuts(
-        &mut self,
-        module: Atom,
-        term: Cell,
-        goal: Compound,
-    ) -> Option<Vec<(Cell, Cell)>> {
+    /// The arithmetic comparison that matches a goal, if it is one of the library's six.
+    pub(super) fn as_constraint(&self, module: Atom, goal: Compound) -> Option<Atom> {
         let test = match (self.heap.atoms.text(goal.name), goal.arity) {
             ("#=", 2) => Atom::SAME_NUMBER,
             ("#\\=", 2) => Atom::OTHER_NUMBER,
@@ -27,9 +22,13 @@ impl Lowering<'_> {
             _ => return None,
         };
         let home = self.linker.home(module, goal.functor())?;
-        if self.heap.atoms.text(home) != "clpfd" || self.has_more_parts(term, MOST_PARTS) {
-            return None;
-        }
+        (self.heap.atoms.text(home) == "clpfd").then_some(test)
+    }
+
+    /// Conditions, each with the arithmetic that stands for the constraint when it holds.
+    pub(super) fn short_cuts(&mut self, term: Cell, test: Atom) -> Option<Vec<(Cell, Cell)>> {
+        let goal =
+            self.heap.as_compound(term).filter(|_| !self.has_more_parts(term, MOST_PARTS))?;
         let (left, right) = (self.heap.arg(goal, 0), self.heap.arg(goal, 1));
         let mut short_cuts = Vec::new();
         for (result, expression) in [(left, right), (right, left)] {

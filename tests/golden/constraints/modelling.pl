@@ -17,3 +17,5 @@ long_sum(0, Sum, Sum) :- !.
 long_sum(N, Sum0, Sum) :- M is N - 1, long_sum(M, Sum0 + 1, Sum).
 
 domain_after(Goal, X, Domain) :- findall(D, (Goal, fd_dom(X, D)), [Domain]).
+
+side(X, Side) :- ( X #> 5, X #< 3 -> Side = neither ; X #> 5 -> Side = high ; Side = low ).
