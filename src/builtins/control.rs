@@ -96,7 +96,7 @@ fn repeat(machine: &mut Machine, _: &[Cell]) -> Result<Next> {
 }
 
 fn throw(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    machine.note_error_place();
+    machine.error_place = None;
     rethrow(machine, args)
 }
 

@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use super::builtin::Prepared;
+use super::hot::for_each_up_to;
 use super::stubs::{self, NO_CODE};
 use super::{Action, Address, Machine, Next};
 use crate::compile::{self, BuiltinId, Clause, Code, Entry, Instr, MAX_ARITY, Reg, is_control};
@@ -48,8 +49,7 @@ impl Machine {
             Next::Enter(Prepared(address)) => Ok(address),
             Next::Succeed => {
                 // A loop that fails back into a built-in may never make a call.
-                self.calls_until_poll -= 1;
-                if self.calls_until_poll == 0 || self.heap.top() >= self.poll_at {
+                if self.count_call() {
                     return self.poll(0, stubs::proceed());
                 }
                 Ok(self.continuation)
@@ -80,17 +80,22 @@ impl Machine {
         if goal.arity + extra > MAX_ARITY {
             return Err(Error::representation("max_procedure_arity"));
         }
-        if goal.arity == 0 {
-            (0..extra).for_each(|at| self.registers[at] = self.registers[at + 1]);
+        let (hot, arity, last) = (self.hot(), goal.arity as Reg, extra as Reg);
+        if arity == 0 {
+            for_each_up_to(extra, |at| hot.set_register(at as Reg, hot.register(at as Reg + 1)));
         } else {
-            (0..extra)
-                .rev()
-                .for_each(|at| self.registers[goal.arity + at] = self.registers[at + 1]);
+            for_each_up_to(extra, |at| {
+                hot.set_register(arity + last - 1 - at as Reg, hot.register(last - at as Reg))
+            });
         }
-        goal.slots().zip(0..).for_each(|(slot, reg)| self.set_register(reg, self.cell(slot)));
+        for_each_up_to(goal.arity, |at| hot.set_register(at as Reg, hot.cell(goal.first + at)));
         let functor = Functor::new(goal.name, goal.arity + extra);
         let predicate = self.database.predicate(&mut self.heap.atoms, module, functor);
-        self.enter(predicate)
+        if self.count_call() {
+            self.poll_before_entering(predicate)
+        } else {
+            Ok(self.database.entry(predicate))
+        }
     }
 
     /// Wraps a register's term as `module:Term`, unless it names a module already.
@@ -138,7 +143,7 @@ impl Machine {
 
     /// Adds a goal to a shape, if it is callable. The shape's size bounds the recursion.
     fn take_apart(&self, goal: Cell, shape: &mut Shape, follows_semicolon: bool) -> bool {
-        let goal = self.resolve(goal);
+        let goal = self.heap.resolve(goal);
         let is_full = shape.parts.len() >= SHAPE_PARTS || shape.args.len() >= MAX_ARITY;
         let mut call_by = |name| {
             shape.parts.push(Cell::header(Functor::new(name, 1)));
@@ -166,7 +171,7 @@ impl Machine {
         }
         shape.parts.push(Cell::header(compound.functor()));
         if !is_control(compound.functor()) {
-            shape.args.extend(compound.slots().map(|slot| self.cell(slot)));
+            shape.args.extend(compound.slots().map(|slot| self.heap.cells()[slot]));
             return true;
         }
         let is_semicolon = matches!(compound.name, Atom::SEMICOLON | Atom::BAR);

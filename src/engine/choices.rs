@@ -6,6 +6,7 @@
 //! ```
 
 use super::builtin::MAX_CONTROL_ARGS;
+use super::hot::{Hot, for_each_up_to};
 use super::stubs::{self, address_to_cell, cell_to_address};
 use super::{Address, ControlFn, Machine, Next};
 use crate::term::{Cell, Result, Tag};
@@ -35,45 +36,50 @@ pub enum Kind {
 impl Machine {
     pub(super) fn reset_choices(&mut self) {
         self.choices.resize(1024);
-        (0..BOTTOM).for_each(|at| self.choices.set_word(at, 0));
+        (0..BOTTOM).for_each(|at| self.choices.words().set_word(at, 0));
         self.level = BOTTOM;
     }
 
-    /// Pushes a choice point, all but its saved registers, and gives the index for the first.
+    /// Pushes a choice point for the state when the heap and the trail had these heights.
+    /// `saved` gives each of its `count` saved registers.
     #[inline(always)]
-    fn open_choice(
+    fn write_choice(
         &mut self,
         kind: Kind,
-        count: usize,
         alternative: Address,
-        heap: usize,
-        trail: usize,
-    ) -> usize {
+        (heap, trail): (usize, usize),
+        count: usize,
+        saved: impl Fn(usize) -> Cell,
+    ) {
         let (start, frames_top) = (self.level, self.frames_top());
         let level = start + count + FIXED_WORDS;
         if level > self.choices.capacity() {
             self.grow_choices(level);
         }
-        self.choices.set_word(level - KIND_AND_COUNT, count | (kind as usize) << 16);
-        self.choices.set_address(level - ALTERNATIVE, alternative);
-        self.choices.set_address(level - CONTINUATION, self.continuation);
-        self.choices.set_word(level - FRAME, self.frame);
-        self.choices.set_word(level - FRAMES_TOP, frames_top);
-        self.choices.set_word(level - HEAP, heap);
-        self.choices.set_word(level - TRAIL, trail);
+        let (words, frame, continuation) = (self.choices.words(), self.frame, self.continuation);
+        for_each_up_to(count, |at| words.set_cell(start + at, saved(at)));
+        words.set_word(level - KIND_AND_COUNT, count | (kind as usize) << 16);
+        words.set_address(level - ALTERNATIVE, alternative);
+        words.set_address(level - CONTINUATION, continuation);
+        words.set_word(level - FRAME, frame);
+        words.set_word(level - FRAMES_TOP, frames_top);
+        words.set_word(level - HEAP, heap);
+        words.set_word(level - TRAIL, trail);
         self.level = level;
-        start
+    }
+
+    /// The heights of the heap and the trail, for a choice point that is about to be pushed.
+    #[inline(always)]
+    fn start_trailing(&mut self) -> (usize, usize) {
+        self.trail_below = self.heap.top();
+        (self.trail_below, self.trail.len())
     }
 
     /// Pushes a choice point that puts `saved` in the first registers and goes to `alternative`.
     #[inline(always)]
     pub(super) fn push_choice(&mut self, kind: Kind, saved: &[Cell], alternative: Address) {
-        self.trail_below = self.heap.top();
-        let start =
-            self.open_choice(kind, saved.len(), alternative, self.trail_below, self.trail.len());
-        for (at, &cell) in saved.iter().enumerate() {
-            self.choices.set_cell(start + at, cell);
-        }
+        let heights = self.start_trailing();
+        self.write_choice(kind, alternative, heights, saved.len(), |at| saved[at]);
     }
 
     /// Notes an alternative without the cost of a choice point. No register may need saving.
@@ -87,9 +93,11 @@ impl Machine {
     /// Pushes the choice point that the guard stood in for, which saves the first registers.
     #[inline(always)]
     pub(super) fn realise_guard(&mut self, kind: Kind, count: usize) {
-        let alternative = std::mem::replace(&mut self.guard_alternative, std::ptr::null());
-        let start = self.open_choice(kind, count, alternative, self.trail_below, self.guard_trail);
-        for_each_register(count, |at| self.choices.set_cell(start + at, self.register(at as u16)));
+        let (hot, alternative) =
+            (self.hot(), std::mem::replace(&mut self.guard_alternative, std::ptr::null()));
+        self.write_choice(kind, alternative, (self.trail_below, self.guard_trail), count, |at| {
+            hot.register(at as u16)
+        });
     }
 
     /// Undoes everything since the latest guard or choice point, and gives its alternative.
@@ -98,42 +106,49 @@ impl Machine {
         if self.attention {
             self.drop_attention();
         }
-        if self.guard_alternative.is_null() {
+        let (hot, alternative) = (self.hot(), self.guard_alternative);
+        if alternative.is_null() {
             return self.pop_choice();
         }
-        self.undo_trail(self.guard_trail);
-        self.cut_heap(self.trail_below);
-        std::mem::replace(&mut self.guard_alternative, std::ptr::null())
+        self.guard_alternative = std::ptr::null();
+        let top = self.trail_below;
+        self.undo_trail(hot, self.guard_trail);
+        self.cut_heap(top);
+        alternative
     }
 
     /// Goes back to the state in the newest choice point, and removes it.
     #[inline(always)]
     pub(super) fn pop_choice(&mut self) -> Address {
-        let level = self.level;
-        self.undo_trail(self.choices.word(level - TRAIL));
-        self.trail_below = self.choices.word(level - HEAP).max(self.heap_floor);
-        self.cut_heap(self.trail_below);
+        let (hot, level) = (self.hot(), self.level);
+        let (alternative, (heap, trail)) =
+            (self.choice_alternative(level), self.choice_heights(level));
+        let (saved, top) = (self.saved_registers(level), heap.max(self.heap_floor));
         (self.frame, self.continuation) = self.choice_return(level);
-        let saved = self.saved_registers(level);
-        for_each_register(saved.len(), |at| {
-            self.set_register(at as u16, self.choices.cell(saved.start + at))
+        (self.level, self.trail_below) = (saved.start, top);
+        let words = self.choices.words();
+        for_each_up_to(saved.end - saved.start, |at| {
+            hot.set_register(at as u16, words.cell(saved.start + at))
         });
-        self.level = saved.start;
-        self.choices.address(level - ALTERNATIVE)
+        self.undo_trail(hot, trail);
+        self.cut_heap(top);
+        alternative
     }
 
     /// A trail entry is a variable to unbind, or an old value followed by its cell's index.
     #[inline(always)]
-    pub(super) fn undo_trail(&mut self, length: usize) {
-        while self.trail.len() > length {
-            let Some(entry) = self.trail.pop() else { break };
-            let value = if entry.tag() == Tag::Header {
-                self.trail.pop().unwrap_or_default()
-            } else {
-                entry
-            };
-            self.set_cell(entry.index(), value);
+    pub(super) fn undo_trail(&mut self, hot: Hot, length: usize) {
+        let mut entries = &self.trail[length..];
+        while let [earlier @ .., entry] = entries {
+            let mut value = *entry;
+            entries = earlier;
+            if let (Tag::Header, [before @ .., old]) = (entry.tag(), earlier) {
+                std::hint::cold_path();
+                (value, entries) = (*old, before);
+            }
+            hot.set_cell(entry.index(), value);
         }
+        self.trail.truncate(length);
     }
 
     /// Makes a choice point fail when it is reached, and leaves the newer ones.
@@ -141,7 +156,7 @@ impl Machine {
         if level == self.level {
             self.level = self.level_below(level);
         } else {
-            self.choices.set_address(level - ALTERNATIVE, stubs::fail());
+            self.choices.words().set_address(level - ALTERNATIVE, stubs::fail());
         }
     }
 
@@ -189,18 +204,20 @@ impl Machine {
         (self.choices.word(level - FRAME), self.choices.address(level - CONTINUATION))
     }
 
+    #[inline(always)]
     pub(super) fn choice_alternative(&self, level: usize) -> Address {
         self.choices.address(level - ALTERNATIVE)
     }
 
     /// The heap's top and the trail's length when the choice point was made.
+    #[inline(always)]
     pub(super) fn choice_heights(&self, level: usize) -> (usize, usize) {
         (self.choices.word(level - HEAP), self.choices.word(level - TRAIL))
     }
 
     pub(super) fn set_choice_heights(&mut self, level: usize, heap: usize, trail: usize) {
-        self.choices.set_word(level - HEAP, heap);
-        self.choices.set_word(level - TRAIL, trail);
+        self.choices.words().set_word(level - HEAP, heap);
+        self.choices.words().set_word(level - TRAIL, trail);
     }
 
     /// Leaves a choice point that calls `next` with `state`, resolved, as its arguments.
@@ -214,17 +231,12 @@ impl Machine {
     #[inline]
     pub(super) fn push_retry_of_kind(&mut self, kind: Kind, next: ControlFn, state: &[Cell]) {
         assert!(state.len() <= MAX_CONTROL_ARGS);
-        self.trail_below = self.heap.top();
-        let start = self.open_choice(
-            kind,
-            state.len() + 2,
-            stubs::retry(),
-            self.trail_below,
-            self.trail.len(),
-        );
-        self.choices.set_cell(start, address_to_cell(next as *const ()));
-        self.choices.set_cell(start + 1, Cell::size(state.len()));
-        for_each_register(state.len(), |at| self.choices.set_cell(start + 2 + at, state[at]));
+        let heights = self.start_trailing();
+        self.write_choice(kind, stubs::retry(), heights, state.len() + 2, |at| match at {
+            0 => address_to_cell(next as *const ()),
+            1 => Cell::size(state.len()),
+            _ => state[at - 2],
+        });
     }
 
     /// Calls the function that [`Machine::push_retry`] left in the registers.
@@ -245,10 +257,8 @@ impl Machine {
         first: usize,
         count: usize,
     ) -> Result<Next> {
-        let mut args = [Cell::NIL; MAX_CONTROL_ARGS];
-        for (arg, &cell) in args[..count].iter_mut().zip(&self.registers[first..]) {
-            *arg = self.resolve(cell);
-        }
+        let (hot, mut args) = (self.hot(), [Cell::default(); MAX_CONTROL_ARGS]);
+        for_each_up_to(count, |at| args[at] = hot.value((first + at) as u16));
         run(self, &args[..count])
     }
 
@@ -267,17 +277,4 @@ impl Machine {
         let list = self.heap.list(&matching);
         next_value(self, &[term, list])
     }
-}
-
-/// Counts to `count`. Most predicates have few arguments, and a plain loop would be compiled
-/// for long rows.
-#[inline(always)]
-fn for_each_register(count: usize, mut step: impl FnMut(usize)) {
-    for at in 0..6 {
-        if at == count {
-            return;
-        }
-        step(at);
-    }
-    (6..count).for_each(step);
 }

@@ -55,7 +55,7 @@ impl Machine {
     /// Runs the handler now if the guarded goal left no choice point.
     pub fn exit_cleanup(&mut self, exited: Cell) -> Next {
         if self.level == self.cleanup_level
-            && self.resolve(self.saved_register(self.level, EXITED)) == exited
+            && self.heap.resolve(self.saved_register(self.level, EXITED)) == exited
         {
             let reason = self.heap.atom("exit");
             return Next::Call(self.take_handler(reason));

@@ -167,10 +167,10 @@ impl Machine {
         mut update: impl FnMut(Cell) -> Cell,
     ) {
         self.registers[..live].iter_mut().for_each(|cell| *cell = update(*cell));
-        slots.for_each(|at| self.frames.set_cell(at, update(self.frames.cell(at))));
+        slots.for_each(|at| self.frames.words().set_cell(at, update(self.frames.cell(at))));
         for &level in levels {
             for at in self.saved_registers(level) {
-                self.choices.set_cell(at, update(self.choices.cell(at)));
+                self.choices.words().set_cell(at, update(self.choices.cell(at)));
             }
         }
         for at in 1..self.trail.len() {

@@ -151,7 +151,8 @@ impl Machine {
         let mut copy = None;
         head.slots().zip(0..).all(|(slot, reg)| {
             if term.cells()[slot].is_immediate() {
-                return self.unify_constant(self.register(reg), term.cells()[slot]);
+                let hot = self.hot();
+                return self.unify_constant(hot, hot.register(reg), term.cells()[slot]);
             }
             let start = *copy.get_or_insert_with(|| {
                 let start = self.heap.top();
@@ -159,7 +160,7 @@ impl Machine {
                 self.keep_margin();
                 start
             });
-            self.unify(self.register(reg), self.cell(start + slot))
+            self.unify(self.register(reg), self.heap.cells()[start + slot])
         })
     }
 }

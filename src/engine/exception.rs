@@ -28,7 +28,7 @@ impl Machine {
     /// Ends a `catch/3`, until backtracking goes back into its goal.
     pub fn exit_catch(&mut self, state: Cell) -> bool {
         if self.is_kind(self.level, Kind::Catch)
-            && self.resolve(self.saved_register(self.level, STATE)) == state
+            && self.heap.resolve(self.saved_register(self.level, STATE)) == state
         {
             self.disarm(self.level);
             return true;
@@ -41,7 +41,11 @@ impl Machine {
         let ball = match *error.0 {
             ErrorKind::Halt(status) => return Err(Outcome::Halted(status)),
             ErrorKind::Interrupt => self.interrupt_ball.into(),
-            ErrorKind::Ball(ball) => ball,
+            ErrorKind::Ball(ball) => {
+                // A ball that is only being passed on keeps its first place.
+                self.error_place = self.error_place.take().or_else(|| self.place_near(at));
+                ball
+            }
             ErrorKind::Formal { formal, culprit, detail, place } => {
                 self.error_place = place.or_else(|| self.place_near(at));
                 let culprit = match culprit {
@@ -81,8 +85,9 @@ impl Machine {
         let is_interrupt = ball.root() == self.interrupt_ball.into();
         while self.level > self.query_level() {
             let level = self.level;
-            let is_unbound =
-                |machine: &Machine, at| machine.resolve(machine.saved_register(level, at)).is_var();
+            let is_unbound = |machine: &Machine, at| {
+                machine.heap.resolve(machine.saved_register(level, at)).is_var()
+            };
             if self.is_kind(level, Kind::Cleanup) {
                 let reason =
                     if is_unbound(self, EXITED) { "exception" } else { "external_exception" };
@@ -113,11 +118,6 @@ impl Machine {
         self.drop_bags_above(self.level);
         self.pop_choice();
         self.heap.paste(ball)
-    }
-
-    /// Makes the running goal the one that a message about the next exception shows.
-    pub fn note_error_place(&mut self) {
-        self.error_place = self.place_near(stubs::fail());
     }
 
     /// The source of the goal at `at`, or of the nearest one in progress that has a source.

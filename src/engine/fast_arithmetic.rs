@@ -6,6 +6,7 @@
 
 use std::cmp::Ordering;
 
+use super::hot::Hot;
 use super::{Address, Machine};
 use crate::arithmetic::Function;
 use crate::compile::{Operator, Reg, TypeTest};
@@ -35,17 +36,17 @@ pub fn accepts(accept: u8, order: Option<Ordering>) -> bool {
     accept >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
 }
 
-impl Machine {
-    /// Two terms as tagged words, if both are small integers.
-    #[inline(always)]
-    pub(super) fn small_integers(&self, mut a: Cell, mut b: Cell) -> Option<(i64, i64)> {
-        let are_small = |a: Cell, b: Cell| (a.bits() | b.bits()) & 7 == 0;
-        if !are_small(a, b) {
-            (a, b) = (self.resolve(a), self.resolve(b));
-        }
-        are_small(a, b).then_some((a.bits() as i64, b.bits() as i64))
+/// Two terms as tagged words, if both are small integers.
+#[inline(always)]
+pub fn small_integers(hot: Hot, mut a: Cell, mut b: Cell) -> Option<(i64, i64)> {
+    let are_small = |a: Cell, b: Cell| (a.bits() | b.bits()) & 7 == 0;
+    if !are_small(a, b) {
+        (a, b) = (hot.resolve(a), hot.resolve(b));
     }
+    are_small(a, b).then_some((a.bits() as i64, b.bits() as i64))
+}
 
+impl Machine {
     /// Does the arithmetic instruction at `at` the general way, and gives the address to go on at.
     #[inline(never)]
     pub(super) fn compute(

@@ -27,15 +27,28 @@ impl Machine {
         self.frame.max(self.choice_frames_top(self.level))
     }
 
+    /// Pushes a frame, and fills some of its slots.
     #[inline(always)]
-    pub(super) fn push_frame(&mut self, slots: usize) {
+    pub(super) fn push_frame<const N: usize>(&mut self, slots: usize, values: [(u16, Cell); N]) {
         let frame = self.frames_top() + slots + CALLER;
         if frame > self.frames.capacity() {
             self.grow_frames(frame);
         }
-        self.frames.set_word(frame - CALLER, self.frame);
-        self.frames.set_address(frame - CONTINUATION, self.continuation);
+        let (words, caller, continuation) = (self.frames.words(), self.frame, self.continuation);
+        words.set_word(frame - CALLER, caller);
+        words.set_address(frame - CONTINUATION, continuation);
+        values
+            .into_iter()
+            .for_each(|(slot, value)| words.set_cell(slot_index(frame, slot.into()), value));
         self.frame = frame;
+    }
+
+    #[inline(always)]
+    pub(super) fn set_slots<const N: usize>(&mut self, values: [(u16, Cell); N]) {
+        let (words, frame) = (self.frames.words(), self.frame);
+        values
+            .into_iter()
+            .for_each(|(slot, value)| words.set_cell(slot_index(frame, slot.into()), value));
     }
 
     #[inline(always)]
@@ -56,6 +69,6 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn set_slot(&mut self, slot: usize, value: Cell) {
-        self.frames.set_cell(slot_index(self.frame, slot), value);
+        self.frames.words().set_cell(slot_index(self.frame, slot), value);
     }
 }

@@ -29,6 +29,7 @@ mod exception;
 mod fast_arithmetic;
 mod frames;
 mod globals;
+mod hot;
 mod link;
 mod memory;
 mod poll;

@@ -130,7 +130,7 @@ impl Machine {
         let count = FIXED_SLOTS + 2 * registers.len();
         let guard_level = self.guard_level.take().unwrap_or(0);
         self.review_attention();
-        self.push_frame(count);
+        self.push_frame(count, []);
         self.set_slot(SLOT_COUNT, Cell::size(count));
         self.set_slot(RESUME_AT, address_to_cell(at));
         self.set_slot(GUARD_LEVEL, Cell::size(guard_level));

@@ -29,8 +29,7 @@ impl Machine {
     /// The clause's variables in that argument show each answer.
     pub fn start_query(&mut self, clause: &Clause, kept: Cell) -> Outcome {
         (self.frame, self.continuation) = (0, stubs::answer());
-        self.push_frame(1);
-        self.set_slot(0, kept);
+        self.push_frame(1, [(0, kept)]);
         self.push_choice(Kind::Plain, &[], stubs::no_answer());
         self.keep_margin();
         let start = self.call_clause(clause, kept).and_then(|next| self.follow(next));
@@ -39,7 +38,7 @@ impl Machine {
 
     /// The term that was given to [`Machine::start_query`], wherever the collector has put it.
     pub fn kept_term(&self) -> Cell {
-        self.resolve(self.slot(0))
+        self.heap.resolve(self.slot(0))
     }
 
     /// After an answer: whether asking for another could give one.
@@ -64,7 +63,8 @@ impl Machine {
         }
         self.guard_alternative = std::ptr::null();
         self.drop_attention();
-        self.undo_trail(0);
+        let hot = self.hot();
+        self.undo_trail(hot, 0);
         self.heap.truncate(self.heap_floor);
         self.drop_bags_above(0);
         self.cleanups.clear();

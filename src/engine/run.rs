@@ -4,23 +4,29 @@
 //! address to go on at.
 
 use super::choices::Kind;
-use super::fast_arithmetic::{accepts, small_result};
+use super::fast_arithmetic::{accepts, small_integers, small_result};
+use super::hot::{Hot, for_each_up_to};
 use super::stubs::{self, instruction};
 use super::{Action, Address, Machine};
-use crate::compile::{Instr, Key, Operator, PredicateId};
-use crate::term::{Cell, Error, Result, Tag};
+use crate::compile::{Instr, Key, Operator, Transfer};
+use crate::term::{Cell, Error, Tag};
 
 impl Machine {
     /// Runs until the query has an answer or has none. An error comes with its instruction.
-    pub(super) fn run(&mut self, mut pc: Address) -> std::result::Result<bool, (Error, Address)> {
+    pub(super) fn run(&mut self, mut pc: Address) -> Result<bool, (Error, Address)> {
         // The index of the current structure's first argument.
         let mut args = 0;
+        let mut hot = self.hot();
         loop {
-            loop {
+            'running: loop {
+                // For anything that may raise an error or move the heap.
                 macro_rules! attempt {
                     ($result:expr) => {
                         match $result {
-                            Ok(value) => value,
+                            Ok(value) => {
+                                hot = self.hot();
+                                value
+                            }
                             Err(error) => return Err((error, pc)),
                         }
                     };
@@ -57,18 +63,18 @@ impl Machine {
                 }
                 macro_rules! arithmetic {
                     ($to:expr, $operator:expr, $function:expr, $a:expr, $b:expr) => {{
-                        let (a, b) = (self.register($a), $b);
-                        let small = self.small_integers(a, b.unwrap_or_default());
+                        let (a, b) = (hot.register($a), $b);
+                        let small = small_integers(hot, a, b.unwrap_or_default());
                         match small.and_then(|(a, b)| small_result($operator, a, b)) {
-                            Some(result) => self.set_register($to, Cell::from_bits(result as u64)),
+                            Some(result) => hot.set_register($to, Cell::from_bits(result as u64)),
                             None => go!(attempt!(self.compute(pc, $to, Some($function), a, b))),
                         }
                     }};
                 }
                 macro_rules! compare {
                     ($a:expr, $b:expr, $accept:expr, $otherwise:expr) => {{
-                        let (a, b) = (self.register($a), $b);
-                        if let Some((a, b)) = self.small_integers(a, b) {
+                        let (a, b) = (hot.register($a), $b);
+                        if let Some((a, b)) = small_integers(hot, a, b) {
                             test!(accepts($accept, Some(a.cmp(&b))), $otherwise);
                         } else {
                             wake_first!();
@@ -76,141 +82,173 @@ impl Machine {
                         }
                     }};
                 }
+                // Gives the parts of a list, after unifying those that are known.
+                macro_rules! match_pair {
+                    ($reg:expr, $known:expr) => {{
+                        let (list, known): (Cell, [Option<Cell>; 2]) = (hot.value($reg), $known);
+                        if list.tag() == Tag::Pair {
+                            let parts = [hot.cell(list.index()), hot.cell(list.index() + 1)];
+                            for (part, known) in [(parts[0], known[0]), (parts[1], known[1])] {
+                                if known.is_some_and(|known| !self.unify_in_line(hot, part, known))
+                                {
+                                    break 'running;
+                                }
+                            }
+                            parts
+                        } else {
+                            require!(list.is_var());
+                            self.bind_to_pair(hot, list, known)
+                        }
+                    }};
+                }
+                macro_rules! switch {
+                    ($reg:expr, $table:expr) => {{
+                        // SAFETY: a switch is reached only from its predicate's current code, which owns the table.
+                        let table = unsafe { &*$table };
+                        let term = hot.value($reg);
+                        let branch = if term.tag() == Tag::Pair {
+                            table.pair.get()
+                        } else if term.is_var() {
+                            table.unbound.get()
+                        } else if term.is_immediate() {
+                            table.branch(Key(term)).get()
+                        } else {
+                            Key::of(&self.heap, term).map_or(&table.unbound, |key| table.branch(key)).get()
+                        };
+                        hot.set_register($reg, term);
+                        go!(if branch.is_null() { attempt!(self.build_branch(table, term)) } else { branch });
+                    }};
+                }
                 macro_rules! call {
                     ($predicate:expr) => {{
                         self.last_call = pc;
-                        go!(attempt!(self.enter($predicate)));
+                        if self.count_call() {
+                            go!(attempt!(self.poll_before_entering($predicate)));
+                        }
+                        pc = self.database.entry($predicate);
+                        // Most predicates start with one, and this saves going round the loop.
+                        if let Instr::Switch { reg, table } = *instruction(pc) {
+                            switch!(reg, table);
+                        }
+                        continue;
                     }};
                 }
 
                 match *instruction(pc) {
-                    Instr::Move(one) => self.set_register(one.to, self.register(one.from)),
-                    Instr::Moves(ref all) => all
-                        .iter()
-                        .for_each(|one| self.set_register(one.to, self.register(one.from))),
-                    Instr::Constant { to, value } => self.set_register(to, value),
-                    Instr::Load(ref all) => all
-                        .iter()
-                        .for_each(|one| self.set_register(one.to, self.slot(one.from.into()))),
-                    Instr::Save(ref all) => all
-                        .iter()
-                        .for_each(|one| self.set_slot(one.to.into(), self.register(one.from))),
+                    Instr::Move(one) => hot.set_register(one.to, hot.register(one.from)),
+                    Instr::Moves(all) => all
+                        .into_iter()
+                        .for_each(|one| hot.set_register(one.to, hot.register(one.from))),
+                    Instr::Constant { to, value } => hot.set_register(to, value),
+                    Instr::Load(all) => fill(hot, all, |slot| self.slot(slot.into())),
+                    Instr::Save(all) => {
+                        self.set_slots(all.map(|one| (one.to, hot.register(one.from))))
+                    }
 
                     Instr::Unify { a, b } => {
-                        require!(self.unify_in_line(self.register(a), self.register(b)))
+                        require!(self.unify_in_line(hot, hot.register(a), hot.register(b)))
                     }
                     Instr::UnifyConstant { reg, value } => {
-                        require!(self.unify_constant(self.register(reg), value))
+                        require!(self.unify_constant(hot, hot.register(reg), value))
                     }
                     Instr::MatchPair { reg, head, tail } => {
-                        let list = self.resolve(self.register(reg));
-                        let mut pair = list.index();
-                        if list.tag() != Tag::Pair {
-                            require!(list.is_var());
-                            pair = self.bind_to_pair(list, None, None);
-                        }
-                        self.set_register(head, self.cell(pair));
-                        self.set_register(tail, self.cell(pair + 1));
+                        let [first, rest] = match_pair!(reg, [None, None]);
+                        hot.set_register(head, first);
+                        hot.set_register(tail, rest);
                     }
                     Instr::MatchPairHead { reg, head, tail } => {
-                        let (list, head) = (self.resolve(self.register(reg)), self.register(head));
-                        let mut pair = list.index();
-                        if list.tag() == Tag::Pair {
-                            require!(self.unify_in_line(self.cell(pair), head));
-                        } else {
-                            require!(list.is_var());
-                            pair = self.bind_to_pair(list, Some(head), None);
-                        }
-                        self.set_register(tail, self.cell(pair + 1));
+                        let [_, rest] = match_pair!(reg, [Some(hot.register(head)), None]);
+                        hot.set_register(tail, rest);
                     }
                     Instr::MatchPairTail { reg, head, tail } => {
-                        let (list, tail) = (self.resolve(self.register(reg)), self.register(tail));
-                        let mut pair = list.index();
-                        if list.tag() == Tag::Pair {
-                            require!(self.unify_in_line(self.cell(pair + 1), tail));
-                        } else {
-                            require!(list.is_var());
-                            pair = self.bind_to_pair(list, None, Some(tail));
-                        }
-                        self.set_register(head, self.cell(pair));
+                        let [first, _] = match_pair!(reg, [None, Some(hot.register(tail))]);
+                        hot.set_register(head, first);
                     }
                     Instr::MatchStruct { reg, header, first, second } => {
-                        let term = self.resolve(self.register(reg));
+                        let term = hot.value(reg);
                         if term.tag() == Tag::Struct {
-                            require!(self.cell(term.index()) == header);
+                            require!(hot.cell(term.index()) == header);
                             args = term.index() + 1;
                         } else {
                             require!(term.is_var());
-                            args = self.bind_to_struct(term, header);
+                            args = self.bind_to_struct(hot, term, header);
                         }
                         // With fewer than two arguments, the scratch register gets some cell of the term.
                         let last = args + header.functor().arity as usize - 1;
-                        self.set_register(first, self.cell(last.min(args)));
-                        self.set_register(second, self.cell(last.min(args + 1)));
+                        let values = [args, args + 1].map(|index| hot.cell(index.min(last)));
+                        hot.set_register(first, values[0]);
+                        hot.set_register(second, values[1]);
                     }
-                    Instr::Args(ref all) => {
-                        all.iter().for_each(|one| {
-                            self.set_register(one.to, self.cell(args + usize::from(one.from)))
-                        });
+                    Instr::Args(all) => {
+                        fill(hot, all, |position| hot.cell(args + usize::from(position)))
                     }
                     Instr::Arg { to, position } => {
-                        self.set_register(to, self.cell(args + position as usize))
+                        hot.set_register(to, hot.cell(args + position as usize))
                     }
                     Instr::UnifyArg { reg, position } => {
                         require!(self.unify_in_line(
-                            self.cell(args + position as usize),
-                            self.register(reg)
+                            hot,
+                            hot.cell(args + position as usize),
+                            hot.register(reg)
                         ));
                     }
                     Instr::UnifyArgConstant { position, value } => {
-                        require!(self.unify_constant(self.cell(args + position as usize), value));
+                        require!(self.unify_constant(
+                            hot,
+                            hot.cell(args + position as usize),
+                            value
+                        ));
                     }
 
                     Instr::NewVar { to } | Instr::PushVar { to } => {
-                        let variable = self.push_var();
-                        self.set_register(to, variable);
+                        let variable = self.push_with(hot, 1, |_, index| Cell::reference(index));
+                        hot.set_register(to, Cell::reference(variable));
                     }
                     Instr::NewPair { to, head, tail } => {
-                        let pair = self.push_cells([self.register(head), self.register(tail)]);
-                        self.set_register(to, Cell::pointer(Tag::Pair, pair));
+                        let pair = self.push_cells(hot, [hot.register(head), hot.register(tail)]);
+                        hot.set_register(to, Cell::pointer(Tag::Pair, pair));
                     }
                     Instr::NewStruct { to, header } => {
-                        let start = self.push_cells([header]);
-                        self.set_register(to, Cell::pointer(Tag::Struct, start));
+                        let start = self.push_cells(hot, [header]);
+                        hot.set_register(to, Cell::pointer(Tag::Struct, start));
                     }
                     Instr::NewStructWith { to, header, first, second } => {
-                        let start =
-                            self.push_cells([header, self.register(first), self.register(second)]);
-                        self.set_register(to, Cell::pointer(Tag::Struct, start));
+                        let start = self
+                            .push_cells(hot, [header, hot.register(first), hot.register(second)]);
+                        hot.set_register(to, Cell::pointer(Tag::Struct, start));
                     }
-                    Instr::Push { reg } => _ = self.push_cells([self.register(reg)]),
-                    Instr::PushConstant { value } => _ = self.push_cells([value]),
+                    Instr::Push { reg } => _ = self.push_cells(hot, [hot.register(reg)]),
+                    Instr::PushConstant { value } => _ = self.push_cells(hot, [value]),
                     Instr::Paste { to, record } => {
                         // SAFETY: the running block owns the record.
                         let term = self.heap.paste(unsafe { &*record });
-                        self.set_register(to, term);
+                        hot.set_register(to, term);
                         self.keep_margin();
+                        hot = self.hot();
                     }
-                    Instr::Reserve => self.keep_margin(),
+                    Instr::Reserve => {
+                        self.keep_margin();
+                        hot = self.hot();
+                    }
 
-                    Instr::Evaluate { to, from } => match self.resolve(self.register(from)) {
-                        value if value.tag() == Tag::Int => self.set_register(to, value),
+                    Instr::Evaluate { to, from } => match hot.value(from) {
+                        value if value.tag() == Tag::Int => hot.set_register(to, value),
                         term => go!(attempt!(self.compute(pc, to, None, term, None))),
                     },
                     Instr::Add { to, a, b, function } => {
-                        arithmetic!(to, Operator::Add, function, a, Some(self.register(b)))
+                        arithmetic!(to, Operator::Add, function, a, Some(hot.register(b)))
                     }
                     Instr::AddConstant { to, a, b, function } => {
                         arithmetic!(to, Operator::Add, function, a, Some(Cell::int(b.into())));
                     }
                     Instr::Subtract { to, a, b, function } => {
-                        arithmetic!(to, Operator::Subtract, function, a, Some(self.register(b)));
+                        arithmetic!(to, Operator::Subtract, function, a, Some(hot.register(b)));
                     }
                     Instr::SubtractConstant { to, a, b, function } => {
                         arithmetic!(to, Operator::Subtract, function, a, Some(Cell::int(b.into())));
                     }
                     Instr::Multiply { to, a, b, function } => {
-                        arithmetic!(to, Operator::Multiply, function, a, Some(self.register(b)));
+                        arithmetic!(to, Operator::Multiply, function, a, Some(hot.register(b)));
                     }
                     Instr::MultiplyConstant { to, a, b, function } => {
                         arithmetic!(to, Operator::Multiply, function, a, Some(Cell::int(b.into())));
@@ -219,47 +257,44 @@ impl Machine {
                         arithmetic!(to, operator, function, a, None::<Cell>)
                     }
                     Instr::Binary { to, a, b, operator, function } => {
-                        arithmetic!(to, operator, function, a, Some(self.register(b)));
+                        arithmetic!(to, operator, function, a, Some(hot.register(b)));
                     }
                     Instr::Compare { a, b, accept, otherwise } => {
-                        compare!(a, self.register(b), accept, otherwise)
+                        compare!(a, hot.register(b), accept, otherwise)
                     }
                     Instr::CompareConstant { a, b, accept, otherwise } => {
                         compare!(a, Cell::int(b.into()), accept, otherwise)
                     }
                     Instr::Identical { a, b, wanted, otherwise } => {
                         wake_first!();
-                        let (a, b) =
-                            (self.resolve(self.register(a)), self.resolve(self.register(b)));
+                        let (a, b) = (hot.value(a), hot.value(b));
                         let may_be_equal = !a.is_immediate() && !a.is_var() && a.tag() == b.tag();
                         let identical = a == b || (may_be_equal && self.heap.compare(a, b).is_eq());
                         test!(identical == wanted, otherwise);
                     }
                     Instr::Type { reg, test, otherwise } => {
                         wake_first!();
-                        test!(self.has_type(self.resolve(self.register(reg)), test), otherwise);
+                        test!(self.has_type(hot.value(reg), test), otherwise);
                     }
-                    Instr::Builtin { id, ref args } => {
+                    Instr::Builtin { id, args } => {
                         wake_first!();
                         let row = self.database.builtin(id);
                         let Action::Det(run) = row.action else {
                             unreachable!("only these run in line")
                         };
-                        let mut values = [Cell::NIL; 6];
-                        for (value, &reg) in values.iter_mut().zip(args).take(row.arity) {
-                            *value = self.resolve(self.register(reg));
-                        }
-                        let succeeded = attempt!(run(self, &values[..row.arity]));
+                        let mut values = [Cell::default(); 6];
+                        for_each_up_to(row.arity.min(6), |at| values[at] = hot.value(args[at]));
+                        let result = run(self, &values[..row.arity]);
                         self.keep_margin();
-                        require!(succeeded);
+                        require!(attempt!(result));
                     }
 
-                    Instr::Allocate { slots } => self.push_frame(slots.into()),
-                    Instr::AllocateAndSave { slots, ref saves } => {
-                        self.push_frame(slots.into());
-                        saves
-                            .iter()
-                            .for_each(|one| self.set_slot(one.to.into(), self.register(one.from)));
+                    Instr::Allocate { slots } => self.push_frame(slots.into(), []),
+                    Instr::AllocateAndSave { slots, saves } => {
+                        self.push_frame(
+                            slots.into(),
+                            saves.map(|one| (one.to, hot.register(one.from))),
+                        );
                     }
                     Instr::Call { predicate, .. } => {
                         self.continuation = pc.wrapping_add(1);
@@ -304,49 +339,34 @@ impl Machine {
                     }
                     Instr::Mark { to } => {
                         wake_first!();
-                        self.set_register(to, Cell::size(self.level));
+                        hot.set_register(to, Cell::size(self.level));
                     }
                     Instr::Cut { level } => {
                         wake_first!();
-                        if let Some(handler) = self.cut(self.resolve(self.register(level)).index())
-                        {
+                        if let Some(handler) = self.cut(hot.value(level).index()) {
                             go!(attempt!(self.run_before(pc, handler)));
                         }
                     }
                     Instr::SoftCut { level } => {
                         wake_first!();
-                        self.disarm(self.register(level).index());
+                        self.disarm(hot.register(level).index());
                     }
                     Instr::Fail => test!(false, 0),
 
-                    Instr::Switch { reg, table } => {
-                        // SAFETY: a switch is reached only from its predicate's current code, which owns the table.
-                        let table = unsafe { &*table };
-                        let term = self.resolve(self.register(reg));
-                        self.set_register(reg, term);
-                        let branch = if term.tag() == Tag::Pair {
-                            &table.pair
-                        } else if term.is_immediate() {
-                            table.branch(Key(term))
-                        } else {
-                            Key::of(&self.heap, term)
-                                .map_or(&table.unbound, |key| table.branch(key))
-                        };
-                        if branch.get().is_null() {
-                            go!(attempt!(self.build_branch(table, term)));
-                        }
-                        go!(branch.get());
-                    }
+                    Instr::Switch { reg, table } => switch!(reg, table),
                     Instr::Peek { to, from, offset } => {
-                        self.set_register(
+                        hot.set_register(
                             to,
-                            self.cell(self.register(from).index() + offset as usize),
+                            hot.cell(hot.register(from).index() + offset as usize),
                         );
                     }
                     Instr::Goto { target } => go!(target),
 
                     Instr::Link { predicate } => go!(attempt!(self.link(predicate))),
-                    Instr::Qualify { reg, module } => self.qualify(reg, module),
+                    Instr::Qualify { reg, module } => {
+                        self.qualify(reg, module);
+                        hot = self.hot();
+                    }
                     Instr::Enter { predicate } => go!(attempt!(self.start_of(predicate))),
                     Instr::FirstClause { predicate } => go!(attempt!(self.first_clause(predicate))),
                     Instr::NextClause { predicate } => go!(attempt!(self.next_clause(predicate))),
@@ -373,14 +393,11 @@ impl Machine {
         }
     }
 
-    /// Counts a call, and gives the address of the predicate's code.
+    /// Counts a call, and tells whether it must poll.
     #[inline(always)]
-    pub(super) fn enter(&mut self, predicate: PredicateId) -> Result<Address> {
+    pub(super) fn count_call(&mut self) -> bool {
         self.calls_until_poll -= 1;
-        if self.calls_until_poll == 0 || self.heap.top() >= self.poll_at {
-            return self.poll_before_entering(predicate);
-        }
-        Ok(self.database.entry(predicate))
+        self.calls_until_poll == 0 || self.heap.top() >= self.poll_at
     }
 
     #[inline(always)]
@@ -393,24 +410,29 @@ impl Machine {
         }
     }
 
-    /// Binds a variable to a new pair, whose missing parts are unbound, and gives its index.
+    /// Binds a variable to a new pair, whose missing parts are unbound, and gives its parts.
     #[inline(always)]
-    fn bind_to_pair(&mut self, variable: Cell, head: Option<Cell>, tail: Option<Cell>) -> usize {
+    fn bind_to_pair(&mut self, hot: Hot, variable: Cell, parts: [Option<Cell>; 2]) -> [Cell; 2] {
         let pair = self.heap.top();
-        self.push_cells([
-            head.unwrap_or(Cell::reference(pair)),
-            tail.unwrap_or(Cell::reference(pair + 1)),
-        ]);
-        self.bind(variable, Cell::pointer(Tag::Pair, pair));
-        pair
+        let parts = [0, 1].map(|at| parts[at].unwrap_or(Cell::reference(pair + at)));
+        self.push_cells(hot, parts);
+        self.bind(hot, variable, Cell::pointer(Tag::Pair, pair));
+        parts
     }
 
     /// Binds a variable to a new structure of unbound arguments, and gives the index of the first.
     #[inline(always)]
-    fn bind_to_struct(&mut self, variable: Cell, header: Cell) -> usize {
-        let start = self.push_cells([header]);
-        (0..header.functor().arity).for_each(|_| _ = self.push_var());
-        self.bind(variable, Cell::pointer(Tag::Struct, start));
+    fn bind_to_struct(&mut self, hot: Hot, variable: Cell, header: Cell) -> usize {
+        let cell = |at, index| if at == 0 { header } else { Cell::reference(index) };
+        let start = self.push_with(hot, 1 + header.functor().arity as usize, cell);
+        self.bind(hot, variable, Cell::pointer(Tag::Struct, start));
         start + 1
     }
+}
+
+/// Fills three registers. All is read before anything is written, which the processor likes.
+#[inline(always)]
+fn fill(hot: Hot, transfers: [Transfer; 3], read: impl Fn(u16) -> Cell) {
+    let values = transfers.map(|one| (one.to, read(one.from)));
+    values.into_iter().for_each(|(to, value)| hot.set_register(to, value));
 }

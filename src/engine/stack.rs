@@ -9,7 +9,9 @@ use crate::term::Cell;
 ///
 /// Whoever writes makes room first, and reads only what it wrote (rule 2).
 #[derive(Default)]
-pub struct Stack(Vec<MaybeUninit<u64>>);
+pub struct Stack(Vec<Word>);
+
+type Word = std::cell::Cell<MaybeUninit<u64>>;
 
 impl Stack {
     #[inline(always)]
@@ -32,31 +34,47 @@ impl Stack {
     }
 
     #[inline(always)]
-    pub fn set_word(&mut self, at: usize, word: usize) {
-        self.set_cell(at, Cell::from_bits(word as u64));
-    }
-
-    #[inline(always)]
     pub fn address(&self, at: usize) -> Address {
         std::ptr::with_exposed_provenance(self.word(at))
     }
 
     #[inline(always)]
-    pub fn set_address(&mut self, at: usize, address: Address) {
-        self.set_word(at, address.expose_provenance());
+    pub fn cell(&self, at: usize) -> Cell {
+        self.words().cell(at)
     }
 
     #[inline(always)]
-    pub fn cell(&self, at: usize) -> Cell {
+    pub fn words(&self) -> Words<'_> {
+        Words(&self.0)
+    }
+}
+
+/// A stack's words. Holding this across several writes saves fetching the stack's address for each.
+#[derive(Clone, Copy)]
+pub struct Words<'a>(&'a [Word]);
+
+impl Words<'_> {
+    #[inline(always)]
+    pub fn cell(self, at: usize) -> Cell {
         debug_assert!(at < self.0.len());
         // SAFETY: only words that were written are read, and they were written within the capacity.
-        Cell::from_bits(unsafe { self.0.get_unchecked(at).assume_init() })
+        Cell::from_bits(unsafe { self.0.get_unchecked(at).get().assume_init() })
     }
 
     #[inline(always)]
-    pub fn set_cell(&mut self, at: usize, cell: Cell) {
+    pub fn set_cell(self, at: usize, cell: Cell) {
         debug_assert!(at < self.0.len());
         // SAFETY: pushing a frame or a choice point checks the capacity first.
-        unsafe { self.0.get_unchecked_mut(at).write(cell.bits()) };
+        unsafe { self.0.get_unchecked(at).set(MaybeUninit::new(cell.bits())) };
+    }
+
+    #[inline(always)]
+    pub fn set_word(self, at: usize, word: usize) {
+        self.set_cell(at, Cell::from_bits(word as u64));
+    }
+
+    #[inline(always)]
+    pub fn set_address(self, at: usize, address: Address) {
+        self.set_word(at, address.expose_provenance());
     }
 }

@@ -1,78 +1,25 @@
-//! Unification, and the unchecked heap access that it and the run loop are built on.
+//! Unification, and the trailing that lets backtracking undo it.
 
 use super::Machine;
+use super::hot::Hot;
 use crate::term::{Cell, Revisits, Tag};
 
 impl Machine {
-    #[inline(always)]
-    pub(super) fn cell(&self, index: usize) -> Cell {
-        debug_assert!(index < self.heap.top());
-        // SAFETY: the index comes from a reachable cell (rule 1).
-        unsafe { *self.heap.cells().get_unchecked(index) }
-    }
-
-    #[inline(always)]
-    pub(super) fn set_cell(&mut self, index: usize, value: Cell) {
-        debug_assert!(index < self.heap.top());
-        // SAFETY: the index comes from a reachable cell (rule 1).
-        unsafe { *self.heap.row().get_unchecked_mut(index) = value };
-    }
-
-    /// Adds cells to the heap within the margin, and gives the index of the first.
-    #[inline(always)]
-    pub(super) fn push_cells<const N: usize>(&mut self, cells: [Cell; N]) -> usize {
-        let row = self.heap.row();
-        let top = row.len();
-        debug_assert!(top + N <= row.capacity());
-        // SAFETY: there is room (rule 3), and the new length covers only what is written.
-        unsafe {
-            row.as_mut_ptr().add(top).cast::<[Cell; N]>().write(cells);
-            row.set_len(top + N);
-        }
-        top
-    }
-
-    #[inline(always)]
-    pub(super) fn push_var(&mut self) -> Cell {
-        let variable = Cell::reference(self.heap.top());
-        self.push_cells([variable]);
-        variable
-    }
-
-    #[inline(always)]
-    pub(super) fn cut_heap(&mut self, top: usize) {
-        debug_assert!(top <= self.heap.top());
-        // SAFETY: `top` was the heap's top earlier, and the heap has only grown since.
-        unsafe { self.heap.row().set_len(top) };
-    }
-
-    #[inline(always)]
-    pub(super) fn resolve(&self, mut cell: Cell) -> Cell {
-        while cell.is_var() {
-            let value = self.cell(cell.index());
-            if value == cell {
-                break;
-            }
-            cell = value;
-        }
-        cell
-    }
-
     /// Binds a resolved, unbound variable.
     #[inline(always)]
-    pub(super) fn bind(&mut self, variable: Cell, value: Cell) {
+    pub(super) fn bind(&mut self, hot: Hot, variable: Cell, value: Cell) {
         if variable.tag() == Tag::Attributed {
             return self.bind_attributed(variable, value);
         }
-        self.set_cell(variable.index(), value);
         if variable.index() < self.trail_below {
             self.trail.push(variable);
         }
+        hot.set_cell(variable.index(), value);
     }
 
     #[cold]
     fn bind_attributed(&mut self, variable: Cell, value: Cell) {
-        self.woken.push((self.cell(variable.index() + 1), value));
+        self.woken.push((self.heap.cells()[variable.index() + 1], value));
         (self.attention, self.poll_at) = (true, 0);
         self.assign(variable.index(), value);
     }
@@ -88,21 +35,21 @@ impl Machine {
 
     /// Binds whichever of two different resolved terms should be bound. One is a variable.
     #[inline(always)]
-    fn bind_either(&mut self, a: Cell, b: Cell) {
+    fn bind_either(&mut self, hot: Hot, a: Cell, b: Cell) {
         // A plain variable goes before an attributed one, and a younger before an older.
         let eagerness = |variable: Cell| (variable.tag() == Tag::Ref, variable.index());
         if !b.is_var() || (a.is_var() && eagerness(a) > eagerness(b)) {
-            self.bind(a, b);
+            self.bind(hot, a, b);
         } else {
-            self.bind(b, a);
+            self.bind(hot, b, a);
         }
     }
 
     #[inline(always)]
-    pub(super) fn unify_constant(&mut self, term: Cell, constant: Cell) -> bool {
-        let term = self.resolve(term);
+    pub(super) fn unify_constant(&mut self, hot: Hot, term: Cell, constant: Cell) -> bool {
+        let term = hot.resolve(term);
         if term.is_var() {
-            self.bind(term, constant);
+            self.bind(hot, term, constant);
             return true;
         }
         term == constant
@@ -111,17 +58,18 @@ impl Machine {
     /// Makes two terms equal, if they can be. After a failure some bindings may remain, so
     /// the caller must fail too.
     pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
-        self.unify_in_line(a, b)
+        let hot = self.hot();
+        self.unify_in_line(hot, a, b)
     }
 
     #[inline(always)]
-    pub(super) fn unify_in_line(&mut self, a: Cell, b: Cell) -> bool {
-        let (a, b) = (self.resolve(a), self.resolve(b));
+    pub(super) fn unify_in_line(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
+        let (a, b) = (hot.resolve(a), hot.resolve(b));
         if a == b {
             return true;
         }
         if a.is_var() || b.is_var() {
-            self.bind_either(a, b);
+            self.bind_either(hot, a, b);
             return true;
         }
         !a.is_immediate() && self.unify_parts(a, b)
@@ -130,7 +78,7 @@ impl Machine {
     /// Unifies two resolved terms, neither of them a variable.
     #[inline(never)]
     fn unify_parts(&mut self, mut a: Cell, mut b: Cell) -> bool {
-        let mut revisits = Revisits::within(&self.heap);
+        let (hot, mut revisits) = (self.hot(), Revisits::within(&self.heap));
         self.unify_later.clear();
         // The arguments that are being unified: where the next two are, and how many are left.
         let (mut left, mut right, mut count) = (0, 0, 0);
@@ -139,8 +87,8 @@ impl Machine {
             let inner = match a.tag() {
                 tag if tag != b.tag() => return false,
                 Tag::Pair => (x, y, 2),
-                Tag::Struct if self.cell(x) == self.cell(y) => {
-                    (x + 1, y + 1, self.cell(x).functor().arity as usize)
+                Tag::Struct if hot.cell(x) == hot.cell(y) => {
+                    (x + 1, y + 1, hot.cell(x).functor().arity as usize)
                 }
                 Tag::Boxed if self.heap.box_at(a) == self.heap.box_at(b) => (0, 0, 0),
                 _ => return false,
@@ -156,15 +104,18 @@ impl Machine {
                     let Some(outer) = self.unify_later.pop() else { return true };
                     (left, right, count) = outer;
                 }
-                (a, b) = (self.resolve(self.cell(left)), self.resolve(self.cell(right)));
+                (a, b) = (hot.resolve(hot.cell(left)), hot.resolve(hot.cell(right)));
                 (left, right, count) = (left + 1, right + 1, count - 1);
                 if a == b {
                     continue;
                 }
-                if !a.is_var() && !b.is_var() {
+                if a.is_var() || b.is_var() {
+                    self.bind_either(hot, a, b);
+                } else if a.is_immediate() {
+                    return false;
+                } else {
                     break;
                 }
-                self.bind_either(a, b);
             }
         }
     }
@@ -174,7 +125,8 @@ impl Machine {
         let (trail, woken) = (self.trail.len(), self.woken.len());
         let trail_below = std::mem::replace(&mut self.trail_below, self.heap.top());
         let result = test(self);
-        self.undo_trail(trail);
+        let hot = self.hot();
+        self.undo_trail(hot, trail);
         self.trail_below = trail_below.max(self.heap_floor);
         self.woken.truncate(woken);
         self.review_attention();
@@ -193,7 +145,9 @@ impl Machine {
             machine.unify(a, b).then(|| {
                 // Unification trails only variables: each is its entry, or its entry's old value.
                 let variables = machine.trail[start..].iter().filter(|entry| entry.is_var());
-                variables.map(|&variable| (variable, machine.cell(variable.index()))).collect()
+                variables
+                    .map(|&variable| (variable, machine.heap.cells()[variable.index()]))
+                    .collect()
             })
         })
     }

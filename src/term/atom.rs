@@ -60,6 +60,8 @@ struct Entry {
     symbol: bool,
     pinned: bool,
     ascii: bool,
+    /// The first bytes as a number, which settles most comparisons.
+    prefix: u64,
 }
 
 /// The table of all atoms of one session.
@@ -67,6 +69,7 @@ pub struct Atoms {
     /// `None` where an atom was reclaimed.
     entries: Vec<Option<Entry>>,
     by_text: HashTable<Atom>,
+    ascii: Vec<Atom>,
     free: Vec<Atom>,
     bytes: usize,
 }
@@ -81,13 +84,17 @@ fn text_of(entries: &[Option<Entry>], atom: Atom) -> &str {
 impl Default for Atoms {
     fn default() -> Atoms {
         let by_text = HashTable::with_capacity(1024);
-        let mut atoms = Atoms { entries: Vec::new(), by_text, free: Vec::new(), bytes: 0 };
+        let mut atoms =
+            Atoms { entries: Vec::new(), by_text, ascii: Vec::new(), free: Vec::new(), bytes: 0 };
         // The empty list is not the atom '[]'.
         let nil = atoms.new_symbol(WELL_KNOWN[0]);
         atoms.pin(nil);
         for text in &WELL_KNOWN[1..] {
             atoms.permanent(text);
         }
+        atoms.ascii = ('\0'..='\x7f')
+            .map(|character| atoms.permanent(character.encode_utf8(&mut [0; 4])))
+            .collect();
         atoms
     }
 }
@@ -120,7 +127,10 @@ impl Atoms {
 
     fn add(&mut self, text: &str, symbol: bool) -> Atom {
         self.bytes += text.len() + ENTRY_BYTES;
-        let entry = Entry { text: text.into(), symbol, pinned: false, ascii: text.is_ascii() };
+        let prefix =
+            u64::from_be_bytes(std::array::from_fn(|at| *text.as_bytes().get(at).unwrap_or(&0)));
+        let entry =
+            Entry { text: text.into(), symbol, pinned: false, ascii: text.is_ascii(), prefix };
         let atom = self.free.pop().unwrap_or_else(|| {
             self.entries.push(None);
             Atom(self.entries.len() as u32 - 1)
@@ -150,6 +160,24 @@ impl Atoms {
     /// Whether this is `[]` or came from [`Atoms::new_symbol`].
     pub fn is_symbol(&self, atom: Atom) -> bool {
         self.entry(atom).symbol
+    }
+
+    /// The standard order: `[]` and handles first, then by text.
+    #[inline]
+    pub fn compare(&self, a: Atom, b: Atom) -> std::cmp::Ordering {
+        let (x, y) = (self.entry(a), self.entry(b));
+        (y.symbol, x.prefix)
+            .cmp(&(x.symbol, y.prefix))
+            .then_with(|| (&x.text, a.0).cmp(&(&y.text, b.0)))
+    }
+
+    /// The atom of one character. Those of ASCII are always there, and need no lookup.
+    #[inline]
+    pub fn character(&mut self, character: char) -> Atom {
+        match self.ascii.get(character as usize) {
+            Some(&atom) => atom,
+            None => self.intern(character.encode_utf8(&mut [0; 4])),
+        }
     }
 
     /// Keeps an atom for the rest of the session.

@@ -192,12 +192,16 @@ impl Heap {
 
     /// The atom of one character.
     pub fn character(&mut self, character: char) -> Cell {
-        self.atom(character.encode_utf8(&mut [0; 4]))
+        self.atoms.character(character).into()
     }
 
     /// The list of a text's characters.
     pub fn chars(&mut self, text: &str) -> Cell {
-        let characters: Vec<Cell> = text.chars().map(|c| self.character(c)).collect();
-        self.list(&characters)
+        let (start, list) = (self.top(), self.codes(text));
+        let heads = self.cells[start..].iter_mut().step_by(2);
+        heads
+            .zip(text.chars())
+            .for_each(|(head, character)| *head = self.atoms.character(character).into());
+        list
     }
 }

@@ -10,9 +10,12 @@ impl Heap {
     /// The standard order: variables by age, numbers, strings, atoms, then compounds.
     #[inline]
     pub fn compare(&self, a: Cell, b: Cell) -> Ordering {
-        match (a.as_int(), b.as_int()) {
-            (Some(a), Some(b)) => a.cmp(&b),
-            _ => self.compare_with(a, b, true, |a, b| a.index().cmp(&b.index())),
+        if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
+            a.cmp(&b)
+        } else if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
+            self.compare_atoms(a, b)
+        } else {
+            self.compare_with(a, b, true, |a, b| a.index().cmp(&b.index()))
         }
     }
 
@@ -50,6 +53,8 @@ impl Heap {
                     }
                 }
                 order
+            } else if a.is_immediate() && a.tag() == b.tag() {
+                self.compare(a, b)
             } else if a.is_var() && b.is_var() {
                 compare_variables(a, b)
             } else {
@@ -68,8 +73,7 @@ impl Heap {
         }
     }
 
-    /// Compares terms that are not both compounds or both variables.
-    #[inline]
+    /// Compares boxed terms, and terms of different kinds.
     fn compare_leaves(&self, a: Cell, b: Cell) -> Ordering {
         let rank = |term| match term {
             Term::Var(_) => 0,
@@ -79,8 +83,6 @@ impl Heap {
             Term::Compound(_) => 4,
         };
         match (self.view(a), self.view(b)) {
-            (Term::Int(x), Term::Int(y)) => x.cmp(&y),
-            (Term::Atom(x), Term::Atom(y)) => self.compare_atoms(x, y),
             (Term::String, Term::String) => self.as_string(a).cmp(&self.as_string(b)),
             (x, y) => rank(x).cmp(&rank(y)).then_with(|| {
                 let numbers = self.as_number(a).zip(self.as_number(b));
@@ -91,10 +93,6 @@ impl Heap {
 
     #[inline]
     fn compare_atoms(&self, a: Atom, b: Atom) -> Ordering {
-        if a == b {
-            return Ordering::Equal;
-        }
-        let key = |atom| (!self.atoms.is_symbol(atom), self.atoms.text(atom), atom.index());
-        key(a).cmp(&key(b))
+        if a == b { Ordering::Equal } else { self.atoms.compare(a, b) }
     }
 }
