@@ -152,3 +152,25 @@ fn colour_marks_brackets_and_obeys_no_color() {
     });
     assert!(shown.contains("Unknown procedure") && styles.count() == 0, "{shown:?}");
 }
+
+#[test]
+fn a_long_query_gets_a_status_line_that_is_wiped_before_more_output() {
+    let mut prompt = start();
+    prompt.ask("repeat, fail.", "Ctrl-C to stop.");
+    prompt.press("\u{3}");
+    assert!(prompt.see("Stopped.").contains("\r\u{1b}[K\r"));
+}
+
+#[test]
+fn a_table_comes_a_page_at_a_time() {
+    let mut prompt = start();
+    prompt.ask("set_prolog_flag(answer_style, table).", "true.");
+    prompt.ready();
+    prompt.ask("between(1, inf, N).", "│ 20 │");
+    prompt.see("More? ");
+    prompt.press(";");
+    prompt.see("│ 40 │");
+    prompt.see("More? ");
+    prompt.press("\r");
+    assert!(!prompt.ready().contains("41"));
+}

@@ -1,0 +1,1 @@
+:- include('../../../programs/eight_queens.pl').

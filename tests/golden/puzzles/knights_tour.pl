@@ -1,0 +1,1 @@
+:- include('../../../programs/knights_tour.pl').

@@ -1,0 +1,1 @@
+:- include('../../../programs/send_more.pl').
