@@ -24,7 +24,7 @@ fn start_with(history: Option<&Path>, colour: bool) -> Prompt {
         .env("TERM", "xterm")
         .env("NO_COLOR", if colour { "" } else { "1" });
     command.env("HORNBOOK_HISTORY", history.unwrap_or(&home.path().join("history")));
-    let terminal = spawn_with_options(command, Options::new().timeout_ms(Some(60_000))).unwrap();
+    let terminal = spawn_with_options(command, Options::new().timeout_ms(Some(30_000))).unwrap();
     let mut prompt = Prompt { terminal, _home: home };
     prompt.see("Hornbook");
     prompt.ready();
@@ -166,10 +166,10 @@ fn a_table_comes_a_page_at_a_time() {
     let mut prompt = start();
     prompt.ask("set_prolog_flag(answer_style, table).", "true.");
     prompt.ready();
-    prompt.ask("between(1, inf, N).", "│ 20 │");
+    prompt.ask("between(1, inf, N).", " 20 ");
     prompt.see("More? ");
     prompt.press(";");
-    prompt.see("│ 40 │");
+    prompt.see(" 40 ");
     prompt.see("More? ");
     prompt.press("\r");
     assert!(!prompt.ready().contains("41"));

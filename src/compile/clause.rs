@@ -42,13 +42,18 @@ pub fn is_control(functor: Functor) -> bool {
     )
 }
 
+const RULE: Cell = Cell::header(Functor::new(Atom::NECK, 2));
+
 impl Clause {
     /// The head, and the body if it is a rule, as cells of the record.
-    #[inline]
+    #[inline(always)]
     pub fn parts(&self) -> (Compound, Option<Cell>) {
-        let (head, body) = match self.term.matches(self.term.root(), Atom::NECK) {
-            Some([head, body]) => (head, Some(body)),
-            None => (self.term.root(), None),
+        // A record's outermost term comes straight after its root, and needs no resolving.
+        let (head, body) = match *self.term.cells() {
+            [root, header, head, body, ..] if root.tag() == Tag::Struct && header == RULE => {
+                (head, Some(body))
+            }
+            _ => (self.term.root(), None),
         };
         (self.term.as_callable(head).expect("a stored clause has a callable head"), body)
     }

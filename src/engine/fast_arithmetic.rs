@@ -32,18 +32,23 @@ pub fn small_result(operator: Operator, a: i64, b: i64) -> Option<i64> {
 
 /// Whether the bits of `accept`, for less, equal, greater and unordered, include an outcome.
 #[inline(always)]
-pub fn accepts(accept: u8, order: Option<Ordering>) -> bool {
+fn accepts(accept: u8, order: Option<Ordering>) -> bool {
     accept >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
+}
+
+#[inline(always)]
+pub fn accepts_small(accept: u8, a: i64, b: i64) -> bool {
+    u32::from(accept) >> (u32::from(a >= b) + u32::from(a > b)) & 1 == 1
 }
 
 /// Two terms as tagged words, if both are small integers.
 #[inline(always)]
-pub fn small_integers(hot: Hot, mut a: Cell, mut b: Cell) -> Option<(i64, i64)> {
-    let are_small = |a: Cell, b: Cell| (a.bits() | b.bits()) & 7 == 0;
-    if !are_small(a, b) {
-        (a, b) = (hot.resolve(a), hot.resolve(b));
-    }
-    are_small(a, b).then_some((a.bits() as i64, b.bits() as i64))
+pub fn small_integers(hot: Hot, a: Cell, b: Cell) -> Option<(i64, i64)> {
+    let small = |cell: Cell| {
+        let value = if cell.tag() == Tag::Int { cell } else { hot.resolve(cell) };
+        (value.tag() == Tag::Int).then_some(value.bits() as i64)
+    };
+    Some((small(a)?, small(b)?))
 }
 
 impl Machine {

@@ -56,14 +56,16 @@ impl Hot {
 
     #[inline(always)]
     pub fn resolve(self, mut cell: Cell) -> Cell {
-        while cell.is_var() {
-            let value = self.cell(cell.index());
-            if value == cell {
-                break;
-            }
-            cell = value;
+        // Most chains have at most one link, so that one is followed outside the loop.
+        if !cell.is_var() {
+            return cell;
         }
-        cell
+        let mut value = self.cell(cell.index());
+        while value.is_var() && value != cell {
+            std::hint::cold_path();
+            (cell, value) = (value, self.cell(value.index()));
+        }
+        value
     }
 
     /// A register's term, resolved.

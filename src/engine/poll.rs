@@ -70,6 +70,7 @@ impl Machine {
     }
 
     /// Whether an attributed variable has been bound, and its hooks have yet to run.
+    #[cold]
     pub fn has_woken_goals(&self) -> bool {
         !self.woken.is_empty()
     }

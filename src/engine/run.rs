@@ -3,8 +3,10 @@
 //! Only the usual case of each instruction is here. The rest is in functions that return the
 //! address to go on at.
 
+use std::hint::cold_path;
+
 use super::choices::Kind;
-use super::fast_arithmetic::{accepts, small_integers, small_result};
+use super::fast_arithmetic::{accepts_small, small_integers, small_result};
 use super::hot::{Hot, for_each_up_to};
 use super::stubs::{self, instruction};
 use super::{Action, Address, Machine};
@@ -27,7 +29,10 @@ impl Machine {
                                 hot = self.hot();
                                 value
                             }
-                            Err(error) => return Err((error, pc)),
+                            Err(error) => {
+                                cold_path();
+                                return Err((error, pc));
+                            }
                         }
                     };
                 }
@@ -47,7 +52,7 @@ impl Machine {
                 // Goals woken by a binding wait until something could tell that they have not run.
                 macro_rules! wake_first {
                     () => {
-                        if self.attention && !self.woken.is_empty() {
+                        if self.attention && self.has_woken_goals() {
                             go!(attempt!(self.wake_before(pc)));
                         }
                     };
@@ -67,7 +72,10 @@ impl Machine {
                         let small = small_integers(hot, a, b.unwrap_or_default());
                         match small.and_then(|(a, b)| small_result($operator, a, b)) {
                             Some(result) => hot.set_register($to, Cell::from_bits(result as u64)),
-                            None => go!(attempt!(self.compute(pc, $to, Some($function), a, b))),
+                            None => {
+                                cold_path();
+                                go!(attempt!(self.compute(pc, $to, Some($function), a, b)))
+                            }
                         }
                     }};
                 }
@@ -75,8 +83,9 @@ impl Machine {
                     ($a:expr, $b:expr, $accept:expr, $otherwise:expr) => {{
                         let (a, b) = (hot.register($a), $b);
                         if let Some((a, b)) = small_integers(hot, a, b) {
-                            test!(accepts($accept, Some(a.cmp(&b))), $otherwise);
+                            test!(accepts_small($accept, a, b), $otherwise);
                         } else {
+                            cold_path();
                             wake_first!();
                             test!(attempt!(self.compare_numbers(a, b, $accept)), $otherwise);
                         }
@@ -403,6 +412,7 @@ impl Machine {
     #[inline(always)]
     fn neck(&mut self, arity: u16) {
         if self.guard_alternative.is_null() {
+            cold_path();
             self.guard_level = None;
             self.review_attention();
         } else {

@@ -58,7 +58,7 @@ impl Terms {
     }
 
     /// Follows bound variables to a value or an unbound variable.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, mut cell: Cell) -> Cell {
         while cell.is_var() {
             let value = self.0[cell.index()];
@@ -71,7 +71,7 @@ impl Terms {
     }
 
     /// The resolved term in the cell at `index`.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, index: usize) -> Cell {
         self.resolve(self.0[index])
     }
@@ -98,7 +98,7 @@ impl Terms {
     }
 
     /// Reads a cell that is known to be a resolved compound.
-    #[inline]
+    #[inline(always)]
     pub fn compound_at(&self, cell: Cell) -> Compound {
         if cell.tag() == Tag::Pair {
             return Compound { name: Atom::PAIR, arity: 2, first: cell.index() };
@@ -107,14 +107,14 @@ impl Terms {
         Compound { name, arity: arity as usize, first: cell.index() + 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_compound(&self, cell: Cell) -> Option<Compound> {
         let cell = self.resolve(cell);
         cell.is_compound().then(|| self.compound_at(cell))
     }
 
     /// A compound, or an atom as a compound with no arguments.
-    #[inline]
+    #[inline(always)]
     pub fn as_callable(&self, cell: Cell) -> Option<Compound> {
         let cell = self.resolve(cell);
         match cell.as_atom() {
@@ -124,7 +124,7 @@ impl Terms {
     }
 
     /// The resolved argument at `position`, counting from 0.
-    #[inline]
+    #[inline(always)]
     pub fn arg(&self, compound: Compound, position: usize) -> Cell {
         debug_assert!(position < compound.arity);
         self.at(compound.first + position)
@@ -136,14 +136,14 @@ impl Terms {
     }
 
     /// The resolved arguments of `cell`, if it is `name` with `N` of them.
-    #[inline]
+    #[inline(always)]
     pub fn matches<const N: usize>(&self, cell: Cell, name: Atom) -> Option<[Cell; N]> {
         let compound = self.as_compound(cell).filter(|c| c.name == name && c.arity == N)?;
         Some(std::array::from_fn(|position| self.arg(compound, position)))
     }
 
     /// The resolved head and tail of a list that is not empty.
-    #[inline]
+    #[inline(always)]
     pub fn as_pair(&self, cell: Cell) -> Option<(Cell, Cell)> {
         let cell = self.resolve(cell);
         (cell.tag() == Tag::Pair).then(|| (self.at(cell.index()), self.at(cell.index() + 1)))
@@ -230,6 +230,7 @@ impl Terms {
     }
 
     /// The error for `cell` where a `kind` was needed: it is unbound, or of the wrong type.
+    #[cold]
     pub fn expected(&self, kind: &'static str, cell: Cell) -> Error {
         if self.resolve(cell).is_var() {
             Error::instantiation()
@@ -242,6 +243,7 @@ impl Terms {
         self.resolve(cell).as_atom().ok_or_else(|| self.expected("atom", cell))
     }
 
+    #[inline(always)]
     pub fn expect_callable(&self, cell: Cell) -> Result<Compound> {
         self.as_callable(cell).ok_or_else(|| self.expected("callable", cell))
     }

@@ -35,7 +35,7 @@ impl StoredClause {
     }
 
     /// Whether the head could unify with these arguments, judging by their outer few levels.
-    #[inline]
+    #[inline(always)]
     fn may_match(&self, heap: &Terms, args: &[Cell]) -> bool {
         let (term, head) = (&self.clause.term, self.clause.parts().0);
         term.cells()[head.slots()]
@@ -51,7 +51,7 @@ impl AsRef<Clause> for StoredClause {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn may_unify(left: &Terms, a: Cell, right: &Terms, b: Cell, depth: usize) -> bool {
     let (a, b) = (left.resolve(a), right.resolve(b));
     if a.is_var() || b.is_var() {
