@@ -5,12 +5,13 @@
 
 use std::rc::Rc;
 
+use super::builtin::Prepared;
 use super::stubs;
-use super::{Action, Address, Definition, Machine};
+use super::{Action, Address, Definition, Machine, Next};
 use crate::compile::{
     self, Clause, Code, Entry, Instr, Key, PredicateId, Selection, Switch, is_control,
 };
-use crate::term::{Atom, Attributes, Cell, Error, Functor, Part, Result};
+use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Part, Result};
 
 /// A static predicate with more clauses than this is a table of data, and is indexed like a
 /// dynamic one instead of being compiled.
@@ -54,14 +55,17 @@ impl Machine {
         let code = match definition? {
             None => return self.unknown(id),
             Some(Definition::Clauses(target))
-                if target == id && self.database[id].qualified == 0 =>
+                if target == id
+                    && self.database[id].qualified == 0
+                    && self.database[id].wrapper.is_none() =>
             {
                 let start = self.start_of(id)?;
                 self.database.set_entry(id, start, None);
                 return Ok(start);
             }
-            Some(Definition::Clauses(predicate)) => {
-                qualifying(self.database[predicate].qualified, Instr::Enter { predicate })
+            Some(Definition::Clauses(target)) => {
+                let predicate = self.database[target].wrapper.unwrap_or(target);
+                qualifying(self.database[target].qualified, Instr::Enter { predicate })
             }
             Some(Definition::Builtin(builtin)) => match self.database.builtin(builtin).action {
                 Action::Control(_) => qualifying(
@@ -107,6 +111,13 @@ impl Machine {
             return functor.into();
         }
         Part::Compound(":", vec![module.into(), functor.into()])
+    }
+
+    /// Runs a predicate's own clauses for a goal, and not its wrapper.
+    pub fn call_clauses(&mut self, id: PredicateId, goal: Compound) -> Result<Next> {
+        let start = self.start_of(id)?;
+        goal.slots().zip(0..).for_each(|(slot, reg)| self.set_register(reg, self.heap.at(slot)));
+        Ok(Next::Enter(Prepared(start)))
     }
 
     /// The code that picks and runs a predicate's own clauses.

@@ -30,6 +30,7 @@ mod fast_arithmetic;
 mod frames;
 mod globals;
 mod hot;
+mod limits;
 mod link;
 mod memory;
 mod poll;
@@ -88,6 +89,7 @@ pub struct Machine {
     /// The source of the goal that raised the latest exception.
     pub error_place: Option<Place>,
     pub memory: memory::Memory,
+    pub limits: limits::Limits,
     autoloader: Autoloader,
 
     registers: Box<[Cell; REGISTERS]>,
@@ -163,6 +165,7 @@ impl Machine {
             unknown_fails: false,
             error_place: None,
             memory: memory::Memory::default(),
+            limits: limits::Limits::default(),
             autoloader,
             // SAFETY: a cell of zeros is the integer 0.
             registers: unsafe { registers.assume_init() },

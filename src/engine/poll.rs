@@ -35,13 +35,13 @@ impl Machine {
         self.calls_counted - u64::from(self.calls_until_poll)
     }
 
-    /// An error if Ctrl-C was pressed. A built-in that may run for long calls this now and then.
+    /// An error if Ctrl-C was pressed or time is up. A slow built-in calls this now and then.
     pub fn check_interrupt(&mut self) -> Result<()> {
         if self.interrupt.load(Ordering::Relaxed) {
             self.interrupt.store(false, Ordering::Relaxed);
             return Err(ErrorKind::Interrupt.into());
         }
-        Ok(())
+        self.check_deadlines()
     }
 
     #[cold]
@@ -54,8 +54,7 @@ impl Machine {
     #[cold]
     pub(super) fn poll(&mut self, live: usize, next: Address) -> Result<Address> {
         if self.calls_until_poll == 0 {
-            self.calls_until_poll = CALLS_BETWEEN_POLLS;
-            self.calls_counted += u64::from(CALLS_BETWEEN_POLLS);
+            self.check_inferences()?;
         }
         self.check_interrupt()?;
         if self.woken.is_empty() {

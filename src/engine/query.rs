@@ -68,6 +68,7 @@ impl Machine {
         self.heap.truncate(self.heap_floor);
         self.drop_bags_above(0);
         self.cleanups.clear();
+        self.limits = Default::default();
         (self.frame, self.level, self.cleanup_level) = (0, BOTTOM, 0);
         (self.continuation, self.last_call) = (stubs::answer(), stubs::fail());
         self.release_memory();

@@ -88,7 +88,7 @@ fn ensure_loaded(machine: &mut Machine, library: &'static Library) -> Result<Ato
     machine.database.declare_module(
         &mut machine.heap.atoms,
         module,
-        Module { is_library: true, is_system },
+        Module { is_library: true, is_system, parent: None },
     );
     // A library is read with the standard operators, whatever the program has done to them.
     let standard = Syntax::new(&mut machine.heap.atoms);

@@ -95,8 +95,9 @@ impl Heap {
         self.paste(&record)
     }
 
+    /// Puts a copy's cells on the heap, and gives the index of the first.
     #[inline]
-    fn paste_cells(&mut self, cells: &[Cell]) -> usize {
+    pub fn paste_cells(&mut self, cells: &[Cell]) -> usize {
         let start = self.top();
         let mut raw_cells_left = 0;
         self.cells.extend(cells.iter().map(|&cell| {
@@ -112,6 +113,35 @@ impl Heap {
         start
     }
 
+    /// Turns the terms in `out` into a copy that shares only variables, so that variants get the
+    /// same cells. It gives up with `false` beyond `most` cells, or at an attributed variable.
+    pub fn copy_canonically(&mut self, out: &mut Vec<Cell>, most: usize) -> bool {
+        let mut next = 0;
+        while let Some(&cell) = out.get(next).filter(|_| out.len() <= most) {
+            if cell.is_pointer() || cell.moved_to().is_some() {
+                let marks = self.overwritten.len();
+                out[next] = self.copy_cell(cell, out, next, Attributes::Keep);
+                if out[next].tag() == Tag::Attributed {
+                    break;
+                }
+                // Without its mark, a compound is copied again wherever it is met.
+                if out[next].is_compound() {
+                    self.remove_marks(marks);
+                }
+            }
+            next += 1 + cell.box_cells().unwrap_or(0);
+        }
+        self.remove_marks(0);
+        next == out.len()
+    }
+
+    #[inline]
+    fn remove_marks(&mut self, kept: usize) {
+        for (index, original) in self.overwritten.drain(kept..).rev() {
+            self.cells[index] = original;
+        }
+    }
+
     /// Makes the cells of `out` from `next` on, which point into the heap, point at copies in `out`.
     fn copy_out(&mut self, out: &mut Vec<Cell>, mut next: usize, attributes: Attributes) {
         while let Some(&cell) = out.get(next) {
@@ -122,9 +152,7 @@ impl Heap {
             }
             next += 1 + cell.box_cells().unwrap_or(0);
         }
-        while let Some((index, original)) = self.overwritten.pop() {
-            self.cells[index] = original;
-        }
+        self.remove_marks(0);
     }
 
     /// What `out[at]` must hold to stand for `cell`. New parts go on the end of `out`, unconverted.

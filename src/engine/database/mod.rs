@@ -31,6 +31,8 @@ pub struct Module {
     pub is_library: bool,
     /// What it exports counts as built in.
     pub is_system: bool,
+    /// Where to look for a name before looking in `user`.
+    pub parent: Option<Atom>,
 }
 
 /// A name in a module. It exists from the first mention, defined or not.
@@ -42,6 +44,8 @@ pub struct Predicate {
     pub is_multifile: bool,
     /// The other module's predicate that this name was imported from.
     pub import: Option<PredicateId>,
+    /// The predicate that takes its calls, as a tabled predicate has one.
+    pub wrapper: Option<PredicateId>,
     /// Its `meta_predicate` declaration.
     pub modes: Option<Record>,
     /// A bit for each argument that arrives as `Module:Argument`.
@@ -133,7 +137,7 @@ impl Database {
             by_name: FxHashMap::default(),
             modules: FxHashMap::from_iter([(
                 Atom::SYSTEM,
-                Module { is_library: true, is_system: true },
+                Module { is_library: true, is_system: true, parent: None },
             )]),
             builtins,
             builtins_by_name,
@@ -201,6 +205,7 @@ impl Database {
             is_discontiguous: false,
             is_multifile: false,
             import: None,
+            wrapper: None,
             modes: None,
             qualified: 0,
             store: Store::default(),
@@ -233,8 +238,10 @@ impl Database {
             return Some(Definition::Clauses(own));
         }
         let sees_user = !self.module(module).is_library;
-        let users = sees_user.then(|| self.find_defined(Atom::USER, functor)).flatten();
-        users
+        let mut outer =
+            self.module(module).parent.into_iter().chain(sees_user.then_some(Atom::USER));
+        outer
+            .find_map(|module| self.find_defined(module, functor))
             .map(Definition::Clauses)
             .or_else(|| self.find_builtin(atoms, functor).map(Definition::Builtin))
     }
