@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::compile::PredicateId;
 use crate::engine::{Builtin, Cursor, Definition, Machine, Next, State, StoredClause};
-use crate::load::{clauses, declarations, is_protected};
+use crate::load::{clauses, declarations, is_protected, single_sided};
 use crate::term::{Atom, AtomMarks, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -90,7 +90,10 @@ fn reference_to(machine: &mut Machine, predicate: PredicateId, stored: &Rc<Store
     handle.into()
 }
 
-fn referred_to(machine: &mut Machine, reference: Cell) -> Result<(PredicateId, Rc<StoredClause>)> {
+pub fn referred_to(
+    machine: &mut Machine,
+    reference: Cell,
+) -> Result<(PredicateId, Rc<StoredClause>)> {
     let found = reference
         .as_atom()
         .and_then(|handle| machine.states.get::<References>().clauses.get(&handle).cloned());
@@ -101,10 +104,19 @@ fn add(machine: &mut Machine, args: &[Cell], at_end: bool) -> Result<bool> {
     if let Some(&bound) = args.get(1).filter(|reference| !reference.is_var()) {
         return Err(Error::uninstantiation(bound));
     }
-    let prepared = clauses::prepare(&mut machine.heap, Atom::USER, args[0], None)?;
+    let (module, mut term) = machine.heap.strip_module(Atom::USER, args[0]);
+    let rule = single_sided::as_rule(&machine.heap, term);
+    if let Some(rule) = rule {
+        if machine.heap.is_cyclic(term) {
+            return Err(Error::representation("acyclic_term"));
+        }
+        term = single_sided::translate(&mut machine.heap, rule, None)?;
+    }
+    let prepared = clauses::prepare(&mut machine.heap, module, term, None)?;
     let predicate = declarations::dynamic_predicate(machine, prepared.module, prepared.functor)?;
     machine.check_program_room()?;
     let stored = machine.database.add_clause(predicate, prepared.clause, None, at_end);
+    rule.map_or(Ok(()), |_| single_sided::close(machine, predicate, None))?;
     Ok(args.get(1).is_none_or(|&reference| {
         let handle = reference_to(machine, predicate, &stored);
         machine.unify(reference, handle)

@@ -115,6 +115,9 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
         ("existence_error", ["source_sink", name]) => {
             return missing_source(machine, terms[1], name);
         }
+        ("existence_error", ["matching_rule", goal]) => {
+            ("existence", format!("No `=>` rule matches {goal}"))
+        }
         ("existence_error", [kind, name]) => {
             ("existence", format!("There is no {} {name}", words(kind)))
         }

@@ -18,6 +18,7 @@ mod flags;
 mod format;
 mod globals;
 mod input;
+mod limits;
 mod lists;
 mod loading;
 mod messages;
@@ -33,6 +34,7 @@ mod streams;
 mod strings;
 mod subtext;
 mod system;
+mod tabling;
 mod terms;
 mod text;
 mod writing;
@@ -56,6 +58,7 @@ pub const TABLES: &[&[Builtin]] = &[
     format::TABLE,
     globals::TABLE,
     input::TABLE,
+    limits::TABLE,
     lists::TABLE,
     loading::TABLE,
     messages::TABLE,
@@ -68,6 +71,7 @@ pub const TABLES: &[&[Builtin]] = &[
     streams::TABLE,
     strings::TABLE,
     system::TABLE,
+    tabling::TABLE,
     terms::TABLE,
     writing::TABLE,
 ];

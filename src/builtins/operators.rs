@@ -6,7 +6,7 @@ use crate::term::{Atom, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
-        "op(+Priority, +Type, +Names)",
+        "op(+Priority, +Type, :Names)",
         op,
         "Makes a name, or each in a list, an operator. Priority 0 undoes that.",
     ),
@@ -18,7 +18,7 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn op(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    machine.syntax.operators.declare(&mut machine.heap, args[0], args[1], args[2])?;
+    crate::load::operators::declare(machine, Atom::USER, [args[0], args[1], args[2]])?;
     Ok(true)
 }
 

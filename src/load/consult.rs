@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use super::clauses::{self, Layout};
 use super::files::{self, LoadedFiles};
 use super::reports::report;
-use super::{checks, declarations, grammar};
+use super::{checks, declarations, grammar, single_sided};
 use crate::compile::{Clause, PredicateId};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Machine, State};
 use crate::source::{Place, Source};
-use crate::syntax::{Quotes, WriteOptions, read_term, write_term};
+use crate::syntax::{Operators, Quotes, WriteOptions, read_term, write_term};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
 /// A text that is being read: a file, or one that it includes.
@@ -56,6 +56,8 @@ pub struct Load {
     latest: Option<PredicateId>,
     /// What to restore at the end.
     outer_settings: (Quotes, Quotes, Style),
+    /// The same, if the file is a module.
+    pub(super) outer_operators: Option<Operators>,
 }
 
 impl Load {
@@ -118,6 +120,7 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
     };
     machine.heap.atoms.pin(file);
     machine.heap.atoms.pin(module);
+    declarations::forget_tabling(machine, file);
     let earlier = std::mem::take(machine.states.get::<LoadedFiles>().0.entry(file).or_default());
     earlier
         .predicates
@@ -135,6 +138,7 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
         defined: FxHashMap::default(),
         latest: None,
         outer_settings: (machine.syntax.double_quotes, machine.syntax.back_quotes, loads.style),
+        outer_operators: None,
     });
     input.map_or(Ok(()), |input| push_input(machine, input))
 }
@@ -169,8 +173,10 @@ pub fn begin_module(machine: &mut Machine, name: Atom, exports: Cell) -> Result<
         return Err(Error::permission("create", "module", name)
             .because("Hornbook has a module of that name"));
     }
+    let operators = machine.syntax.operators.clone();
     let load = current(machine)?;
     load.module = name;
+    load.outer_operators.get_or_insert(operators);
     let file = load.file;
     machine.states.get::<LoadedFiles>().0[&file].module = Some(name);
     machine.states.get::<declarations::Exports>().0.remove(&name);
@@ -179,10 +185,19 @@ pub fn begin_module(machine: &mut Machine, name: Atom, exports: Cell) -> Result<
     declarations::import(machine, name, name, &items)
 }
 
+/// Has the clauses that follow go into another module.
+pub fn switch_module(machine: &mut Machine, name: Atom) -> Result<()> {
+    machine.heap.atoms.pin(name);
+    current(machine).map(|load| load.module = name)
+}
+
 pub fn end(machine: &mut Machine) -> Result<()> {
     let loads = machine.states.get::<Loads>();
     let Some(load) = loads.open.pop() else { return Ok(()) };
     (machine.syntax.double_quotes, machine.syntax.back_quotes, loads.style) = load.outer_settings;
+    if let Some(operators) = load.outer_operators {
+        machine.syntax.operators = operators;
+    }
     if load.branches.is_empty() {
         return Ok(());
     }
@@ -336,6 +351,10 @@ fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Resul
         term = grammar::translate_rule(&mut machine.heap, term, Some(layout))?;
         grammar::fold_leading_terminals(&mut machine.heap, term, layout);
     }
+    let rule = single_sided::as_rule(&machine.heap, term);
+    if let Some(rule) = rule {
+        term = single_sided::translate(&mut machine.heap, rule, Some(layout))?;
+    }
     let prepared = clauses::prepare(&mut machine.heap, module, term, Some(layout))?;
     let shared = machine
         .database
@@ -351,7 +370,7 @@ fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Resul
         start_run(machine, id, &layout.place, earlier)?;
     }
     machine.database.add_clause(id, prepared.clause, Some(file), true);
-    Ok(None)
+    rule.map_or(Ok(()), |_| single_sided::close(machine, id, Some(file))).map(|()| None)
 }
 
 /// Deals with the first of a run of clauses for one predicate. `earlier` is this file's latest.

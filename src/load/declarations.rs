@@ -17,6 +17,41 @@ impl State for Exports {
     }
 }
 
+/// The predicates that are tabled.
+#[derive(Default)]
+pub struct Tabled {
+    /// The file that declared each.
+    files: FxHashMap<PredicateId, Atom>,
+    /// Goes up whenever the answers in the tables may have gone out of date.
+    pub reloads: usize,
+}
+
+impl State for Tabled {}
+
+/// Has another predicate take this one's calls, until `file` is loaded again.
+pub fn set_wrapper(
+    machine: &mut Machine,
+    id: PredicateId,
+    wrapper: Option<PredicateId>,
+    file: Option<Atom>,
+) {
+    let tabled = machine.states.get::<Tabled>();
+    tabled.reloads += 1;
+    tabled.files.remove(&id);
+    tabled.files.extend(file.map(|file| (id, file)));
+    if std::mem::replace(&mut machine.database[id].wrapper, wrapper) != wrapper {
+        machine.relink_all();
+    }
+}
+
+/// Undoes a file's `table` declarations. Any table may depend on the file, so all are dropped.
+pub fn forget_tabling(machine: &mut Machine, file: Atom) {
+    let tabled = machine.states.get::<Tabled>();
+    tabled.reloads += 1;
+    let own: Vec<_> = tabled.files.extract_if(|_, from| *from == file).collect();
+    own.into_iter().for_each(|(id, _)| set_wrapper(machine, id, None, None));
+}
+
 /// The parts of a declaration such as `a/1, m:[b/2, c//0]`, each with its module.
 pub fn each_item(heap: &Heap, module: Atom, items: Cell) -> Result<Vec<(Atom, Cell)>> {
     if heap.is_cyclic(items) {
@@ -190,9 +225,9 @@ pub fn exports(machine: &mut Machine, module: Atom) -> Vec<Cell> {
 /// A predicate that `into` defines itself stays as it is.
 pub fn import(machine: &mut Machine, from: Atom, into: Atom, items: &[Cell]) -> Result<()> {
     for &item in items {
-        if let Some([priority, kind, names]) = operator_in(&machine.heap, item) {
+        if let Some(operator) = operator_in(&machine.heap, item) {
             if machine.heap.is_ground(item) {
-                machine.syntax.operators.declare(&mut machine.heap, priority, kind, names)?;
+                super::operators::declare(machine, into, operator)?;
             }
             continue;
         }

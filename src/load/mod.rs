@@ -12,9 +12,11 @@ pub mod declarations;
 pub mod files;
 pub mod grammar;
 pub mod libraries;
+pub mod operators;
 mod protected;
 pub mod puzzles;
 pub mod reports;
 pub mod scope;
+pub mod single_sided;
 
 pub use protected::{is_iso, is_protected};

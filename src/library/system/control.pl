@@ -3,7 +3,7 @@
 :- module('$control',
           [ catch/3, catch_with_backtrace/3, call_cleanup/2, setup_call_cleanup/3,
             setup_call_catcher_cleanup/4, findall/4, phrase/2, phrase/3, abolish/2,
-            '$memberchk'/2
+            '$memberchk'/2, '$no_matching_rule'/1
           ]).
 
 :- meta_predicate
@@ -110,3 +110,12 @@ abolish(Module:Name, Arity) :-
     ->  true
     ;   memberchk(Element, Rest)
     ).
+
+% What a predicate does when none of its `=>` rules matches.
+'$no_matching_rule'(Module:Plain) :-
+    (   Module == user
+    ->  Goal = Plain
+    ;   Goal = Module:Plain
+    ),
+    pi_head(Indicator, Goal),
+    throw(error(existence_error(matching_rule, Goal), context(Indicator, _))).

@@ -47,6 +47,9 @@ with_goals_expanded(Term, Expanded) :-
     ;   Clause = (Head :- Body)
     ->  expand_goal(Body, NewBody),
         Expanded = (Head :- NewBody)
+    ;   Clause = (Head => Body)
+    ->  expand_goal(Body, NewBody),
+        Expanded = (Head => NewBody)
     ;   Clause = (:- Body)
     ->  expand_goal(Body, NewBody),
         Expanded = (:- NewBody)

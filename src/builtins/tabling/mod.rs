@@ -1,0 +1,351 @@
+//! The steps of tabling that `library/system/tabling.pl` puts together.
+//!
+//! A call's *template* is a term with the call's variables, then its arguments that have a
+//! mode. An answer is a copy of the template's arguments.
+
+mod tables;
+mod variants;
+
+use rustc_hash::FxHashMap;
+
+use crate::compile::PredicateId;
+use crate::engine::{Builtin, Machine, Next, State};
+use crate::load::clauses;
+use crate::load::consult::Loads;
+use crate::load::declarations::{self, Tabled};
+use crate::term::{Atom, AtomMarks, Cell, Compound, Error, Functor, Result, Tag};
+use tables::{Path, Status, Table, Tables};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det("abolish_all_tables", abolish_all, "Forgets the answers of tabled predicates."),
+    Builtin::det("$wrap(+Head, +Body)", wrap, "Has Body take the calls of Head's predicate."),
+    Builtin::det("$unwrap(+Head)", unwrap, "Lets Head's predicate take its own calls again."),
+    Builtin::control("$call_clauses(+Goal)", call_clauses, "Calls Goal without its wrapper."),
+    Builtin::det(
+        "$find_table(+Goal, +Moded, -Table, -Template, -IsFresh)",
+        find_table,
+        "The table for Goal, in which the list Moded has the arguments with a mode.",
+    ),
+    Builtin::det("$open_table(+Table)", open_table, "Starts the first run of a table's clauses."),
+    Builtin::det(
+        "$next_run(+Table, -Goal)",
+        next_run,
+        "Ends a run. Goal is the call to run next in Table's group.",
+    ),
+    Builtin::det("$abandon_table(+Table)", abandon, "Forgets a table whose run was cut short."),
+    Builtin::det("$add_answer(+Table, +Template)", add_answer, "Stores an answer if it is new."),
+    Builtin::det(
+        "$best_answer(+Table, +Template, +Modes, -Slot, -Best)",
+        best_answer,
+        "Best is the answer that differs only in the last Modes arguments, or [].",
+    ),
+    Builtin::det("$set_best(+Table, +Slot, +Template)", set_best, "Stores a better answer."),
+    Builtin::control("$read_table(+Table, ?Template)", read_table, "Gives a table's answers."),
+];
+
+#[derive(Default)]
+struct Tabling {
+    tables: Tables,
+    /// A symbol that stands for these tables in choice points, until they are abolished.
+    era: Option<Atom>,
+    /// Abolished tables that may still be read, by era and number.
+    abolished: FxHashMap<(Atom, usize), Table>,
+    /// The value of [`Tabled::reloads`] that the tables were made under.
+    reloads: usize,
+    /// The global variable that holds the [`Path`].
+    path_name: Option<Atom>,
+    /// The latest copy.
+    copy: Vec<Cell>,
+}
+
+impl State for Tabling {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.era.into_iter().for_each(|era| marks.mark(era));
+        marks.mark_cells(self.tables.calls.copies.cells());
+        for table in self.tables.all.iter().chain(self.abolished.values()) {
+            marks.mark_cells(table.answers.copies.cells());
+            table.best.iter().for_each(|best| marks.mark_cells(best.log.cells()));
+        }
+    }
+
+    fn forget_unmarked(&mut self, marks: &AtomMarks) {
+        self.abolished.retain(|&(era, _), _| marks.contains(era));
+    }
+}
+
+impl Tabling {
+    fn abolish(&mut self) {
+        let tables = std::mem::take(&mut self.tables).all.into_iter().enumerate();
+        if let Some(era) = self.era.take() {
+            let in_use = tables.filter(|(_, table)| table.readers > 0);
+            self.abolished.extend(in_use.map(|(number, table)| ((era, number), table)));
+        }
+    }
+
+    /// Counts the latest copy, and `more` bytes, against the memory limit.
+    fn charge(&mut self, more: usize, limit: usize) -> Result<()> {
+        self.tables.bytes += size_of_val(&self.copy[..]) + 2 * size_of::<usize>() + more;
+        if self.tables.bytes > limit { Err(Error::resource("table_space")) } else { Ok(()) }
+    }
+}
+
+fn abolish_all(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
+    let tabling = machine.states.get::<Tabling>();
+    if tabling.tables.is_busy() {
+        // They go when the tabled call in progress has ended.
+        machine.states.get::<Tabled>().reloads += 1;
+    } else {
+        tabling.abolish();
+    }
+    Ok(true)
+}
+
+/// The predicate of `Module:Head`, and the head.
+fn predicate_of(machine: &mut Machine, goal: Cell) -> Result<(PredicateId, Compound)> {
+    let (module, goal) = machine.heap.strip_module(Atom::USER, goal);
+    let goal = machine.heap.expect_callable(goal)?;
+    Ok((machine.database.predicate(&mut machine.heap.atoms, module, goal.functor()), goal))
+}
+
+fn wrap(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (id, head) = predicate_of(machine, args[0])?;
+    let module = machine.database[id].module;
+    declarations::own_predicate(machine, module, head.functor())?;
+    let name =
+        format!("{}:{}", machine.heap.atoms.text(module), machine.heap.atoms.text(head.name));
+    let name = machine.heap.atoms.intern(&name);
+    let home = machine.heap.atoms.permanent("$tabling");
+    let wrapper =
+        machine.database.predicate(&mut machine.heap.atoms, home, Functor::new(name, head.arity));
+    let arguments: Vec<Cell> = machine.heap.args(head).collect();
+    let head = machine.heap.callable(name, &arguments);
+    let rule = machine.heap.compound(Atom::NECK, &[head, args[1]]);
+    let prepared = clauses::prepare(&mut machine.heap, home, rule, None)?;
+    let earlier: Vec<_> = machine.database[wrapper].clauses().cloned().collect();
+    earlier.iter().for_each(|clause| machine.erase(wrapper, clause));
+    machine.database.add_clause(wrapper, prepared.clause, None, true);
+    let file = machine.states.get::<Loads>().open.last().map(|load| load.file);
+    declarations::set_wrapper(machine, id, Some(wrapper), file);
+    Ok(true)
+}
+
+fn unwrap(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (id, _) = predicate_of(machine, args[0])?;
+    declarations::set_wrapper(machine, id, None, None);
+    Ok(true)
+}
+
+fn call_clauses(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let (id, goal) = predicate_of(machine, args[0])?;
+    machine.call_clauses(id, goal)
+}
+
+/// Copies `first`, if there is one, and the first `count` arguments of `term`, to `Tabling::copy`.
+fn copy(
+    machine: &mut Machine,
+    first: Option<Cell>,
+    term: Cell,
+    count: usize,
+) -> Result<&mut Tabling> {
+    let (heap, tabling) = (&mut machine.heap, machine.states.get::<Tabling>());
+    let parts = heap.expect_callable(term)?;
+    // Only a term that is cyclic or shares parts grows beyond the heap.
+    for most in [heap.top() + 1, machine.memory.limit() / size_of::<Cell>()] {
+        tabling.copy.clear();
+        tabling.copy.extend(first.into_iter().chain(heap.args(parts).take(count)));
+        if heap.copy_canonically(&mut tabling.copy, most) {
+            return Ok(tabling);
+        }
+        if heap.is_cyclic(term) {
+            return Err(Error::type_error("acyclic_term", term));
+        }
+        if heap.contains(term, |part| part.tag() == Tag::Attributed) {
+            return Err(Error::type_error("free_of_attvar", term));
+        }
+    }
+    Err(Error::resource("table_space"))
+}
+
+fn find_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (reloads, limit) = (machine.states.get::<Tabled>().reloads, machine.memory.limit());
+    let (id, goal) = predicate_of(machine, args[0])?;
+    let (_, call) = machine.heap.strip_module(Atom::USER, args[0]);
+    let tabling = copy(machine, Some(Cell::int(id.0.into())), call, goal.arity)?;
+    if tabling.reloads != reloads && !tabling.tables.is_busy() {
+        tabling.reloads = reloads;
+        tabling.abolish();
+    }
+    let (table, is_new) = tabling.tables.calls.insert(&tabling.copy);
+    if is_new {
+        tabling.tables.all.push(Table::default());
+        if let Err(error) = tabling.charge(2 * size_of::<Table>(), limit) {
+            machine.states.get::<Tabled>().reloads += 1;
+            return Err(error);
+        }
+    }
+    let is_fresh = tabling.tables.all[table].status == Status::Fresh;
+    let mut variables = machine.heap.variables(call);
+    variables.retain(|&variable| machine.heap.elements(args[1]).all(|moded| moded != variable));
+    variables.extend(machine.heap.elements(args[1]));
+    let template = machine.heap.callable(Atom::CURLY, &variables);
+    Ok(machine.unify(args[2], Cell::size(table))
+        && machine.unify(args[3], template)
+        && machine.unify(args[4], if is_fresh { Atom::TRUE } else { Atom::FALSE }.into()))
+}
+
+fn expect_table(machine: &mut Machine, term: Cell) -> Result<usize> {
+    let count = machine.states.get::<Tabling>().tables.all.len();
+    let number = term.as_int().map(|number| number as usize);
+    number.filter(|&number| number < count).ok_or_else(|| Error::existence("table", term))
+}
+
+/// The heap cell that holds the path.
+fn path_cell(machine: &mut Machine) -> usize {
+    let name = &mut machine.states.get::<Tabling>().path_name;
+    let name = *name.get_or_insert_with(|| machine.heap.atoms.permanent("$table_path"));
+    machine.global_cell(name)
+}
+
+fn set_path(machine: &mut Machine, path: Path) {
+    let cell = path_cell(machine);
+    if machine.heap.at(cell) != path.into() {
+        machine.assign(cell, path.into());
+    }
+}
+
+fn open_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let table = expect_table(machine, args[0])?;
+    machine.states.get::<Tabling>().tables.open(table);
+    set_path(machine, Path::default());
+    Ok(true)
+}
+
+fn next_run(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let table = expect_table(machine, args[0])?;
+    let tables = &mut machine.states.get::<Tabling>().tables;
+    let Some(next) = tables.next_run(table) else { return Ok(false) };
+    let start = machine.heap.paste_cells(tables.calls.copies.get(next));
+    let predicate = &machine.database[PredicateId(machine.heap.at(start).index() as u32)];
+    let slots = (1..=predicate.functor.arity as usize).map(|at| machine.heap.at(start + at));
+    let arguments: Vec<Cell> = slots.collect();
+    let goal = machine.heap.callable(predicate.functor.name, &arguments);
+    let goal = machine.heap.qualified(predicate.module, goal);
+    Ok(machine.unify(args[1], goal))
+}
+
+fn abandon(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (table, limit) = (expect_table(machine, args[0])?, machine.memory.limit());
+    let tables = &mut machine.states.get::<Tabling>().tables;
+    tables.abandon(table);
+    if tables.bytes > limit {
+        machine.states.get::<Tabled>().reloads += 1;
+    }
+    Ok(true)
+}
+
+fn add_answer(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (table, limit) = (expect_table(machine, args[0])?, machine.memory.limit());
+    let tabling = copy(machine, None, args[1], usize::MAX)?;
+    if tabling.tables.all[table].answers.insert(&tabling.copy).1 {
+        tabling.tables.note_growth(table);
+        tabling.charge(0, limit)?;
+    }
+    Ok(true)
+}
+
+fn best_answer(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let table = expect_table(machine, args[0])?;
+    let template = machine.heap.expect_callable(args[1])?;
+    let modes = machine.heap.expect_integer(args[2])? as usize;
+    copy(machine, None, args[1], template.arity.saturating_sub(modes))?;
+    let tabling = machine.states.get::<Tabling>();
+    let table = &mut tabling.tables.all[table];
+    let (slot, _) = table.answers.insert(&tabling.copy);
+    let best = table.best.get_or_insert_default();
+    let answer = match best.latest.get(slot) {
+        None => Cell::NIL,
+        Some(&entry) => {
+            let start = machine.heap.paste_cells(best.log.get(entry));
+            let parts: Vec<Cell> =
+                (0..template.arity).map(|at| machine.heap.at(start + at)).collect();
+            machine.heap.callable(template.name, &parts)
+        }
+    };
+    Ok(machine.unify(args[3], Cell::size(slot)) && machine.unify(args[4], answer))
+}
+
+fn set_best(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (table, limit) = (expect_table(machine, args[0])?, machine.memory.limit());
+    let slot = machine.heap.expect_integer(args[1])? as usize;
+    let tabling = copy(machine, None, args[2], usize::MAX)?;
+    let best = tabling.tables.all[table].best.get_or_insert_default();
+    match best.latest.get_mut(slot) {
+        Some(latest) if best.log.get(*latest) == tabling.copy => return Ok(true),
+        Some(latest) => best.is_replaced[std::mem::replace(latest, best.log.len())] = true,
+        None => best.latest.push(best.log.len()),
+    }
+    best.log.push(&tabling.copy);
+    best.is_replaced.push(false);
+    tabling.tables.note_growth(table);
+    tabling.charge(size_of_val(&tabling.copy[..]), limit).map(|()| true)
+}
+
+fn read_table(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let (table, path) = (expect_table(machine, args[0])?, path_cell(machine));
+    let tabling = machine.states.get::<Tabling>();
+    if let Status::Unfinished(position) = tabling.tables.all[table].status {
+        let from = tabling.tables.start_read(position, machine.heap.at(path).into());
+        return read_unfinished(machine, &[args[0], args[1], Cell::size(from)]);
+    }
+    tabling.tables.all[table].readers += 1;
+    let era = *tabling.era.get_or_insert_with(|| machine.heap.atoms.new_symbol("<tables>"));
+    read_complete(machine, &[args[0], args[1], Cell::size(0), era.into()])
+}
+
+/// Gets the table, the template and the entry to go on from. More may come until the very end.
+fn read_unfinished(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let (table, path) = (expect_table(machine, args[0])?, path_cell(machine));
+    let tables = &mut machine.states.get::<Tabling>().tables;
+    let Status::Unfinished(position) = tables.all[table].status else { return Ok(Next::Fail) };
+    let Some(entry) = tables.all[table].next_entry(args[2].index()) else {
+        tables.end_read(position);
+        return Ok(Next::Fail);
+    };
+    let path = tables.extend(machine.heap.at(path).into(), table, entry);
+    machine.push_retry(read_unfinished, &[args[0], args[1], Cell::size(entry + 1)]);
+    set_path(machine, path);
+    let entries = machine.states.get::<Tabling>().tables.all[table].entries();
+    let start = machine.heap.paste_cells(entries.get(entry));
+    unify_answer(machine, args[1], start)
+}
+
+/// Gets the same, and the table's era.
+fn read_complete(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    fn find<'a>(tabling: &'a mut Tabling, args: &[Cell]) -> Option<&'a mut Table> {
+        let (era, number) = (args[3].as_atom()?, args[0].index());
+        if tabling.era == Some(era) {
+            tabling.tables.all.get_mut(number)
+        } else {
+            tabling.abolished.get_mut(&(era, number))
+        }
+    }
+    let Some(table) = find(machine.states.get(), args) else { return Ok(Next::Fail) };
+    let entry = table.next_entry(args[2].index());
+    match entry.and_then(|entry| table.next_entry(entry + 1)) {
+        Some(next) => {
+            machine.push_retry(read_complete, &[args[0], args[1], Cell::size(next), args[3]]);
+        }
+        None => table.readers -= 1,
+    }
+    let Some((table, entry)) = find(machine.states.get(), args).zip(entry) else {
+        return Ok(Next::Fail);
+    };
+    let start = machine.heap.paste_cells(table.entries().get(entry));
+    unify_answer(machine, args[1], start)
+}
+
+/// Unifies a template's arguments with the heap's cells from `start` on.
+fn unify_answer(machine: &mut Machine, template: Cell, start: usize) -> Result<Next> {
+    let mut slots = machine.heap.expect_callable(template)?.slots().zip(start..);
+    Ok(slots.all(|(to, from)| machine.unify(machine.heap.at(to), machine.heap.at(from))).into())
+}

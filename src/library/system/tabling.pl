@@ -1,0 +1,192 @@
+% Tabling: a predicate remembers its answers, so it works each call out once
+% and left recursion ends. The tables are in builtins/tabling.
+
+:- module('$tabling', [(table)/1, untable/1, tnot/1, not_exists/1, abolish_table_subgoals/1]).
+
+:- meta_predicate
+    table(:),
+    untable(:),
+    tnot(0),
+    not_exists(0),
+    abolish_table_subgoals(:).
+
+% modes(Module, Head, Moded, Modes): the arguments Moded of Head have these Modes.
+:- dynamic modes/4.
+
+%!  table(:Predicates)
+%   These predicates remember their answers. Each is Name/Arity, or a head such
+%   as path(_, _, min), which keeps only the best value of an argument marked
+%   min, max, first, last, sum, lattice(Name/3) or po(Name/2).
+table(Predicates) :-
+    forall(declared(user, Predicates, Module, Spec), wrap(Module, Spec)).
+
+%!  untable(:Predicates)
+%   These predicates no longer remember their answers.
+untable(Predicates) :-
+    forall(declared(user, Predicates, Module, Spec), '$unwrap'(Module:Spec)).
+
+%!  tnot(:Goal)
+%!  not_exists(:Goal)
+%   Goal cannot be proved. It must not depend on the goal that asks.
+tnot(Goal) :-
+    \+ Goal.
+
+not_exists(Goal) :-
+    \+ Goal.
+
+%!  abolish_table_subgoals(:Goal)
+%   Forgets the answers to Goal, with those of every other table.
+abolish_table_subgoals(Goal) :-
+    must_be(callable, Goal),
+    abolish_all_tables.
+
+% Spec is the head, with modes or variables, of each predicate in a declaration.
+declared(Outer, Qualified, Module, Spec) :-
+    strip_module(Outer:Qualified, Inner, Item),
+    (   var(Item)
+    ->  instantiation_error(Item)
+    ;   ( Item = (First, Rest) ; Item = [First|Rest] )
+    ->  ( declared(Inner, First, Module, Spec) ; declared(Inner, Rest, Module, Spec) )
+    ;   Item = (Plain as _)
+    ->  declared(Inner, Plain, Module, Spec)
+    ;   Item \== [],
+        Module = Inner,
+        (   ( Item = _/_ ; Item = _//_ )
+        ->  pi_head(Item, Spec)
+        ;   callable(Item)
+        ->  Spec = Item
+        ;   type_error(table_desclaration, Item)
+        )
+    ).
+
+wrap(Module, Spec) :-
+    Spec =.. [Name|Marks],
+    same_length(Marks, Arguments),
+    Head =.. [Name|Arguments],
+    moded(Marks, Module, Arguments, Moded, Modes),
+    retractall(modes(Module, Head, _, _)),
+    assertz(modes(Module, Head, Moded, Modes)),
+    (   Modes == []
+    ->  '$wrap'(Module:Head, answer(Module:Head))
+    ;   '$wrap'(Module:Head, best_answer(Module:Head, Moded, Modes))
+    ).
+
+moded([], _, [], [], []).
+moded([Mark|Marks], Module, [Argument|Arguments], Moded, Modes) :-
+    (   ( var(Mark) ; Mark == index ; Mark == (+) )
+    ->  moded(Marks, Module, Arguments, Moded, Modes)
+    ;   mode(Mark, Module, Mode)
+    ->  Moded = [Argument|OtherModed],
+        Modes = [Mode|OtherModes],
+        moded(Marks, Module, Arguments, OtherModed, OtherModes)
+    ;   domain_error(tabled_mode, Mark)
+    ).
+
+mode(lattice(Join), Module, lattice(Closure)) :-
+    closure(Module:Join, Closure).
+mode(po(Order), Module, po(Closure)) :-
+    closure(Module:Order, Closure).
+mode(-, _, first).
+mode(Mode, _, Mode) :-
+    memberchk(Mode, [first, last, min, max, sum]).
+
+closure(Qualified, Module:Name) :-
+    strip_module(Qualified, Module, Predicate),
+    (   Predicate = Indicated/_
+    ->  Name = Indicated
+    ;   functor(Predicate, Name, _)
+    ).
+
+% The two wrappers.
+answer(Goal) :-
+    '$find_table'(Goal, [], Table, Template, IsFresh),
+    (   IsFresh == true
+    ->  fill(Table, Goal, Template, [])
+    ;   true
+    ),
+    '$read_table'(Table, Template).
+
+best_answer(Goal, Moded, Modes) :-
+    unbound(Moded),
+    '$find_table'(Goal, Moded, Table, Template, IsFresh),
+    (   IsFresh == true
+    ->  fill(Table, Goal, Template, Modes)
+    ;   true
+    ),
+    '$read_table'(Table, Template).
+
+unbound([]).
+unbound([Argument|Arguments]) :-
+    (   var(Argument)
+    ->  unbound(Arguments)
+    ;   uninstantiation_error(Argument)
+    ).
+
+fill(Table, Goal, Template, Modes) :-
+    '$enter_cleanup'('$tabling':filled(Table), Exited),
+    \+ \+ ( '$open_table'(Table),
+            \+ run(Modes, Table, Goal, Template),
+            catch_up(Table)
+          ),
+    '$exit_cleanup'(Exited).
+
+% However an exception or Ctrl-C stops a table, it must not pass for complete.
+filled(Table, Reason) :-
+    (   compound(Reason)
+    ->  '$abandon_table'(Table),
+        arg(1, Reason, Ball),
+        '$rethrow'(Ball)
+    ;   true
+    ).
+
+catch_up(Leader) :-
+    (   '$next_run'(Leader, Goal)
+    ->  \+ run_again(Goal),
+        catch_up(Leader)
+    ;   true
+    ).
+
+run_again(Module:Head) :-
+    once(modes(Module, Head, Moded, Modes)),
+    '$find_table'(Module:Head, Moded, Table, Template, _),
+    run(Modes, Table, Module:Head, Template).
+
+% Stores every answer of the clauses, and fails.
+run([], Table, Goal, Template) :-
+    '$call_clauses'(Goal),
+    '$add_answer'(Table, Template),
+    fail.
+run([Mode|Modes], Table, Goal, Template) :-
+    length([Mode|Modes], Count),
+    functor(Template, _, Arity),
+    First is Arity - Count + 1,
+    '$call_clauses'(Goal),
+    '$best_answer'(Table, Template, Count, Slot, Best),
+    (   Best == []
+    ->  '$set_best'(Table, Slot, Template)
+    ;   improve([Mode|Modes], First, Template, Best)
+    ->  '$set_best'(Table, Slot, Best)
+    ),
+    fail.
+
+improve([], _, _, _).
+improve([Mode|Modes], Position, Answer, Best) :-
+    arg(Position, Best, Old),
+    arg(Position, Answer, New),
+    join(Mode, Old, New, Joined),
+    setarg(Position, Best, Joined),
+    Next is Position + 1,
+    improve(Modes, Next, Answer, Best).
+
+join(first, Old, _, Old).
+join(last, _, New, New).
+join(min, Old, New, Least) :-
+    ( New @< Old -> Least = New ; Least = Old ).
+join(max, Old, New, Most) :-
+    ( New @> Old -> Most = New ; Most = Old ).
+join(sum, Old, New, Sum) :-
+    Sum is Old + New.
+join(lattice(Join), Old, New, Joined) :-
+    call(Join, Old, New, Joined).
+join(po(Order), Old, New, Kept) :-
+    ( call(Order, Old, New) -> Kept = Old ; Kept = New ).
