@@ -42,10 +42,10 @@ pub fn expect_path(heap: &Heap, term: Cell) -> Result<PathBuf> {
 
 /// The error for an `action` that failed on `file`, which the term calls a `kind`.
 pub fn file_error(error: io::Error, action: &str, kind: &str, file: Cell) -> Error {
-    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    use io::ErrorKind::{AlreadyExists, IsADirectory, NotADirectory, NotFound};
     let reason = error.to_string();
     match error.kind() {
-        NotFound | IsADirectory | NotADirectory => Error::existence(kind, file),
+        NotFound | AlreadyExists | IsADirectory | NotADirectory => Error::existence(kind, file),
         _ => Error::permission(action, kind, file),
     }
     .because(reason.split(" (os error").next().unwrap_or_default())

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::messages;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Builtin, Machine, Next};
+use crate::engine::{Builtin, Machine, Module, Next};
 use crate::host;
 use crate::load::consult::{self, Item, Loads, Text};
 use crate::load::files::{self, LoadedFiles};
@@ -37,6 +37,11 @@ pub const TABLE: &[Builtin] = &[
         "meta_predicate(:Heads)",
         |m, a| declare(m, "meta_predicate", a),
         "Says which arguments are goals of the caller's module.",
+    ),
+    Builtin::det(
+        "module_transparent(:Indicators)",
+        |m, a| declare(m, "module_transparent", a),
+        "Accepted for older programs. Use meta_predicate/1 for goals of the caller's module.",
     ),
     Builtin::det(
         "module(+Name, +Exports)",
@@ -100,6 +105,16 @@ pub const TABLE: &[Builtin] = &[
         "$end_load",
         |m, _| consult::end(m).map(|()| true),
         "Ends consulting the innermost file.",
+    ),
+    Builtin::det(
+        "source_location(-File, -Line)",
+        source_location,
+        "The term that is being loaded starts on this Line of File.",
+    ),
+    Builtin::det(
+        "$enter_module(+Module, +Parent)",
+        enter_module,
+        "Loads the clauses that follow into Module, which sees Parent unless that is [].",
     ),
     Builtin::det("$load_depth(-Depth)", load_depth, "So many files are being consulted."),
     Builtin::det("$goal_failed(+Kind, +Goal)", goal_failed, "Warns that a directive failed."),
@@ -243,6 +258,25 @@ fn load_next(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 fn load_expanded(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     consult::add_expanded(machine, args[0])?
         .map_or(Ok(Next::Succeed), |clause| machine.call_clause(&clause, Cell::NIL))
+}
+
+fn source_location(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let load = machine.states.get::<Loads>().open.last();
+    let Some((load, place)) = load.and_then(|load| load.place.as_ref().map(|at| (load, at))) else {
+        return Ok(false);
+    };
+    let (file, path, line) = (load.file, load.path().cloned(), place.line_and_column().0);
+    let file = path.map_or(file, |path| path_atom(machine, &path));
+    Ok(machine.unify(args[0], file.into()) && machine.unify(args[1], Cell::size(line)))
+}
+
+fn enter_module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (name, parent) = (machine.heap.expect_atom(args[0])?, machine.heap.expect_atom(args[1])?);
+    if parent != Atom::NIL {
+        let module = Module { parent: Some(parent), ..Module::default() };
+        machine.database.declare_module(&mut machine.heap.atoms, name, module);
+    }
+    consult::switch_module(machine, name).map(|()| true)
 }
 
 fn load_depth(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

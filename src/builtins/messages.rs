@@ -22,6 +22,11 @@ pub const TABLE: &[Builtin] = &[
         "Shows an exception, or any other term, as a message.",
     ),
     Builtin::det(
+        "$report_clause(+Kind, +Text, +Reference)",
+        report_clause,
+        "Shows a message with the source of a clause.",
+    ),
+    Builtin::det(
         "$message_text(+Term, -Text)",
         message_text,
         "Text is what a message says of Term.",
@@ -153,6 +158,16 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
         ("conditional_compilation_error", [_, directive]) => {
             ("conditional", format!("`:- {directive}` has no `:- if` before it"))
         }
+        ("context_error", ["nodirective", goal]) => {
+            ("context", format!("{goal} works only as a directive in a file"))
+        }
+        ("context_error", [_]) if args[0].starts_with("plunit_close") => {
+            ("context", "This end_tests/1 does not match a begin_tests/1".into())
+        }
+        ("plunit", ["incompatible_options", options]) => {
+            ("test", format!("A test can expect only one of {options}"))
+        }
+        ("system_error", []) => ("system", "The operating system refused".into()),
         ("assertion_failed", [goal]) | ("assertion_error", [_, goal]) => {
             ("assertion", format!("Assertion failed: {goal}"))
         }
@@ -250,6 +265,13 @@ fn report_as(machine: &mut Machine, kind: Cell, mut diagnostic: Diagnostic) -> R
 fn report_text(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let text = expect_any_text(&machine.heap, args[1])?.into_owned();
     report_as(machine, args[0], Diagnostic::error("message", text))
+}
+
+fn report_clause(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let text = expect_any_text(&machine.heap, args[1])?.into_owned();
+    let (_, stored) = super::database::referred_to(machine, args[2])?;
+    let place = stored.clause.origin.as_ref().map(|origin| origin.place.clone());
+    report_as(machine, args[0], Diagnostic::error("test", text).at(place, "this test"))
 }
 
 fn report_term(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

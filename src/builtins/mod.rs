@@ -13,8 +13,11 @@ mod clpfd;
 mod comparison;
 mod control;
 mod database;
+mod dates;
+mod environment;
 mod files;
 mod flags;
+mod folders;
 mod format;
 mod globals;
 mod input;
@@ -53,8 +56,11 @@ pub const TABLES: &[&[Builtin]] = &[
     comparison::TABLE,
     control::TABLE,
     database::TABLE,
+    dates::TABLE,
+    environment::TABLE,
     files::TABLE,
     flags::TABLE,
+    folders::TABLE,
     format::TABLE,
     globals::TABLE,
     input::TABLE,

@@ -58,3 +58,75 @@ pub fn delete(path: &Path) -> io::Result<()> {
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     std::fs::rename(from, to)
 }
+
+/// The path from the root, with `.` and `..` worked out and links left as they are.
+pub fn full_path(path: &Path) -> io::Result<PathBuf> {
+    let mut full = PathBuf::new();
+    for part in std::path::absolute(Path::new(".").join(path))?.components() {
+        match part {
+            std::path::Component::ParentDir => drop(full.pop()),
+            part => full.push(part),
+        }
+    }
+    Ok(full)
+}
+
+/// Whether it is a folder, and not a link to one.
+pub fn is_real_directory(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
+}
+
+pub fn is_readable(path: &Path) -> bool {
+    if path.is_dir() { path.read_dir().is_ok() } else { path.exists() && File::open(path).is_ok() }
+}
+
+/// Whether it can be written, or made if it is not there.
+pub fn is_writable(path: &Path) -> bool {
+    if path.is_file() {
+        return File::options().append(true).open(path).is_ok();
+    }
+    let folder = if path.exists() {
+        Some(path.to_owned())
+    } else {
+        absolute(path).parent().map(Path::to_owned)
+    };
+    folder.and_then(|folder| folder.metadata().ok()).is_some_and(|it| !it.permissions().readonly())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o111 != 0);
+    #[cfg(not(unix))]
+    return path.exists();
+}
+
+/// When it was last changed, in seconds since 1970.
+pub fn modified(path: &Path) -> io::Result<f64> {
+    let age = path.metadata()?.modified()?.duration_since(std::time::UNIX_EPOCH);
+    Ok(age.unwrap_or_default().as_secs_f64())
+}
+
+/// The names in a folder, in order.
+pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    let names = folder.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into()));
+    let mut names = names.collect::<io::Result<Vec<String>>>()?;
+    names.sort();
+    Ok(names)
+}
+
+pub fn make_directory(path: &Path) -> io::Result<()> {
+    std::fs::create_dir(path)
+}
+
+pub fn delete_directory(path: &Path) -> io::Result<()> {
+    std::fs::remove_dir(path)
+}
+
+pub fn change_directory(path: &Path) -> io::Result<()> {
+    std::env::set_current_dir(path)
+}
+
+/// A name that no file has, in the folder for temporary files.
+pub fn temporary(word: &str) -> PathBuf {
+    std::env::temp_dir().join(format!("hornbook_{word}_{:016x}", super::random_seed()))
+}

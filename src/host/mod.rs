@@ -6,6 +6,7 @@
 pub mod clock;
 mod console;
 pub mod files;
+pub mod process;
 
 pub use console::{Channel, Console, StandardConsole};
 

@@ -148,6 +148,9 @@ pub fn declare(
         "multifile" => |machine, module, item| {
             declared(machine, module, item).map(|id| machine.database[id].is_multifile = true)
         },
+        "module_transparent" => {
+            |machine, module, item| indicator(&machine.heap, module, item).map(|_| ())
+        }
         _ => return Ok(false),
     };
     each_item(&machine.heap, module, items)?

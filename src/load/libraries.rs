@@ -40,8 +40,17 @@ impl State for Libraries {}
 
 /// Libraries that need no file: Hornbook has what they export built in, or they only make
 /// SWI-Prolog run the same program faster.
-const BUILT_IN: &[&str] =
-    &["statistics", "readutil", "apply_macros", "prolog_stack", "make", "system", "dialect"];
+const BUILT_IN: &[&str] = &[
+    "statistics",
+    "pio",
+    "tabling",
+    "autoload",
+    "apply_macros",
+    "prolog_stack",
+    "make",
+    "system",
+    "dialect",
+];
 
 /// The library that exports a predicate, among those with a visibility that `accept` likes.
 pub fn exporter(

@@ -4,8 +4,8 @@
 const LEFT_OUT: &[(&str, &[&str], &[&str])] = &[
     (
         "threads",
-        &["thread"],
-        &["thread_", "mutex_", "with_mutex", "message_queue_", "first_solution"],
+        &["thread_pool", "threadutil"],
+        &["thread_", "mutex_", "message_queue_", "first_solution"],
     ),
     (
         "foreign code",

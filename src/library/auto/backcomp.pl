@@ -8,10 +8,12 @@
             read_clause/1, read_clause/2, read_variables/2, read_variables/3,
             free_variables/2, hash_term/2, feature/2, set_feature/2, 'C'/3,
             setup_and_call_cleanup/3, setup_and_call_cleanup/4,
-            export_list/2
+            export_list/2, convert_time/2, convert_time/8, current_module/2,
+            at_initialization/1, index/1, hash/1
           ]).
 
 :- meta_predicate
+    at_initialization(0),
     checklist(1, +),
     sublist(1, +, ?),
     setup_and_call_cleanup(0, 0, 0),
@@ -142,3 +144,27 @@ setup_and_call_cleanup(Setup, Goal, Catcher, Cleanup) :-
 %!  export_list(+Module, -Exports)
 %   Exports lists the predicates that Module exports.
 export_list(Module, Exports) :- module_property(Module, exports(Exports)).
+
+%!  convert_time(+Stamp, -String)
+%!  convert_time(+Stamp, -Year, -Month, -Day, -Hour, -Minute, -Second, -Milliseconds)
+%   The local time of Stamp, in words or in parts.
+convert_time(Stamp, String) :- format_time(string(String), '%+', Stamp).
+
+convert_time(Stamp, Year, Month, Day, Hour, Minute, Second, Milliseconds) :-
+    stamp_date_time(Stamp, date(Year, Month, Day, Hour, Minute, Seconds, _, _, _), local),
+    Second is truncate(Seconds),
+    Milliseconds is round(1000 * (Seconds - Second)).
+
+%!  current_module(?Module, ?File)
+%   Module was loaded from File.
+current_module(Module, File) :- module_property(Module, file(File)).
+
+%!  at_initialization(:Goal)
+%   The same as initialization/1.
+at_initialization(Goal) :- initialization(Goal).
+
+%!  index(+Head)
+%!  hash(+Head)
+%   Has no effect, because every argument is indexed when it is needed.
+index(Head) :- must_be(callable, Head).
+hash(Head) :- must_be(callable, Head).

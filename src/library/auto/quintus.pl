@@ -6,7 +6,7 @@
             otherwise/0, simple/1, genarg/3, atom_char/2, prolog_flag/2, mode/1,
             raise_exception/1, on_exception/3, skip_line/0, skip_line/1,
             midstring/3, midstring/4, midstring/5, midstring/6,
-            compile/1, no_style_check/1
+            compile/1, no_style_check/1, date/1, unix/1, current_stream/3, stream_position/3
           ]).
 
 :- meta_predicate
@@ -123,3 +123,36 @@ no_style_check(Check) :-
     ->  style_check(-singleton)
     ;   style_check(-Check)
     ).
+
+%!  date(-Date)
+%   Date is today, as date(Year, Month, Day).
+date(Date) :-
+    get_time(Now),
+    stamp_date_time(Now, Full, local),
+    date_time_value(date, Full, Date).
+
+%!  unix(+Action)
+%   Action is system(Command), shell(Command), cd(Folder), access(File, 0) or argv(List).
+unix(system(Command)) :- shell(Command).
+unix(shell(Command)) :- shell(Command).
+unix(cd(Folder)) :- working_directory(_, Folder).
+unix(access(File, 0)) :- access_file(File, read).
+unix(args(Words)) :- current_prolog_flag(argv, Words).
+unix(argv(Values)) :-
+    current_prolog_flag(argv, Words),
+    maplist([Word, Value]>>( atom_codes(Word, Codes), name(Value, Codes) ), Words, Values).
+
+%!  current_stream(?File, ?Mode, ?Stream)
+%   Stream is open on File, to read or to write.
+current_stream(File, Mode, Stream) :-
+    stream_property(Stream, file_name(File)),
+    (   stream_property(Stream, input)
+    ->  Mode = read
+    ;   Mode = write
+    ).
+
+%!  stream_position(+Stream, -Old, +New)
+%   Moves Stream from the position Old to New.
+stream_position(Stream, Old, New) :-
+    stream_property(Stream, position(Old)),
+    set_stream_position(Stream, New).

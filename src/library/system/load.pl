@@ -80,7 +80,11 @@ reexport(File, Imports) :-
 %   Consults again each file that has changed since it was loaded.
 make :-
     '$changed_files'(Files),
-    consult(Files).
+    consult(Files),
+    (   current_predicate(plunit:after_make/0)
+    ->  plunit:after_make
+    ;   true
+    ).
 
 %!  encoding(+Encoding)
 %   Has no effect, because a source file's encoding is found from its bytes.

@@ -1,6 +1,9 @@
 % Messages from a program to its user, and measuring a goal.
 
-:- module('$messages', [print_message/2, message_to_codes/3, time/1, statistics/0]).
+:- module('$messages',
+          [ print_message/2, print_message_lines/3, message_to_codes/3, message_to_string/2,
+            time/1, statistics/0
+          ]).
 
 :- meta_predicate time(0).
 
@@ -15,13 +18,27 @@ print_message(Kind, Message) :-
     ).
 
 %!  message_to_codes(+Kind, +Message, -Codes)
-%   Codes is the text that print_message/2 would show.
+%!  message_to_string(+Message, -String)
+%   The text that print_message/2 would show.
 message_to_codes(_, Message, Codes) :-
-    (   own_words(Message, Text)
-    ->  true
-    ;   '$message_text'(Message, Text)
-    ),
+    message_to_string(Message, Text),
     string_codes(Text, Codes).
+
+message_to_string(Message, String) :-
+    (   own_words(Message, Text)
+    ->  String = Text
+    ;   '$message_text'(Message, String)
+    ).
+
+%!  print_message_lines(+Stream, +Prefix, +Lines)
+%   Writes what a prolog:message//1 rule gave, with Prefix before each line.
+print_message_lines(Stream, Prefix, Lines) :-
+    with_output_to(string(Text), forall(member(Line, Lines), write_line(Line))),
+    split_string(Text, "\n", "", Parts),
+    forall(member(Part, Parts),
+           (   ( atom(Prefix) -> format(Stream, Prefix, []) ; true ),
+               format(Stream, "~w~n", [Part])
+           )).
 
 own_words(Message, Text) :-
     nonvar(Message),

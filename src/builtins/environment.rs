@@ -1,0 +1,55 @@
+//! Environment variables, the shell and the terminal.
+
+use indexmap::IndexMap;
+
+use super::text::{expect_any_text, unify_text};
+use crate::engine::{Builtin, Machine, State};
+use crate::host::process;
+use crate::syntax::Quotes;
+use crate::term::{Cell, Error, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det("getenv(+Name, -Value)", getenv, "The environment variable Name has this Value."),
+    Builtin::det("setenv(+Name, +Value)", setenv, "Sets a variable for getenv/2 and shell/1."),
+    Builtin::det("unsetenv(+Name)", setenv, "Removes a variable for getenv/2 and shell/1."),
+    Builtin::det("shell(+Command)", shell, "Runs a shell command, which ends with status 0."),
+    Builtin::det("shell(+Command, -Status)", shell, "Runs a shell command."),
+    Builtin::det("tty_size(-Rows, -Columns)", tty_size, "The size of the terminal."),
+    Builtin::det("$has_colours", |_, _| Ok(process::has_colours()), "The terminal shows colours."),
+];
+
+/// What the program has set or removed. The process's own environment is shared between
+/// threads, so it is left alone.
+#[derive(Default)]
+struct Changes(IndexMap<String, Option<String>>);
+
+impl State for Changes {}
+
+fn getenv(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let name = expect_any_text(&machine.heap, args[0])?;
+    let changed = machine.states.get::<Changes>().0.get(&*name).cloned();
+    let value = changed.unwrap_or_else(|| process::variable(&name));
+    value.map_or(Ok(false), |value| unify_text(machine, args[1], Quotes::Atom, &value))
+}
+
+fn setenv(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let text = |&term| expect_any_text(&machine.heap, term).map(String::from);
+    let (name, value) = (text(&args[0])?, args.get(1).map(text).transpose()?);
+    machine.states.get::<Changes>().0.insert(name, value);
+    Ok(true)
+}
+
+fn shell(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    machine.streams.flush_all()?;
+    let line = expect_any_text(&machine.heap, args[0])?;
+    let status = process::shell(&line, machine.states.get::<Changes>().0.iter())
+        .map_err(|error| Error::formal("system_error", vec![]).because(error.to_string()))?;
+    Ok(machine.unify(args.get(1).copied().unwrap_or(Cell::int(0)), Cell::int(status.into())))
+}
+
+fn tty_size(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (rows, columns) = process::terminal_size()
+        .ok_or_else(|| Error::formal("system_error", vec![]).because("there is no terminal"))?;
+    Ok(machine.unify(args[0], Cell::int(rows.into()))
+        && machine.unify(args[1], Cell::int(columns.into())))
+}

@@ -1,0 +1,110 @@
+//! Folders, full paths, and what may be done with a file.
+
+use std::path::Path;
+
+use super::files::{expect_path, file_error};
+use super::option_lists::expect_choice;
+use super::text::{expect_text, unify_text};
+use crate::engine::{Builtin, Machine};
+use crate::host::files;
+use crate::syntax::Quotes;
+use crate::term::{Cell, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det(
+        "working_directory(-Old, +New)",
+        working_directory,
+        "Old is the working folder, and New becomes it.",
+    ),
+    Builtin::det(
+        "make_directory(+Folder)",
+        |m, args| change(m, args[0], "create", files::make_directory),
+        "Makes a new folder.",
+    ),
+    Builtin::det(
+        "delete_directory(+Folder)",
+        |m, args| change(m, args[0], "delete", files::delete_directory),
+        "Deletes an empty folder.",
+    ),
+    Builtin::det("directory_files(+Folder, -Names)", directory_files, "Names are those in Folder."),
+    Builtin::det(
+        "access_file(+File, +Mode)",
+        access_file,
+        "File allows Mode: read, write, append, execute, exist or none.",
+    ),
+    Builtin::det("time_file(+File, -Stamp)", time_file, "File was last changed at this time."),
+    Builtin::det("tmp_file(+Word, -File)", tmp_file, "File is a new name for a temporary file."),
+    Builtin::det(
+        "is_absolute_file_name(+File)",
+        |m, args| Ok(expect_path(&m.heap, args[0]).is_ok_and(|path| path.is_absolute())),
+        "File's name starts at the root.",
+    ),
+    Builtin::det("$full_path(+File, -Path)", full_path, "Path leads to File from the root."),
+    Builtin::det(
+        "$is_real_directory(+Path)",
+        |m, args| Ok(files::is_real_directory(&expect_path(&m.heap, args[0])?)),
+        "Path is a folder, and no link.",
+    ),
+];
+
+fn change(
+    machine: &mut Machine,
+    folder: Cell,
+    action: &str,
+    step: fn(&Path) -> std::io::Result<()>,
+) -> Result<bool> {
+    let done = step(&expect_path(&machine.heap, folder)?);
+    done.map(|()| true).map_err(|error| file_error(error, action, "directory", folder))
+}
+
+fn working_directory(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let old = files::absolute(Path::new(".")).join("");
+    if !unify_text(machine, args[0], Quotes::Atom, &old.to_string_lossy())? {
+        return Ok(false);
+    }
+    let new = machine.heap.resolve(args[1]);
+    Ok(machine.heap.atom_text(new) == Some("")
+        || change(machine, new, "enter", files::change_directory)?)
+}
+
+fn directory_files(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let names = files::names_in(&expect_path(&machine.heap, args[0])?);
+    let names = names.map_err(|error| file_error(error, "read", "file", args[0]))?;
+    let all = [".", ".."].into_iter().chain(names.iter().map(String::as_str));
+    let atoms: Vec<Cell> = all.map(|name| machine.heap.atom(name)).collect();
+    let list = machine.heap.list(&atoms);
+    Ok(machine.unify(args[1], list))
+}
+
+fn access_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    type Test = fn(&Path) -> bool;
+    let modes: [(&str, Test); 7] = [
+        ("read", files::is_readable),
+        ("write", files::is_writable),
+        ("append", files::is_writable),
+        ("execute", files::is_executable),
+        ("search", files::is_directory),
+        ("exist", |path| files::modified(path).is_ok()),
+        ("none", |_| true),
+    ];
+    let allows = expect_choice(&machine.heap, args[1], "io_mode", &modes)?;
+    Ok(allows(&expect_path(&machine.heap, args[0])?))
+}
+
+fn time_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let stamp = files::modified(&expect_path(&machine.heap, args[0])?);
+    let stamp =
+        machine.heap.float(stamp.map_err(|error| file_error(error, "time", "file", args[0]))?);
+    Ok(machine.unify(args[1], stamp))
+}
+
+fn tmp_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let path = files::temporary(&expect_text(&machine.heap, args[0])?);
+    unify_text(machine, args[1], Quotes::Atom, &path.to_string_lossy())
+}
+
+fn full_path(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let path = files::full_path(&expect_path(&machine.heap, args[0])?);
+    let path = path.map_err(|error| file_error(error, "find", "file", args[0]))?;
+    unify_text(machine, args[1], Quotes::Atom, &path.to_string_lossy())
+}

@@ -1,0 +1,224 @@
+% Tables as comma-separated values. A row is a term such as row(ada, 36).
+
+:- module(csv,
+          [ csv//1, csv//2, csv_read_file/2, csv_read_file/3, csv_read_stream/3,
+            csv_read_file_row/3, csv_read_row/3, csv_options/2,
+            csv_write_file/2, csv_write_file/3, csv_write_stream/3
+          ]).
+
+%!  csv(?Rows)//
+%!  csv(?Rows, +Options)//
+%   The text of Rows. The options are separator(Code), ignore_quotes(Bool),
+%   strip(Bool), convert(Bool), case(up or down), functor(Name), arity(Arity),
+%   match_arity(Bool) and skip_header(Start).
+csv(Rows) -->
+    csv(Rows, []).
+
+csv(Rows, Options) -->
+    { csv_options(Format, Options) },
+    (   { ground(Rows) }
+    ->  { arg(1, Format, Separator) },
+        written_rows(Rows, Separator)
+    ;   (   { option(skip_header(Start), Options), atom_codes(Start, Codes) }
+        ->  header(Codes)
+        ;   []
+        ),
+        rows(Read, Format),
+        { Rows = Read }
+    ).
+
+%!  csv_options(-Format, +Options)
+%   Format is Options as csv_read_row/3 takes them.
+csv_options(format(Separator, IgnoresQuotes, Strips, Converts, Case, Name, Arity, Matches), Options) :-
+    option(separator(Separator), Options, 0',),
+    option(ignore_quotes(IgnoresQuotes), Options, false),
+    option(strip(Strips), Options, false),
+    option(convert(Converts), Options, true),
+    option(case(Case), Options, preserve),
+    option(functor(Name), Options, row),
+    option(arity(Arity), Options, _),
+    option(match_arity(Matches), Options, true).
+
+%!  csv_read_file(+File, -Rows)
+%!  csv_read_file(+File, -Rows, +Options)
+%!  csv_read_stream(+Stream, -Rows, +Options)
+%   Reads a whole table. A file whose name ends in .tsv has tabs for commas.
+csv_read_file(File, Rows) :-
+    csv_read_file(File, Rows, []).
+
+csv_read_file(File, Rows, Options) :-
+    file_options(File, Options, All),
+    setup_call_cleanup(open(File, read, Stream), csv_read_stream(Stream, Rows, All), close(Stream)).
+
+csv_read_stream(Stream, Rows, Options) :-
+    read_stream_to_codes(Stream, Codes),
+    phrase(csv(Read, Options), Codes),
+    Rows = Read.
+
+file_options(File, Options, All) :-
+    (   file_name_extension(_, tsv, File)
+    ->  append(Options, [separator(0'\t)], All)
+    ;   All = Options
+    ).
+
+%!  csv_read_file_row(+File, -Row, +Options)
+%   Row is each row of File in turn. The option line(Number) counts them.
+csv_read_file_row(File, Row, Options) :-
+    csv_read_file(File, Rows, Options),
+    option(line(Number), Options, _),
+    nth1(Number, Rows, Row).
+
+%!  csv_read_row(+Stream, -Row, +Format)
+%   Reads the next row, or end_of_file.
+csv_read_row(Stream, Row, Format) :-
+    (   at_end_of_stream(Stream)
+    ->  Row = end_of_file
+    ;   read_row(Stream, [], Read, Format),
+        Row = Read
+    ).
+
+% A quoted field may go on in the next line.
+read_row(Stream, Earlier, Row, Format) :-
+    read_line_to_codes(Stream, Line, []),
+    Line \== [],
+    append(Earlier, Line, Codes),
+    (   phrase(row(Row, Format), Codes)
+    ->  true
+    ;   read_row(Stream, Codes, Row, Format)
+    ).
+
+header(Start) -->
+    (   peek(_), ( Start, rest_of_line ; line_end )
+    ->  header(Start)
+    ;   []
+    ).
+
+rest_of_line -->
+    (   line_end
+    ->  []
+    ;   [_],
+        rest_of_line
+    ).
+
+rows(Rows, Format) -->
+    (   peek(_)
+    ->  row(Row, Format),
+        { Rows = [Row|Rest] },
+        rows(Rest, Format)
+    ;   { Rows = [] }
+    ).
+
+row(Row, Format) -->
+    fields(Fields, Format),
+    { Format = format(_, _, _, _, _, Name, Arity, Matches),
+      length(Fields, Count),
+      (   ( Matches == false ; Arity = Count )
+      ->  Row =.. [Name|Fields]
+      ;   domain_error(row_arity(Arity), Count)
+      )
+    }.
+
+fields([Field|Fields], Format) -->
+    field(Codes, Format),
+    { value(Codes, Format, Field),
+      arg(1, Format, Separator)
+    },
+    (   [Separator]
+    ->  fields(Fields, Format)
+    ;   line_end
+    ->  { Fields = [] }
+    ).
+
+field(Codes, format(Separator, IgnoresQuotes, Strips, _, _, _, _, _)) -->
+    blanks(Strips, Separator),
+    (   { IgnoresQuotes == false }, "\""
+    ->  quoted(Codes),
+        blanks(Strips, Separator)
+    ;   plain(Codes, Strips, Separator)
+    ).
+
+quoted(Codes) -->
+    (   "\"\""
+    ->  { Codes = [0'"|Rest] },
+        quoted(Rest)
+    ;   "\""
+    ->  { Codes = [] }
+    ;   [Code],
+        { Codes = [Code|Rest] },
+        quoted(Rest)
+    ).
+
+plain(Codes, Strips, Separator) -->
+    (   blanks(Strips, Separator),
+        ( peek(Separator) ; \+ \+ line_end )
+    ->  { Codes = [] }
+    ;   [Code],
+        { Codes = [Code|Rest] },
+        plain(Rest, Strips, Separator)
+    ).
+
+blanks(Strips, Separator) -->
+    (   { Strips == true }, [Code], { Code \== Separator, memberchk(Code, ` \t`) }
+    ->  blanks(Strips, Separator)
+    ;   []
+    ).
+
+line_end -->
+    ( "\r\n" -> [] ; "\n" -> [] ; "\r" -> [] ; \+ [_] ).
+
+peek(Code, Codes, Codes) :-
+    Codes = [Code|_].
+
+value(Codes, format(_, _, _, Converts, Case, _, _, _), Value) :-
+    (   Converts == true
+    ->  name(Plain, Codes)
+    ;   atom_codes(Plain, Codes)
+    ),
+    (   atom(Plain), Case == up
+    ->  upcase_atom(Plain, Value)
+    ;   atom(Plain), Case == down
+    ->  downcase_atom(Plain, Value)
+    ;   Value = Plain
+    ).
+
+%!  csv_write_file(+File, +Rows)
+%!  csv_write_file(+File, +Rows, +Options)
+%!  csv_write_stream(+Stream, +Rows, +Options)
+%   Writes a table, with quotes where they are needed.
+csv_write_file(File, Rows) :-
+    csv_write_file(File, Rows, []).
+
+csv_write_file(File, Rows, Options) :-
+    file_options(File, Options, All),
+    setup_call_cleanup(open(File, write, Stream), csv_write_stream(Stream, Rows, All), close(Stream)).
+
+csv_write_stream(Stream, Rows, Options) :-
+    must_be(list, Rows),
+    option(separator(Separator), Options, 0',),
+    phrase(written_rows(Rows, Separator), Codes),
+    format(Stream, "~s", [Codes]).
+
+written_rows([], _) -->
+    [].
+written_rows([Row|Rows], Separator) -->
+    { Row =.. [_|Fields] },
+    written_fields(Fields, Separator),
+    "\r\n",
+    written_rows(Rows, Separator).
+
+written_fields([], _) -->
+    [].
+written_fields([Field|Fields], Separator) -->
+    { ( atomic(Field) -> atom_codes(Field, Codes) ; number_codes(Field, Codes) ) },
+    (   { member(Code, [Separator|`"\n\r`]), memberchk(Code, Codes) }
+    ->  "\"", escaped(Codes), "\""
+    ;   escaped(Codes)
+    ),
+    ( { Fields == [] } -> [] ; [Separator] ),
+    written_fields(Fields, Separator).
+
+escaped([]) -->
+    [].
+escaped([Code|Codes]) -->
+    ( { Code == 0'" } -> "\"\"" ; [Code] ),
+    escaped(Codes).
