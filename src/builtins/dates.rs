@@ -5,7 +5,7 @@
 
 use jiff::civil::{Date, DateTime};
 use jiff::tz::{Offset, TimeZone};
-use jiff::{SignedDuration, Timestamp, Zoned};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::stream_arguments::Destination;
 use super::text::expect_any_text;
@@ -49,7 +49,7 @@ fn fixed_zone(heap: &Heap, west: Cell) -> Result<TimeZone> {
 }
 
 /// The last three arguments of a date in the local zone.
-fn local_fields(heap: &mut Heap, time: &Zoned) -> [Cell; 3] {
+fn local_fields(heap: &mut Heap, time: &ZonedDateTime) -> [Cell; 3] {
     let zone = time.time_zone().to_offset_info(time.timestamp());
     let is_saving = if zone.dst().is_dst() { Atom::TRUE } else { Atom::FALSE };
     [Cell::int((-time.offset().seconds()).into()), heap.atom(zone.abbreviation()), is_saving.into()]
@@ -60,13 +60,13 @@ fn stamp_date_time(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let stamp = expect_stamp(heap, args[0])?;
     let (time, zone) = match heap.atom_text(args[2]) {
         Some("local") => {
-            let time = stamp.to_zoned(clock::local_zone());
+            let time = stamp.to_zoned_datetime(clock::local_zone());
             let zone = local_fields(heap, &time);
             (time, zone)
         }
-        Some("UTC") => (stamp.to_zoned(TimeZone::UTC), [Cell::int(0), args[2], none]),
+        Some("UTC") => (stamp.to_zoned_datetime(TimeZone::UTC), [Cell::int(0), args[2], none]),
         Some(_) => return Err(Error::domain("timezone", args[2])),
-        None => (stamp.to_zoned(fixed_zone(heap, args[2])?), [args[2], none, none]),
+        None => (stamp.to_zoned_datetime(fixed_zone(heap, args[2])?), [args[2], none, none]),
     };
     let mut fields = vec![Cell::int(time.year().into())];
     fields.extend(
@@ -79,7 +79,7 @@ fn stamp_date_time(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 /// Reads a date. One with no offset is local, and its unbound zone fields are filled in.
-fn expect_date(machine: &mut Machine, term: Cell) -> Result<Zoned> {
+fn expect_date(machine: &mut Machine, term: Cell) -> Result<ZonedDateTime> {
     let heap = &mut machine.heap;
     let date = heap.as_compound(term).filter(|date| heap.atoms.text(date.name) == "date");
     let date = date.filter(|date| matches!(date.arity, 3 | 9));
@@ -99,7 +99,7 @@ fn expect_date(machine: &mut Machine, term: Cell) -> Result<Zoned> {
         [_, name, _] if heap.atom_text(name) == Some("UTC") => TimeZone::UTC,
         _ => clock::local_zone(),
     };
-    let time = time.to_zoned(zone).map_err(out_of_range)?;
+    let time = time.to_zoned_datetime(zone).map_err(out_of_range)?;
     if fields.get(6).is_some_and(|offset| offset.is_var()) {
         for (&field, value) in fields[6..].iter().zip(local_fields(heap, &time)) {
             machine.unify(field, value);
@@ -119,7 +119,7 @@ fn format_time(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let time = if args[2].is_compound() {
         expect_date(machine, args[2])?
     } else {
-        expect_stamp(&machine.heap, args[2])?.to_zoned(clock::local_zone())
+        expect_stamp(&machine.heap, args[2])?.to_zoned_datetime(clock::local_zone())
     };
     let format = expect_any_text(&machine.heap, args[1])?;
     let (mut text, mut rest) = (String::new(), &*format);

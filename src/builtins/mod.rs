@@ -20,6 +20,7 @@ mod flags;
 mod folders;
 mod format;
 mod globals;
+mod help;
 mod input;
 mod limits;
 mod lists;
@@ -63,6 +64,7 @@ pub const TABLES: &[&[Builtin]] = &[
     folders::TABLE,
     format::TABLE,
     globals::TABLE,
+    help::TABLE,
     input::TABLE,
     limits::TABLE,
     lists::TABLE,

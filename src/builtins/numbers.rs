@@ -48,6 +48,12 @@ pub const TABLE: &[Builtin] = &[
         bounded_number,
         "Low and High are the nearest numbers on either side of Number.",
     ),
+    Builtin::det("getrand(-State)", getrand, "State is where the random numbers have got to."),
+    Builtin::det(
+        "setrand(+State)",
+        setrand,
+        "Takes the random numbers back to a State of getrand/1.",
+    ),
     Builtin::det(
         "set_random(+Option)",
         set_random,
@@ -196,6 +202,16 @@ fn bounded_number(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         None => return Err(machine.heap.expected("number", args[2])),
     };
     Ok(unify_number(machine, args[0], low) && unify_number(machine, args[1], high))
+}
+
+fn getrand(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let state = machine.heap.integer(machine.evaluator.random.get_seed() as i64);
+    Ok(machine.unify(args[0], state))
+}
+
+fn setrand(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    machine.evaluator.random.seed(machine.heap.expect_integer(args[0])? as u64);
+    Ok(true)
 }
 
 fn set_random(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

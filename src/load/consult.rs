@@ -318,18 +318,28 @@ pub fn decide(machine: &mut Machine) -> Result<()> {
     Ok(())
 }
 
+fn has_rules(machine: &Machine, module: Atom, hook: Atom) -> bool {
+    let database = &machine.database;
+    let modules = [module, Atom::USER, Atom::SYSTEM].into_iter();
+    let mut hooks =
+        modules.filter_map(|module| database.find_defined(module, Functor::new(hook, 2)));
+    hooks.any(|id| database[id].clause_count() > 0)
+}
+
 fn has_expansion_rules(machine: &mut Machine) -> Result<bool> {
     let module = current(machine)?.module;
-    let hooks = [Atom::TERM_EXPANSION, Atom::GOAL_EXPANSION].map(|name| Functor::new(name, 2));
-    let has_clauses = |module, hook| {
-        machine
-            .database
-            .find_defined(module, hook)
-            .is_some_and(|id| machine.database[id].clause_count() > 0)
-    };
-    Ok(hooks.into_iter().any(|hook| {
-        [module, Atom::USER, Atom::SYSTEM].into_iter().any(|module| has_clauses(module, hook))
-    }))
+    Ok([Atom::TERM_EXPANSION, Atom::GOAL_EXPANSION]
+        .iter()
+        .any(|&hook| has_rules(machine, module, hook)))
+}
+
+/// The goal to run for a query, so that the program's `goal_expansion/2` applies to it.
+pub fn expanding(machine: &mut Machine, query: Cell) -> Cell {
+    if has_rules(machine, Atom::USER, Atom::GOAL_EXPANSION) {
+        machine.heap.term("$call_expanded", &[query])
+    } else {
+        query
+    }
 }
 
 /// Stores one result of expanding the latest term. A directive is given back to be run.

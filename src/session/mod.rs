@@ -225,6 +225,8 @@ impl Answers<'_> {
         let kept = heap.term("$answer", &[values, shown, pending]);
         // A query written as `?- Goal.` is taken as the goal.
         let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
+        let goal = crate::load::consult::expanding(machine, goal);
+        let heap = &mut machine.heap;
         let body = heap.compound(Atom::COMMA, &[goal, kept]);
         let slot = heap.pair(body, Cell::NIL).index();
         machine.error_place = None;

@@ -1,7 +1,7 @@
 % Rewriting terms as they are loaded, by the program's own term_expansion/2
 % and goal_expansion/2.
 
-:- module('$expand', [expand_term/2, expand_goal/2, '$expand_for_loading'/2]).
+:- module('$expand', [expand_term/2, expand_goal/2, '$expand_for_loading'/2, '$call_expanded'/1]).
 
 %!  expand_term(+Term, -Expanded)
 %   Expanded is Term as loading would store it: a clause, or a list of them.
@@ -24,6 +24,10 @@ expand_term(Term, Expanded) :-
     ;   with_goals_expanded(Result, Only),
         Terms = [Only]
     ).
+
+'$call_expanded'(Query) :-
+    expand_goal(Query, Expanded),
+    call(user:Expanded).
 
 translated(Term, Clause) :-
     (   dcg_translate_rule(Term, Translated)

@@ -30,11 +30,11 @@ counted(_, _, Outer, _) :-
     '$allow_inferences'([], Outer),
     fail.
 
-% If it was the outer limit that ran out, putting it back throws the ball again.
+% If it was the outer limit that ran out, putting it back has the next call throw again.
 stopped(Ball, Outer, Ball) :-
     '$allow_inferences'([], Outer),
     (   Ball == inference_limit_exceeded
-    ->  call(true)
+    ->  true
     ;   '$rethrow'(Ball)
     ).
 

@@ -1,0 +1,5 @@
+:- open('m.pl', write, S),
+   write(S, ":- module(m, [op(700, xfx, ~>), rule/1]).
+             :- op(700, xfx, <~), op(200, xfy, user:(&)).
+             rule(a <~ b)."),
+   close(S).

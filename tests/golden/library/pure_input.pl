@@ -1,0 +1,4 @@
+:- use_module(library(dcg/basics)).
+
+save(File, Text) :-
+    setup_call_cleanup(open(File, write, Out), write(Out, Text), close(Out)).

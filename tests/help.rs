@@ -1,0 +1,42 @@
+//! `help/1`, `apropos/1`, and the page that is made from the same source.
+
+mod common;
+
+use common::{hornbook, run_with_input};
+
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/predicates.md");
+
+fn output(goal: &str) -> String {
+    let ran = run_with_input(hornbook().args(["-g", goal, "-t", "halt"]), "");
+    assert_eq!((ran.status, &*ran.stderr), (Some(0), ""));
+    ran.stdout
+}
+
+#[test]
+fn help_gives_the_modes_and_an_explanation() {
+    assert!(output("help(atom_length/2)").starts_with("atom_length(+"));
+    let both = output("help(append)");
+    assert_eq!(both.lines().filter(|line| line.starts_with("append(")).count(), 3, "{both}");
+    assert!(output("help(digits//1)").contains("use_module(library(dcg/basics))"));
+    assert!(output("help(library(pairs))").contains("pairs_keys("));
+    assert!(output("help(no_such_thing)").starts_with("There is no help for no_such_thing."));
+}
+
+#[test]
+fn apropos_lists_matching_names_first() {
+    let found = output("apropos(permutation)");
+    assert!(found.starts_with("permutation/2 "), "{found}");
+    assert!(found.contains("\nrandom_permutation/2 "));
+}
+
+#[test]
+fn the_page_of_predicates_is_current() {
+    let page = std::fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
+    assert!(page == output("'$write_manual'"), "run `cargo test --test help -- --ignored`");
+}
+
+#[test]
+#[ignore = "rewrites docs/predicates.md"]
+fn write_the_page_of_predicates() {
+    std::fs::write(PAGE, output("'$write_manual'")).unwrap();
+}
