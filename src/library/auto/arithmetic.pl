@@ -27,7 +27,7 @@ arithmetic_function(Module:Indicator) :-
 %   Like is/2, for an expression that is made at run time and uses the program's functions.
 arithmetic_expression_value(_:Expression, Value) :-
     phrase(lifted(Expression, Plain), Goals, [Value is Plain]),
-    maplist(call, Goals).
+    maplist(user:call, Goals).
 
 system:goal_expansion(Goal, Expanded) :-
     Goal =.. [Name, Left, Right],
