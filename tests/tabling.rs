@@ -78,3 +78,11 @@ fn tables_that_outgrow_the_limit_are_an_error_that_the_session_survives() {
     assert_eq!(value(&mut session, query), "resource_error(table_space)");
     assert_eq!(value(&mut session, "one(L)"), "1");
 }
+
+#[test]
+fn negation_through_a_cycle_is_an_error() {
+    let mut session = Session::new();
+    session.consult_text("liar", ":- table liar/0. liar :- tnot(liar).").unwrap();
+    let error = value(&mut session, "catch(liar, error(L, _), true)");
+    assert_eq!(error, "permission_error(tnot,unfinished_table,liar)");
+}

@@ -305,6 +305,7 @@ fn load_context(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let Some(load) = machine.states.get::<Loads>().open.last() else { return Ok(Next::Fail) };
     let (mut entries, path) =
         (vec![("module", load.module), ("source", load.file)], load.path().cloned());
+    entries.push(("dialect", machine.heap.atoms.intern("swi")));
     if let Some(path) = path {
         entries.push(("file", path_atom(machine, &path)));
         entries.extend(path.parent().map(|folder| ("directory", path_atom(machine, folder))));

@@ -242,7 +242,11 @@ pub fn import(machine: &mut Machine, from: Atom, into: Atom, items: &[Cell]) -> 
             .filter(|_| original != item)
             .map(|term| machine.heap.arg(term, 1));
         let name = renamed.map_or(Ok(functor.name), |name| machine.heap.expect_atom(name))?;
-        let source = machine.database.predicate(&mut machine.heap.atoms, from, functor);
+        // Some of what SWI-Prolog's libraries export is built in here, and visible already.
+        let source = match machine.database.find_defined(from, functor) {
+            None if machine.database.module(from).is_library => continue,
+            _ => machine.database.predicate(&mut machine.heap.atoms, from, functor),
+        };
         let source = machine.database[source].import.unwrap_or(source);
         let id =
             machine.database.predicate(&mut machine.heap.atoms, into, Functor { name, ..functor });

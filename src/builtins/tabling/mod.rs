@@ -26,6 +26,7 @@ pub const TABLE: &[Builtin] = &[
         find_table,
         "The table for Goal, in which the list Moded has the arguments with a mode.",
     ),
+    Builtin::det("$is_unfinished(+Table)", is_unfinished, "The table may still get answers."),
     Builtin::det("$open_table(+Table)", open_table, "Starts the first run of a table's clauses."),
     Builtin::det(
         "$next_run(+Table, -Goal)",
@@ -211,6 +212,11 @@ fn set_path(machine: &mut Machine, path: Path) {
     if machine.heap.at(cell) != path.into() {
         machine.assign(cell, path.into());
     }
+}
+
+fn is_unfinished(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let table = expect_table(machine, args[0])?;
+    Ok(matches!(machine.states.get::<Tabling>().tables.all[table].status, Status::Unfinished(_)))
 }
 
 fn open_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

@@ -1,13 +1,12 @@
 % Tabling: a predicate remembers its answers, so it works each call out once
 % and left recursion ends. The tables are in builtins/tabling.
 
-:- module('$tabling', [(table)/1, untable/1, tnot/1, not_exists/1, abolish_table_subgoals/1]).
+:- module('$tabling', [(table)/1, untable/1, tnot/1, abolish_table_subgoals/1]).
 
 :- meta_predicate
     table(:),
     untable(:),
     tnot(0),
-    not_exists(0),
     abolish_table_subgoals(:).
 
 % modes(Module, Head, Moded, Modes): the arguments Moded of Head have these Modes.
@@ -26,13 +25,19 @@ untable(Predicates) :-
     forall(declared(user, Predicates, Module, Spec), '$unwrap'(Module:Spec)).
 
 %!  tnot(:Goal)
-%!  not_exists(:Goal)
-%   Goal cannot be proved. It must not depend on the goal that asks.
-tnot(Goal) :-
-    \+ Goal.
-
-not_exists(Goal) :-
-    \+ Goal.
+%   The tabled Goal cannot be proved. It is an error if Goal depends on the goal that asks.
+tnot(Module:Goal) :-
+    pi_head(Indicator, Goal),
+    (   predicate_property(Module:Goal, tabled)
+    ->  \+ Module:Goal
+    ;   permission_error(tnot, non_tabled_procedure, Indicator)
+    ),
+    ( predicate_property(Module:Goal, imported_from(Home)) -> true ; Home = Module ),
+    '$find_table'(Home:Goal, [], Table, _, _),
+    (   '$is_unfinished'(Table)
+    ->  permission_error(tnot, unfinished_table, Goal)
+    ;   true
+    ).
 
 %!  abolish_table_subgoals(:Goal)
 %   Forgets the answers to Goal, with those of every other table.

@@ -42,6 +42,9 @@ steps(N, S) :- M is N - 1, steps(M, R), S is R + 1.
 :- table ring/2.
 ring(X, Y) :- Z is (X + 1) mod 300, ( Y = Z ; ring(Z, Y) ).
 
+:- table wins/1.
+wins(N) :- between(1, 2, K), M is N - K, M >= 0, tnot(wins(M)).
+
 rewrite(Text) :-
     setup_call_cleanup(open('t.pl', write, S), write(S, Text), close(S)),
     consult('t.pl').
