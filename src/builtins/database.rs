@@ -203,10 +203,7 @@ fn changeable(
     functor: Functor,
 ) -> Result<Option<PredicateId>> {
     let database = &machine.database;
-    let inherited = || {
-        database.find_defined(Atom::USER, functor).filter(|_| !database.module(module).is_library)
-    };
-    match database.find_defined(module, functor).or_else(inherited) {
+    match database.find_defined(module, functor) {
         Some(id) if database[id].is_dynamic => Ok(Some(id)),
         Some(id) if database[id].clause_count() > 0 => {
             Err(Error::permission("modify", "static_procedure", machine.indicator(id)))

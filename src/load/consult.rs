@@ -50,6 +50,8 @@ pub struct Load {
     /// Innermost last.
     inputs: Vec<Input>,
     from_keyboard: bool,
+    /// Whether the expansion rules have been shown `end_of_file`.
+    has_ended: bool,
     branches: Vec<Branch>,
     /// The latest clause of each predicate so far, and the predicate of the very latest.
     defined: FxHashMap<PredicateId, Place>,
@@ -134,6 +136,7 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
         place: None,
         inputs: Vec::new(),
         from_keyboard,
+        has_ended: false,
         branches: Vec::new(),
         defined: FxHashMap::default(),
         latest: None,
@@ -215,7 +218,7 @@ pub fn advance(machine: &mut Machine) -> Result<Item> {
     loop {
         machine.check_interrupt()?;
         machine.heap.truncate(top);
-        let Some((term, mut layout)) = read_next(machine)? else { return Ok(Item::End) };
+        let Some((term, mut layout)) = read_next(machine)? else { return last_item(machine) };
         let place = layout.place.clone();
         current(machine)?.place = Some(place.clone());
         match take_term(machine, term, &mut layout) {
@@ -224,6 +227,13 @@ pub fn advance(machine: &mut Machine) -> Result<Item> {
             Err(error) => return Err(error.at(place)),
         }
     }
+}
+
+/// Expansion rules get one chance to add clauses at the end of a file.
+fn last_item(machine: &mut Machine) -> Result<Item> {
+    let Ok(load) = current(machine) else { return Ok(Item::End) };
+    let is_due = !std::mem::replace(&mut load.has_ended, true) && has_expansion_rules(machine)?;
+    Ok(if is_due { Item::Unexpanded(Atom::END_OF_FILE.into()) } else { Item::End })
 }
 
 fn is_skipping(load: &Load) -> bool {
@@ -344,7 +354,8 @@ pub fn expanding(machine: &mut Machine, query: Cell) -> Cell {
 
 /// Stores one result of expanding the latest term. A directive is given back to be run.
 pub fn add_expanded(machine: &mut Machine, term: Cell) -> Result<Option<Clause>> {
-    let Some(place) = current(machine)?.place.clone() else { return Ok(None) };
+    let place = current(machine)?.place.clone().filter(|_| term != Atom::END_OF_FILE.into());
+    let Some(place) = place else { return Ok(None) };
     if machine.heap.is_cyclic(term) {
         return Err(Error::representation("acyclic_term").at(place));
     }

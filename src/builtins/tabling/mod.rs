@@ -18,6 +18,7 @@ use tables::{Path, Status, Table, Tables};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det("abolish_all_tables", abolish_all, "Forgets the answers of tabled predicates."),
+    Builtin::det("$refresh_tables", refresh, "Drops the tables if a clause has come or gone."),
     Builtin::det("$wrap(+Head, +Body)", wrap, "Has Body take the calls of Head's predicate."),
     Builtin::det("$unwrap(+Head)", unwrap, "Lets Head's predicate take its own calls again."),
     Builtin::control("$call_clauses(+Goal)", call_clauses, "Calls Goal without its wrapper."),
@@ -53,6 +54,8 @@ struct Tabling {
     abolished: FxHashMap<(Atom, usize), Table>,
     /// The value of [`Tabled::reloads`] that the tables were made under.
     reloads: usize,
+    /// The database's generation at the latest call of an incremental predicate.
+    generation: u64,
     /// The global variable that holds the [`Path`].
     path_name: Option<Atom>,
     /// The latest copy.
@@ -97,6 +100,14 @@ fn abolish_all(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
         machine.states.get::<Tabled>().reloads += 1;
     } else {
         tabling.abolish();
+    }
+    Ok(true)
+}
+
+fn refresh(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
+    let now = machine.database.generation();
+    if std::mem::replace(&mut machine.states.get::<Tabling>().generation, now) != now {
+        machine.states.get::<Tabled>().reloads += 1;
     }
     Ok(true)
 }

@@ -289,7 +289,7 @@ impl Database {
         }
     }
 
-    pub(super) fn generation(&self) -> u64 {
+    pub fn generation(&self) -> u64 {
         self.generation
     }
 

@@ -3,7 +3,8 @@
 :- module('$declare',
           [ (dynamic)/2, (thread_local)/1, (volatile)/1, (public)/1,
             det/1, import/1, call_cleanup/3, call_dcg/3, notrace/1, with_mutex/2,
-            functor/4, copy_term/4, nth_clause/3, source_file/2, compile_aux_clauses/1
+            functor/4, copy_term/4, nth_clause/3, source_file/2, compile_aux_clauses/1,
+            read_clause/3, require/1, set_prolog_stack/2
           ]).
 
 :- meta_predicate
@@ -113,3 +114,28 @@ source_file(Head, File) :-
 %   Adds clauses to the file that is being loaded, as from an expansion rule.
 compile_aux_clauses(Module:Clauses) :-
     forall(member(Clause, Clauses), '$load_expanded'(Module:Clause)).
+
+%!  read_clause(+Stream, -Term, +Options)
+%   Like read_term/3, but it reports a syntax error and reads the next term.
+read_clause(Stream, Term, Options) :-
+    repeat,
+    catch(read_term(Stream, Read, Options),
+          error(syntax_error(Cause), Where),
+          ( print_message(error, error(syntax_error(Cause), Where)), fail )),
+    !,
+    Term = Read.
+
+%!  require(+Indicators)
+%   Has no effect, because a library is loaded when it is first called.
+require(Indicators) :-
+    must_be(nonvar, Indicators).
+
+%!  set_prolog_stack(+Stack, +Setting)
+%   With limit(Bytes), sets the flag `stack_limit`. Other settings have no effect.
+set_prolog_stack(_, Setting) :-
+    must_be(compound, Setting),
+    (   Setting = limit(Expression)
+    ->  Bytes is integer(Expression),
+        set_prolog_flag(stack_limit, Bytes)
+    ;   true
+    ).

@@ -81,24 +81,18 @@ expand_goal(Goal, Done, Expanded) :-
     ).
 
 expand_argument(Done, Mode, Argument, Expanded) :-
-    (   Mode == 0
+    (   ( Mode == 0 ; Mode == (^) )
     ->  expand_goal(Argument, Done, Expanded)
     ;   Expanded = Argument
     ).
 
 % Which arguments are goals.
-goal_arguments((_, _), (0, 0)).
-goal_arguments((_ ; _), (0 ; 0)).
-goal_arguments((_ -> _), (0 -> 0)).
-goal_arguments((_ *-> _), (0 *-> 0)).
-goal_arguments(\+ _, \+ 0).
-goal_arguments(call(_), call(0)).
-goal_arguments(not(_), not(0)).
-goal_arguments(once(_), once(0)).
-goal_arguments(ignore(_), ignore(0)).
-goal_arguments(forall(_, _), forall(0, 0)).
-goal_arguments(findall(_, _, _), findall(?, 0, ?)).
-goal_arguments(bagof(_, _, _), bagof(?, 0, ?)).
-goal_arguments(setof(_, _, _), setof(?, 0, ?)).
-goal_arguments(_^_, '?'^0).
-goal_arguments(catch(_, _, _), catch(0, ?, 0)).
+goal_arguments(Goal, Modes) :-
+    (   Goal = Module:_
+    ->  atom(Module),
+        Modes = ('?':0)
+    ;   Goal = _^_
+    ->  Modes = '?'^0
+    ;   ( prolog_load_context(module, Module) -> true ; Module = user ),
+        predicate_property(Module:Goal, meta_predicate(Modes))
+    ).

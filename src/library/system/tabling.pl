@@ -17,12 +17,12 @@
 %   as path(_, _, min), which keeps only the best value of an argument marked
 %   min, max, first, last, sum, lattice(Name/3) or po(Name/2).
 table(Predicates) :-
-    forall(declared(user, Predicates, Module, Spec), wrap(Module, Spec)).
+    forall(declared(user, Predicates, Module, Spec, Options), wrap(Module, Spec, Options)).
 
 %!  untable(:Predicates)
 %   These predicates no longer remember their answers.
 untable(Predicates) :-
-    forall(declared(user, Predicates, Module, Spec), '$unwrap'(Module:Spec)).
+    forall(declared(user, Predicates, Module, Spec, _), '$unwrap'(Module:Spec)).
 
 %!  tnot(:Goal)
 %   The tabled Goal cannot be proved. It is an error if Goal depends on the goal that asks.
@@ -46,16 +46,19 @@ abolish_table_subgoals(Goal) :-
     abolish_all_tables.
 
 % Spec is the head, with modes or variables, of each predicate in a declaration.
-declared(Outer, Qualified, Module, Spec) :-
+declared(Outer, Qualified, Module, Spec, Options) :-
     strip_module(Outer:Qualified, Inner, Item),
     (   var(Item)
     ->  instantiation_error(Item)
     ;   ( Item = (First, Rest) ; Item = [First|Rest] )
-    ->  ( declared(Inner, First, Module, Spec) ; declared(Inner, Rest, Module, Spec) )
-    ;   Item = (Plain as _)
-    ->  declared(Inner, Plain, Module, Spec)
+    ->  member(Part, [First, Rest]),
+        declared(Inner, Part, Module, Spec, Options)
+    ;   Item = (Plain as Given)
+    ->  comma_list(Given, Options),
+        declared(Inner, Plain, Module, Spec, _)
     ;   Item \== [],
         Module = Inner,
+        Options = [],
         (   ( Item = _/_ ; Item = _//_ )
         ->  pi_head(Item, Spec)
         ;   callable(Item)
@@ -64,7 +67,7 @@ declared(Outer, Qualified, Module, Spec) :-
         )
     ).
 
-wrap(Module, Spec) :-
+wrap(Module, Spec, Options) :-
     Spec =.. [Name|Marks],
     same_length(Marks, Arguments),
     Head =.. [Name|Arguments],
@@ -72,8 +75,12 @@ wrap(Module, Spec) :-
     retractall(modes(Module, Head, _, _)),
     assertz(modes(Module, Head, Moded, Modes)),
     (   Modes == []
-    ->  '$wrap'(Module:Head, answer(Module:Head))
-    ;   '$wrap'(Module:Head, best_answer(Module:Head, Moded, Modes))
+    ->  Body = answer(Module:Head)
+    ;   Body = best_answer(Module:Head, Moded, Modes)
+    ),
+    (   ( memberchk(incremental, Options) ; memberchk(monotonic, Options) )
+    ->  '$wrap'(Module:Head, ( '$refresh_tables', Body ))
+    ;   '$wrap'(Module:Head, Body)
     ).
 
 moded([], _, [], [], []).

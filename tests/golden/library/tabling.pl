@@ -48,3 +48,7 @@ wins(N) :- between(1, 2, K), M is N - K, M >= 0, tnot(wins(M)).
 rewrite(Text) :-
     setup_call_cleanup(open('t.pl', write, S), write(S, Text), close(S)),
     consult('t.pl').
+
+:- table known/1 as incremental.
+:- dynamic given/1 as incremental.
+known(X) :- given(X).
