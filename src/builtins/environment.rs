@@ -28,7 +28,9 @@ impl State for Changes {}
 fn getenv(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let name = expect_any_text(&machine.heap, args[0])?;
     let changed = machine.states.get::<Changes>().0.get(&*name).cloned();
-    let value = changed.unwrap_or_else(|| process::variable(&name));
+    let value = changed.map_or_else(|| process::variable(&name), Ok).map_err(|error| {
+        Error::permission("read", "environment_variable", args[0]).because(error.to_string())
+    })?;
     value.map_or(Ok(false), |value| unify_text(machine, args[1], Quotes::Atom, &value))
 }
 
@@ -42,8 +44,16 @@ fn setenv(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn shell(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     machine.streams.flush_all()?;
     let line = expect_any_text(&machine.heap, args[0])?;
-    let status = process::shell(&line, machine.states.get::<Changes>().0.iter())
-        .map_err(|error| Error::formal("system_error", vec![]).because(error.to_string()))?;
+    let status =
+        process::shell(&line, machine.states.get::<Changes>().0.iter()).map_err(|error| {
+            match error.kind() {
+                std::io::ErrorKind::PermissionDenied => {
+                    Error::permission("execute", "command", args[0])
+                }
+                _ => Error::formal("system_error", vec![]),
+            }
+            .because(error.to_string())
+        })?;
     Ok(machine.unify(args.get(1).copied().unwrap_or(Cell::int(0)), Cell::int(status.into())))
 }
 

@@ -100,6 +100,7 @@ fn time_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 fn tmp_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let path = files::temporary(&expect_text(&machine.heap, args[0])?);
+    let path = path.map_err(|error| file_error(error, "create", "file", args[0]))?;
     unify_text(machine, args[1], Quotes::Atom, &path.to_string_lossy())
 }
 

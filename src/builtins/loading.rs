@@ -157,8 +157,13 @@ fn locate(machine: &mut Machine, file: Cell) -> Result<PathBuf> {
     }
     let name = files::path_text(&machine.heap, file)?;
     let beside = machine.states.get::<Loads>().open.last().and_then(|load| load.path());
-    let found = files::find(&name, beside.map(PathBuf::as_path))
-        .ok_or_else(|| Error::existence("source_sink", file))?;
+    let Some(found) = files::find(&name, beside.map(PathBuf::as_path)) else {
+        let folder = beside.and_then(|path| path.parent()).unwrap_or(".".as_ref());
+        return Err(match host::sandbox::for_reading(&folder.join(name)) {
+            Ok(_) => Error::existence("source_sink", file),
+            Err(why) => Error::permission("open", "source_sink", file).because(why.to_string()),
+        });
+    };
     Ok(host::files::absolute(&found))
 }
 

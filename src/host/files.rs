@@ -1,28 +1,31 @@
-//! The file system.
+//! The file system. A test such as [`is_file`] is false for what the sandbox hides.
 
 pub use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::sandbox::{for_reading, for_writing};
+
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    std::fs::read(path)
+    std::fs::read(for_reading(path)?)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    std::fs::write(path, bytes)
+    std::fs::write(for_writing(path)?, bytes)
 }
 
 pub fn is_file(path: &Path) -> bool {
-    path.is_file()
+    for_reading(path).is_ok_and(Path::is_file)
 }
 
 pub fn is_directory(path: &Path) -> bool {
-    path.is_dir()
+    for_reading(path).is_ok_and(Path::is_dir)
 }
 
 /// One name for a file, however it was reached.
 pub fn absolute(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    let real = for_reading(path).and_then(Path::canonicalize);
+    real.or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 
 /// What a file is opened for.
@@ -38,6 +41,7 @@ pub enum Mode {
 }
 
 pub fn open(path: &Path, mode: Mode) -> io::Result<File> {
+    let path = if mode == Mode::Read { for_reading(path) } else { for_writing(path) }?;
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
@@ -48,15 +52,15 @@ pub fn open(path: &Path, mode: Mode) -> io::Result<File> {
 }
 
 pub fn size(path: &Path) -> io::Result<u64> {
-    Ok(path.metadata()?.len())
+    Ok(for_reading(path)?.metadata()?.len())
 }
 
 pub fn delete(path: &Path) -> io::Result<()> {
-    std::fs::remove_file(path)
+    std::fs::remove_file(for_writing(path)?)
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    std::fs::rename(from, to)
+    std::fs::rename(for_writing(from)?, to)
 }
 
 /// The path from the root, with `.` and `..` worked out and links left as they are.
@@ -73,15 +77,17 @@ pub fn full_path(path: &Path) -> io::Result<PathBuf> {
 
 /// Whether it is a folder, and not a link to one.
 pub fn is_real_directory(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
+    for_reading(path).and_then(Path::symlink_metadata).is_ok_and(|metadata| metadata.is_dir())
 }
 
 pub fn is_readable(path: &Path) -> bool {
+    let Ok(path) = for_reading(path) else { return false };
     if path.is_dir() { path.read_dir().is_ok() } else { path.exists() && File::open(path).is_ok() }
 }
 
 /// Whether it can be written, or made if it is not there.
 pub fn is_writable(path: &Path) -> bool {
+    let Ok(path) = for_writing(path) else { return false };
     if path.is_file() {
         return File::options().append(true).open(path).is_ok();
     }
@@ -94,6 +100,7 @@ pub fn is_writable(path: &Path) -> bool {
 }
 
 pub fn is_executable(path: &Path) -> bool {
+    let Ok(path) = for_reading(path) else { return false };
     #[cfg(unix)]
     return path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o111 != 0);
     #[cfg(not(unix))]
@@ -102,31 +109,33 @@ pub fn is_executable(path: &Path) -> bool {
 
 /// When it was last changed, in seconds since 1970.
 pub fn modified(path: &Path) -> io::Result<f64> {
-    let age = path.metadata()?.modified()?.duration_since(std::time::UNIX_EPOCH);
+    let age = for_reading(path)?.metadata()?.modified()?.duration_since(std::time::UNIX_EPOCH);
     Ok(age.unwrap_or_default().as_secs_f64())
 }
 
 /// The names in a folder, in order.
 pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
-    let names = folder.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into()));
+    let entries = for_reading(folder)?.read_dir()?;
+    let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into()));
     let mut names = names.collect::<io::Result<Vec<String>>>()?;
     names.sort();
     Ok(names)
 }
 
 pub fn make_directory(path: &Path) -> io::Result<()> {
-    std::fs::create_dir(path)
+    std::fs::create_dir(for_writing(path)?)
 }
 
 pub fn delete_directory(path: &Path) -> io::Result<()> {
-    std::fs::remove_dir(path)
+    std::fs::remove_dir(for_writing(path)?)
 }
 
 pub fn change_directory(path: &Path) -> io::Result<()> {
-    std::env::set_current_dir(path)
+    std::env::set_current_dir(for_reading(path)?)
 }
 
 /// A name that no file has, in the folder for temporary files.
-pub fn temporary(word: &str) -> PathBuf {
-    std::env::temp_dir().join(format!("hornbook_{word}_{:016x}", super::random_seed()))
+pub fn temporary(word: &str) -> io::Result<PathBuf> {
+    let name = format!("hornbook_{word}_{:016x}", super::random_seed());
+    Ok(for_writing(&std::env::temp_dir())?.join(name))
 }

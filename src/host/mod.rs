@@ -7,6 +7,7 @@ pub mod clock;
 mod console;
 pub mod files;
 pub mod process;
+pub mod sandbox;
 
 pub use console::{Channel, Console, StandardConsole};
 

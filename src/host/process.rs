@@ -3,8 +3,10 @@
 use std::io;
 use std::process::Command;
 
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok()
+use super::sandbox::forbid;
+
+pub fn variable(name: &str) -> io::Result<Option<String>> {
+    forbid("environment").map(|()| std::env::var(name).ok())
 }
 
 /// Runs a command line with these changes to the environment, and gives its exit status.
@@ -12,6 +14,7 @@ pub fn shell<'a>(
     line: &str,
     changes: impl Iterator<Item = (&'a String, &'a Option<String>)>,
 ) -> io::Result<i32> {
+    forbid("shell")?;
     let [program, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
     let mut command = Command::new(program);
     for (name, value) in changes {
