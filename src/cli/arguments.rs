@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 
-use super::notebook;
+use super::{check, notebook};
 use crate::builtins::AnswerStyle;
 use crate::load::files::{ENDINGS, find};
 use crate::load::reports::Consequence;
@@ -25,6 +25,8 @@ pub struct Arguments {
     pub is_quiet: bool,
     /// Whether to leave the goal of `initialization(Goal, main)` alone.
     pub skips_main: bool,
+    pub has_sandbox: bool,
+    pub check: Option<check::Options>,
     /// The program's own arguments.
     pub argv: Vec<String>,
 }
@@ -107,9 +109,15 @@ fn command() -> Command {
                 .alias("on_error")
                 .help("After an error message: go on, make halt/0 exit with 1, or leave at once"),
             consequence("on-warning").alias("on_warning").help("The same after a warning"),
+            Arg::new("sandbox")
+                .long("sandbox")
+                .action(ArgAction::SetTrue)
+                .help("Allow no writing, no reading outside the program's folder, and no shell"),
             // Hornbook always does what this asks of swipl.
             Arg::new("optimise").short('O').action(ArgAction::SetTrue).hide(true),
         ])
+        .group(ArgGroup::new("marking").multiple(true))
+        .args(check::arguments())
 }
 
 fn parse_limit(text: &str) -> Result<usize, &'static str> {
@@ -151,11 +159,14 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
             .find(is_named)
             .is_some_and(|arg| arg.get_action().takes_values())
     };
+    let is_marking = |word: &OsString| check::is_asked_for(&word.to_string_lossy());
     let (mut at, mut has_file) = (1, false);
     while let Some(word) = words.get(at) {
         let (text, path) = (word.to_string_lossy(), Path::new(word));
         if text == "--" {
             return (at, at + 1);
+        } else if is_marking(word) {
+            break;
         } else if text.starts_with('-') && text.len() > 1 {
             has_file |= matches!(&*text, "-s" | "-l");
             at += usize::from(takes_value(&text));
@@ -229,8 +240,11 @@ impl Arguments {
         );
         let consequence =
             |option| chosen(&matches, option, &Consequence::NAMES).unwrap_or_default();
+        let files = files.iter().map(|file| existing(file)).collect::<Result<Vec<_>, _>>()?;
         Ok(Arguments {
-            files: files.iter().map(|file| existing(file)).collect::<Result<_, _>>()?,
+            check: check::Options::of(&matches, &files).map_err(|line| Stop::Wrong(line.into()))?,
+            has_sandbox: matches.get_flag("sandbox"),
+            files,
             goals: all(&matches, "goals"),
             toplevel: matches.get_one("toplevel").cloned(),
             query: matches.get_one("query").cloned(),

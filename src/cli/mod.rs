@@ -4,6 +4,7 @@
 
 mod answers;
 mod arguments;
+mod check;
 mod editor;
 mod notebook;
 mod notebook_run;
@@ -49,6 +50,11 @@ fn say(stream: &mut dyn Write, text: &str, status: i32) -> i32 {
 }
 
 fn run_command(arguments: &Arguments) -> i32 {
+    if let Some(options) = &arguments.check {
+        return check::run(options);
+    } else if arguments.has_sandbox {
+        crate::host::sandbox::enter(&arguments.files);
+    }
     let terminal = Terminal::new();
     let is_notebook = |file: &PathBuf| {
         file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(notebook::ENDING))

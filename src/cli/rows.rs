@@ -46,7 +46,7 @@ fn is_plain_number(machine: &Machine, term: Cell) -> bool {
 }
 
 /// A spreadsheet would run text that starts like a formula. An apostrophe keeps it text.
-fn inert(text: String) -> String {
+pub fn inert(text: String) -> String {
     let is_formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{text}") } else { text }

@@ -38,7 +38,7 @@ impl Answer {
     }
 
     /// Reads the answer that the machine has just found.
-    pub(super) fn of(machine: &mut Machine, names: &[String]) -> Answer {
+    pub(crate) fn of(machine: &mut Machine, names: &[String]) -> Answer {
         let wording = Wording::of(machine, names);
         let (mut lines, mut bound) = (Vec::new(), FxHashMap::default());
         for (group, cycles) in wording.groups.iter().zip(&wording.cycles) {

@@ -1,0 +1,123 @@
+//! The options of `--check`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Arg, ArgAction, ArgMatches};
+
+/// Less than at the prompt, since several programs run at once.
+const DEFAULT_MEMORY: usize = 256 << 20;
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
+
+pub struct Options {
+    pub handout: PathBuf,
+    pub programs: Vec<PathBuf>,
+    pub any_order: bool,
+    pub is_exact: bool,
+    pub records: bool,
+    pub is_csv: bool,
+    pub has_sandbox: bool,
+    pub time: Duration,
+    pub memory: usize,
+    /// The most answers to record for a query.
+    pub limit: Option<usize>,
+    /// Whether this is the process that runs one program for another. It has no handout.
+    pub is_worker: bool,
+}
+
+pub fn arguments() -> impl Iterator<Item = Arg> {
+    let flag = |name| Arg::new(name).long(name).action(ArgAction::SetTrue);
+    let starts = |name| {
+        let others = ["query", "goals", "toplevel", "init", "scripts", "libraries"];
+        flag(name).group("marking").conflicts_with_all(others)
+    };
+    [
+        starts("check").help("Mark each FILE against the transcript in the first: HANDOUT FILE..."),
+        starts("record").help("Fill in the handout's answers from a model solution"),
+        flag("any-order")
+            .requires("marking")
+            .conflicts_with("exact")
+            .help("Accept a query's answers in any order"),
+        flag("exact").requires("marking").help("Compare text and choice points, and not terms"),
+        Arg::new("time-limit")
+            .long("time-limit")
+            .value_name("SECONDS")
+            .value_parser(parse_seconds)
+            .requires("marking")
+            .help("The most time for a query [default: 5]"),
+        flag("no-sandbox")
+            .requires("marking")
+            .conflicts_with("sandbox")
+            .help("Let the programs use files, the shell and the environment"),
+        flag("worker").requires("marking").hide(true),
+    ]
+    .into_iter()
+    .map(|argument| argument.help_heading("Marking"))
+}
+
+/// Whether this word makes every plain word a file to mark, whatever its ending.
+pub fn is_asked_for(word: &str) -> bool {
+    matches!(word, "--check" | "--record")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, such as 10 or 0.5")
+}
+
+impl Options {
+    /// `None` if marking was not asked for.
+    pub fn of(matches: &ArgMatches, files: &[PathBuf]) -> Result<Option<Options>, &'static str> {
+        let records = matches.get_flag("record");
+        if !records && !matches.get_flag("check") {
+            return Ok(None);
+        }
+        let is_worker = matches.get_flag("worker");
+        let (handout, programs) = match files {
+            _ if is_worker => (PathBuf::new(), files),
+            [handout, programs @ ..] => (handout.clone(), programs),
+            [] => return Err("name a handout, and then the programs to run it on"),
+        };
+        let format = matches.get_one::<String>("format").map_or("table", String::as_str);
+        if !matches!(format, "table" | "csv") {
+            return Err("marks are shown with --format table or --format csv");
+        } else if records && programs.len() > 1 {
+            return Err("--record takes a handout and one model solution");
+        } else if matches.contains_id("limit") && (!records || matches.get_flag("exact")) {
+            return Err("the handout says how many answers to ask for; --limit is for --record");
+        }
+        Ok(Some(Options {
+            handout,
+            programs: programs.to_vec(),
+            any_order: matches.get_flag("any-order"),
+            is_exact: matches.get_flag("exact"),
+            records,
+            is_csv: format == "csv",
+            has_sandbox: !matches.get_flag("no-sandbox"),
+            time: matches.get_one("time-limit").copied().unwrap_or(DEFAULT_TIME),
+            memory: matches.get_one("stack-limit").copied().unwrap_or(DEFAULT_MEMORY),
+            limit: matches.get_one("limit").copied(),
+            is_worker,
+        }))
+    }
+
+    /// The options that give a worker these settings.
+    pub fn for_worker(&self) -> Vec<OsString> {
+        let flags = [
+            ("--any-order", self.any_order),
+            ("--exact", self.is_exact),
+            ("--record", self.records),
+            ("--no-sandbox", !self.has_sandbox),
+        ];
+        let mut words = vec![
+            "--check".to_owned(),
+            "--worker".to_owned(),
+            format!("--time-limit={}", self.time.as_secs_f64()),
+            format!("--stack-limit={}", self.memory),
+        ];
+        words.extend(flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into()));
+        words.extend(self.limit.map(|limit| format!("--limit={limit}")));
+        words.into_iter().map(OsString::from).collect()
+    }
+}
