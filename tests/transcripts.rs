@@ -2,7 +2,8 @@
 //!
 //! In `NAME.txt`, a line that starts with `?- ` is a query, and the lines under it are its output
 //! with every answer asked for. Lines that start with `%%` are comments. `NAME.pl`, if there is
-//! one, is loaded first. To record the answers again from `swipl`:
+//! one, is loaded first. `hornbook --check --exact` runs and compares them. The rest of this file
+//! records the answers again from `swipl`:
 //!
 //! ```text
 //! cargo test --test transcripts -- --ignored record
@@ -13,7 +14,7 @@ mod common;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::{hornbook, run_with_input};
+use common::{Ran, hornbook, run_with_input};
 
 /// Makes `swipl` give every answer, write terms in full, and never ask a question.
 const SWIPL_SETUP: &str = r#"
@@ -33,8 +34,6 @@ struct Case {
     line: usize,
     query: String,
     expected: String,
-    /// After `%% any-order`, the lines of one answer may come in any order.
-    any_order: bool,
 }
 
 fn transcripts(folder: &Path) -> Vec<PathBuf> {
@@ -52,17 +51,15 @@ fn all_transcripts() -> Vec<PathBuf> {
 }
 
 fn read_cases(path: &Path) -> Vec<Case> {
-    let (mut cases, mut comments, mut any_order) = (Vec::<Case>::new(), String::new(), false);
+    let (mut cases, mut comments) = (Vec::<Case>::new(), String::new());
     for (line, text) in (1..).zip(std::fs::read_to_string(path).unwrap().lines()) {
         if text.starts_with("%%") {
-            any_order |= text == "%% any-order";
             comments += &format!("{text}\n");
         } else if let Some(query) = text.strip_prefix("?- ") {
             cases.push(Case {
                 comments: std::mem::take(&mut comments),
                 line,
                 query: query.into(),
-                any_order,
                 ..Case::default()
             });
         } else if let Some(case) = cases.last_mut() {
@@ -76,11 +73,14 @@ fn tidy(text: &str) -> String {
     text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
 }
 
+fn program(transcript: &Path) -> Option<PathBuf> {
+    Some(transcript.with_extension("pl")).filter(|program| program.exists())
+}
+
 /// Each query's output, from one process that runs in a scratch folder.
 fn outputs(mut prolog: Command, path: &Path, cases: &[Case]) -> Vec<String> {
     let scratch = tempfile::tempdir().unwrap();
-    let program = Some(path.with_extension("pl")).filter(|program| program.exists());
-    prolog.args(program).current_dir(&scratch).env("LC_ALL", "C.UTF-8");
+    prolog.args(program(path)).current_dir(&scratch).env("LC_ALL", "C.UTF-8");
     let script: String =
         cases.iter().map(|case| format!("{SEPARATOR_QUERY}{}\n", case.query)).collect();
     let ran = run_with_input(&mut prolog, &(script + SEPARATOR_QUERY));
@@ -89,82 +89,44 @@ fn outputs(mut prolog: Command, path: &Path, cases: &[Case]) -> Vec<String> {
     pieces
 }
 
-/// Renumbers variables such as `_123` from 0, and sorts each answer's lines if their order is free.
-fn canonical(text: &str, any_order: bool) -> String {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let (mut renamed, mut names) = (String::new(), Vec::new());
-    for piece in text.split_inclusive(|c| !is_word(c)) {
-        let word = piece.trim_end_matches(|c| !is_word(c));
-        let digits =
-            word.strip_prefix('_').map(|rest| rest.strip_prefix(['G', 'L']).unwrap_or(rest));
-        if digits.is_some_and(|digits| digits.parse::<u64>().is_ok()) {
-            if !names.contains(&word) {
-                names.push(word);
-            }
-            renamed += &format!(
-                "_{}{}",
-                names.iter().position(|&name| name == word).unwrap(),
-                &piece[word.len()..]
-            );
-        } else {
-            renamed += piece;
-        }
-    }
-    if !any_order {
-        return renamed;
-    }
-    let sorted = |answer: &str| {
-        let mut lines: Vec<&str> = answer.split(",\n").collect();
-        lines.sort_unstable();
-        lines.join(",\n")
-    };
-    renamed
-        .strip_suffix('.')
-        .unwrap_or(&renamed)
-        .split(" ;\n")
-        .map(sorted)
-        .collect::<Vec<_>>()
-        .join(" ;\n")
-        + "."
+/// Runs `hornbook --check --exact` in a scratch folder, where the queries may write files.
+fn check(path: &Path) -> Ran {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut command = hornbook();
+    command.args(["--check", "--exact", "--no-sandbox", "--time-limit=300", "--stack-limit=1g"]);
+    run_with_input(command.arg(path).args(program(path)).current_dir(&scratch), "")
 }
 
-/// Hornbook may know that an answer is the last where SWI-Prolog does not, but never the reverse.
-fn agrees(case: &Case, output: &str) -> bool {
-    let expected = tidy(&case.expected);
-    let without_last_try = expected.strip_suffix(" ;\nfalse.").map(|answers| format!("{answers}."));
-    [Some(expected), without_last_try]
-        .iter()
-        .flatten()
-        .any(|accepted| canonical(accepted, case.any_order) == canonical(output, case.any_order))
+/// The text in pieces, with each variable such as `_123` as the place where it first appears.
+fn pieces(text: &str) -> Vec<String> {
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    let words: Vec<&str> = text.split(is_gap).collect();
+    let piece = |word: &&str| {
+        let digits = word.strip_prefix('_').map(|rest| rest.trim_start_matches(['G', 'L']));
+        match digits.and_then(|digits| digits.parse::<u64>().ok()) {
+            Some(_) => format!("_{:?}", words.iter().position(|other| other == word)),
+            None => word.to_string(),
+        }
+    };
+    words.iter().map(piece).chain(text.matches(is_gap).map(String::from)).collect()
 }
 
 #[test]
 fn every_transcript_gives_the_recorded_answers() {
     let (mut checked, mut differences) = (0, String::new());
     for path in all_transcripts() {
-        let cases = read_cases(&path);
-        for (case, output) in cases.iter().zip(outputs(hornbook(), &path, &cases)) {
-            checked += 1;
-            if !agrees(case, &output) {
-                let (place, expected) =
-                    (format!("{}:{}", path.display(), case.line), tidy(&case.expected));
-                differences += &format!(
-                    "{place}\n?- {}\n--- expected\n{expected}\n--- got\n{output}\n\n",
-                    case.query
-                );
-            }
+        let (ran, total) = (check(&path), read_cases(&path).len().to_string());
+        let has_full_marks = ran.stdout.lines().any(|line| {
+            let numbers = line.split_whitespace().filter(|word| word.parse::<usize>().is_ok());
+            numbers.eq([&total, &total])
+        });
+        if ran.status != Some(0) || !has_full_marks {
+            differences += &format!("{}{}\n", ran.stdout, ran.stderr);
         }
+        checked += total.parse::<usize>().unwrap();
     }
     assert!(checked > 1000, "only {checked} queries were found");
     assert!(differences.is_empty(), "\n{differences}");
-}
-
-#[test]
-fn a_needless_choice_point_is_a_difference() {
-    let case = |expected: &str| Case { expected: expected.into(), ..Case::default() };
-    assert!(agrees(&case("X = f(_12, _7) ;\nfalse."), "X = f(_G1, _G2)."));
-    assert!(!agrees(&case("X = 1."), "X = 1 ;\nfalse."));
-    assert!(!agrees(&case("X = f(_12, _12)."), "X = f(_G1, _G2)."));
 }
 
 #[test]
@@ -184,7 +146,7 @@ fn record() {
                 case.line
             );
             // An answer that differs only in the numbers of its variables stays as it is.
-            let is_same = canonical(&output, false) == canonical(&tidy(&case.expected), false);
+            let is_same = pieces(&output) == pieces(&tidy(&case.expected));
             format!(
                 "{}?- {}\n{}\n",
                 case.comments,
