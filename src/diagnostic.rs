@@ -14,6 +14,8 @@ pub enum Severity {
     Warning,
     /// A report that was asked for, such as that of `time/1`.
     Note,
+    /// An account of why a query failed or does not end.
+    Explanation,
 }
 
 /// An error, a warning or a note, with the place in the source that it is about.

@@ -61,6 +61,10 @@ impl Place {
         Place { source: source.clone(), span }
     }
 
+    pub fn file_and_line(&self) -> String {
+        format!("{}:{}", self.source.name, self.line_and_column().0)
+    }
+
     pub fn line_and_column(&self) -> (usize, usize) {
         self.source.line_and_column(self.span.start as usize)
     }

@@ -34,13 +34,17 @@ solve((A, B), Point) :- !,
 solve((If -> Then ; Else), Point) :- !,
     ( prove(If) -> solve(Then, Point) ; solve(Else, Point) ).
 solve((If *-> Then ; Else), Point) :- !,
-    ( prove(If) *-> is_open(Point), solve(Then, Point) ; solve(Else, Point) ).
+    ( unless_cut(prove(If), Point) *-> solve(Then, Point) ; solve(Else, Point) ).
 solve((A ; B), Point) :- !,
     ( solve(A, Point) ; is_open(Point), solve(B, Point) ).
 solve((If -> Then), Point) :- !,
     ( prove(If) -> solve(Then, Point) ).
 solve(Goal, Point) :-
-    step(Goal),
+    unless_cut(step(Goal), Point).
+
+% What an alternative that was cut goes on to do, even throwing, does not count.
+unless_cut(Goal, Point) :-
+    catch(Goal, Ball, ( is_open(Point), throw(Ball) )),
     is_open(Point).
 
 step(\+ Goal) :- !, \+ prove(Goal).

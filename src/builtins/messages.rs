@@ -1,5 +1,6 @@
 //! Says in words what an exception means, and shows a program's own messages.
 
+use super::advice;
 use super::option_lists::expect_choice;
 use super::text::expect_any_text;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -85,7 +86,41 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
     if place.is_none() && names_culprit {
         diagnostic.message += &format!(", {label}");
     }
-    diagnostic.at(place, label)
+    advise(machine, diagnostic.at(place, label), formal)
+}
+
+/// Adds what the source of the goals that were in progress says about an error.
+fn advise(machine: &mut Machine, mut diagnostic: Diagnostic, formal: Cell) -> Diagnostic {
+    let goals = std::mem::take(&mut machine.error_goals);
+    let Some(innermost) = goals.first() else { return diagnostic };
+    let fix = match diagnostic.code {
+        "stack" => return advice::with_recursion(machine, diagnostic, &goals),
+        "instantiation" => advice::unbound_variable(innermost),
+        "type" => {
+            let found =
+                machine.heap.as_compound(formal).and_then(|error| machine.heap.args(error).nth(1));
+            let name = found.and_then(|found| {
+                machine.heap.atom_text(machine.heap.matches::<2>(found, Atom::SLASH)?[0])
+            });
+            name.and_then(|name| advice::atom_for_variable(innermost, name))
+        }
+        _ => None,
+    };
+    let lines: Vec<String> = [diagnostic.help.take().or(fix), advice::backtrace(machine, &goals)]
+        .into_iter()
+        .flatten()
+        .collect();
+    diagnostic.help = (!lines.is_empty()).then(|| lines.join("\n"));
+    diagnostic
+}
+
+/// What a query that the user has just stopped was doing, if that was a recursion.
+pub fn describe_interrupt(machine: &mut Machine) -> Option<Diagnostic> {
+    let goals = std::mem::take(&mut machine.error_goals);
+    let opening =
+        Diagnostic::new(Severity::Explanation, "recursion", "The query was deep in a recursion");
+    Some(advice::with_recursion(machine, opening, &goals))
+        .filter(|explained| explained.help.is_some())
 }
 
 fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
@@ -211,6 +246,8 @@ fn unknown_procedure(machine: &mut Machine, indicator: Cell, name: &str) -> Diag
             "With another number of arguments, there is {}.",
             others.join(" and ")
         ))
+    } else if let Some(guess) = advice::similar_predicate(machine, functor) {
+        diagnostic.with_help(guess)
     } else {
         diagnostic
     }

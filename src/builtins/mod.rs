@@ -6,6 +6,7 @@
 //!
 //! Built-ins that call goals are written in Prolog, in `library/system`.
 
+mod advice;
 mod atoms;
 mod attributes;
 mod characters;
@@ -15,6 +16,7 @@ mod control;
 mod database;
 mod dates;
 mod environment;
+mod explaining;
 mod files;
 mod flags;
 mod folders;
@@ -43,8 +45,9 @@ mod terms;
 mod text;
 mod writing;
 
+pub use explaining::FailedQuery;
 pub use flags::{AnswerStyle, set_flag};
-pub use messages::describe;
+pub use messages::{describe, describe_interrupt};
 pub use system::Clocks;
 
 use crate::engine::Builtin;
@@ -59,6 +62,7 @@ pub const TABLES: &[&[Builtin]] = &[
     database::TABLE,
     dates::TABLE,
     environment::TABLE,
+    explaining::TABLE,
     files::TABLE,
     flags::TABLE,
     folders::TABLE,

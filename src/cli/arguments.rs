@@ -23,6 +23,8 @@ pub struct Arguments {
     pub on_error: Consequence,
     pub on_warning: Consequence,
     pub is_quiet: bool,
+    /// Whether to explain each query that has no answer.
+    pub explains: bool,
     /// Whether to leave the goal of `initialization(Goal, main)` alone.
     pub skips_main: bool,
     pub has_sandbox: bool,
@@ -94,6 +96,10 @@ fn command() -> Command {
             file("scripts", 's').help("Load a file"),
             file("libraries", 'l')
                 .help("Load a file, without running its `initialization(Goal, main)`"),
+            Arg::new("why")
+                .long("why")
+                .action(ArgAction::SetTrue)
+                .help("Explain each query that has no answer"),
             Arg::new("quiet")
                 .short('q')
                 .long("quiet")
@@ -253,6 +259,7 @@ impl Arguments {
             stack_limit: matches.get_one("stack-limit").copied(),
             on_error: consequence("on-error"),
             on_warning: consequence("on-warning"),
+            explains: matches.get_flag("why"),
             is_quiet: matches.get_flag("quiet"),
             skips_main: matches.contains_id("libraries"),
             argv: words[programs..]

@@ -18,7 +18,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::builtins::set_flag;
+use crate::builtins::{describe_interrupt, set_flag};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
@@ -99,6 +99,9 @@ fn report_interrupt(session: &mut Session) {
     // The terminal has echoed `^C` on the current line.
     let _ = streams.write_user_output("\n");
     streams.report(Diagnostic::new(Severity::Note, "interrupted", "Stopped."));
+    if let Some(explanation) = describe_interrupt(&mut session.machine) {
+        session.machine.streams.report(explanation);
+    }
 }
 
 /// Gives the exit status, as an error if the command ended before its last step.
@@ -124,7 +127,7 @@ fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Res
         return Ok(session.machine.states.get::<Reports>().status());
     }
     match (&arguments.query, &arguments.toplevel) {
-        (Some(query), _) => Ok(prompt::answer_once(session, terminal, query, arguments.limit)),
+        (Some(query), _) => Ok(prompt::answer_once(session, terminal, query, arguments)),
         (None, Some(goal)) if !has_prompt => run_goal(session, "-t", goal).map(|()| 0),
         _ => Ok(prompt::converse(session, terminal, arguments)),
     }

@@ -6,7 +6,8 @@ use super::answers::{Appetite, show_answers};
 use super::arguments::Arguments;
 use super::terminal::Terminal;
 use super::{FAILED, report_interrupt, status_after};
-use crate::builtins::AnswerStyle;
+use crate::builtins::{AnswerStyle, FailedQuery};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Machine;
 use crate::load::libraries::{Libraries, Visibility};
 use crate::load::reports::Reports;
@@ -37,8 +38,7 @@ pub fn converse(session: &mut Session, terminal: &Terminal, arguments: &Argument
         };
         session.machine.interrupt.store(false, Ordering::Relaxed);
         let unlimited = if terminal.has_keyboard() { Appetite::Ask } else { Appetite::All };
-        match answer(session, terminal, &text, arguments.limit.map_or(unlimited, Appetite::AtMost))
-        {
+        match answer(session, terminal, arguments, &text, unlimited) {
             Ok(_) => {}
             Err(Error::Halted(status)) => return status,
             Err(Error::Interrupted) => {
@@ -61,23 +61,45 @@ pub fn answer_once(
     session: &mut Session,
     terminal: &Terminal,
     query: &str,
-    limit: Option<usize>,
+    arguments: &Arguments,
 ) -> i32 {
-    match answer(session, terminal, query, limit.map_or(Appetite::All, Appetite::AtMost)) {
+    match answer(session, terminal, arguments, query, Appetite::All) {
         Ok(true) => session.machine.states.get::<Reports>().status(),
         Ok(false) => FAILED,
         Err(error) => status_after(session, error),
     }
 }
 
+/// Tells whether the query had an answer. If not, it is kept for `why/0`.
 fn answer(
     session: &mut Session,
     terminal: &Terminal,
+    arguments: &Arguments,
     query: &str,
-    appetite: Appetite,
+    unlimited: Appetite,
 ) -> Result<bool, Error> {
     let style = *session.machine.states.get::<AnswerStyle>();
-    show_answers(session.query(query), terminal, style, appetite)
+    let had_answers = show_answers(
+        session.query(query),
+        terminal,
+        style,
+        arguments.limit.map_or(unlimited, Appetite::AtMost),
+    )?;
+    if !had_answers {
+        let is_first =
+            session.machine.states.get::<FailedQuery>().0.replace(query.to_owned()).is_none();
+        if arguments.explains {
+            // In `system`, the name never means a predicate of the program's own.
+            session.query("system:why").succeeds()?;
+        } else if is_first && unlimited == Appetite::Ask {
+            session.machine.streams.report(Diagnostic::new(
+                Severity::Note,
+                "hint",
+                "To see why a query fails, type `why.` after it.",
+            ));
+        }
+    }
+    Ok(had_answers)
 }
 
 fn read_query(session: &mut Session, terminal: &Terminal) -> term::Result<Option<String>> {

@@ -153,6 +153,7 @@ pub fn render(diagnostic: &Diagnostic, in_colour: bool, width: Option<usize>) ->
     let (severity, title) = match diagnostic.severity {
         Severity::Error => (miette::Severity::Error, "Error:"),
         Severity::Warning => (miette::Severity::Warning, "Warning:"),
+        Severity::Explanation => (miette::Severity::Advice, "Why:"),
         Severity::Note => {
             return printable(&diagnostic.message)
                 .lines()
@@ -162,9 +163,10 @@ pub fn render(diagnostic: &Diagnostic, in_colour: bool, width: Option<usize>) ->
     };
     let labels: Vec<&Label> = diagnostic.labels.iter().collect();
     let (excerpt, elsewhere) = Excerpt::around(&labels).unzip();
-    let notes = elsewhere.into_iter().flatten().map(|label| {
-        format!("{}:{}: {}", label.place.source.name, label.place.line_and_column().0, label.text)
-    });
+    let notes = elsewhere
+        .into_iter()
+        .flatten()
+        .map(|label| format!("{}: {}", label.place.file_and_line(), label.text));
     let help: Vec<String> = notes.chain(diagnostic.help.clone()).collect();
     let help = (!help.is_empty()).then(|| printable(&help.join("\n")));
     let report = Report { message: printable(&diagnostic.message), severity, excerpt, help };
@@ -172,6 +174,7 @@ pub fn render(diagnostic: &Diagnostic, in_colour: bool, width: Option<usize>) ->
     let mut theme =
         if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     (theme.characters.error, theme.characters.warning) = (title.to_owned(), title.to_owned());
+    theme.characters.advice = title.to_owned();
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(width.is_some())
         .with_width(width.unwrap_or(0).max(40));

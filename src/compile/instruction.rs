@@ -348,6 +348,7 @@ pub enum Instr {
     /// Enters a predicate's clauses, with the meta-arguments already wrapped.
     Enter {
         predicate: PredicateId,
+        from_program: bool,
     },
     /// Runs the first matching clause of a dynamic or very large predicate.
     FirstClause {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::frames::slot_index;
 use super::poll::{RESUME_AT, SLOT_COUNT};
-use super::stubs::{self, cell_to_address, instruction, site_of};
+use super::stubs::{cell_to_address, instruction, site_of};
 use super::{Address, Machine};
 use crate::compile::{Instr, LiveSlots};
 use crate::term::{Cell, Tag};
@@ -186,7 +186,8 @@ impl Machine {
         let mut slots = Marks::new(self.frames_top());
         let mut visited = Marks::new(self.frames_top());
         let mut running = self.database.find_running_code();
-        self.last_call = stubs::fail();
+        running.note(self.last_call);
+        running.note(self.library_call.call);
         levels.iter().for_each(|&level| running.note(self.choice_alternative(level)));
         let returns = levels.iter().map(|&level| self.choice_return(level));
         for (mut frame, mut continuation) in returns.chain([(self.frame, self.continuation)]) {

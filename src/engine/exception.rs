@@ -16,9 +16,6 @@ const PATTERN: usize = 0;
 /// A variable that is unbound while the guarded goal runs.
 const STATE: usize = 1;
 
-/// How many callers to look through for one that has a place in the user's source.
-const CALLERS_SEARCHED: usize = 64;
-
 impl Machine {
     /// Starts a `catch/3`. If it catches something, this call succeeds again with `state` bound.
     pub fn push_catch(&mut self, pattern: Cell, state: Cell) {
@@ -40,14 +37,19 @@ impl Machine {
     pub(super) fn throw(&mut self, error: Error, at: Address) -> Result<Address, Outcome> {
         let ball = match *error.0 {
             ErrorKind::Halt(status) => return Err(Outcome::Halted(status)),
-            ErrorKind::Interrupt => self.interrupt_ball.into(),
+            ErrorKind::Interrupt => {
+                self.locate_error(at, None);
+                self.interrupt_ball.into()
+            }
             ErrorKind::Ball(ball) => {
                 // A ball that is only being passed on keeps its first place.
-                self.error_place = self.error_place.take().or_else(|| self.place_near(at));
+                if self.error_place.is_none() {
+                    self.locate_error(at, None);
+                }
                 ball
             }
             ErrorKind::Formal { formal, culprit, detail, place } => {
-                self.error_place = place.or_else(|| self.place_near(at));
+                self.locate_error(at, place);
                 let culprit = match culprit {
                     Some((name, arity)) => {
                         let name = self.heap.atoms.intern(name);
@@ -120,20 +122,10 @@ impl Machine {
         self.heap.paste(ball)
     }
 
-    /// The source of the goal at `at`, or of the nearest one in progress that has a source.
-    fn place_near(&self, at: Address) -> Option<Place> {
-        let in_clause = code_of(at).is_some_and(|code| code.predicate.is_some());
-        let chain = std::iter::successors(Some((self.frame, self.continuation)), |&(frame, _)| {
-            (frame > 0).then(|| self.caller_of(frame))
-        });
-        let calls =
-            chain.take(CALLERS_SEARCHED).map(|(_, continuation)| continuation.wrapping_sub(1));
-        std::iter::once(if in_clause { at } else { self.last_call }).chain(calls).find_map(
-            |address| {
-                let code = code_of(address)?;
-                Some(code.origin.as_ref()?.place_of(code.sites(address).last()?.goal))
-            },
-        )
+    /// Notes where an error was raised, for the message if nothing catches it.
+    fn locate_error(&mut self, at: Address, place: Option<Place>) {
+        self.error_goals = if place.is_some() { Vec::new() } else { self.active_goals(at) };
+        self.error_place = place.or_else(|| Some(self.error_goals.first()?.place.clone()));
     }
 
     /// The predicate to name in the context of an error at `at`, as `Module:Name/Arity`.

@@ -65,7 +65,11 @@ impl Machine {
             }
             Some(Definition::Clauses(target)) => {
                 let predicate = self.database[target].wrapper.unwrap_or(target);
-                qualifying(self.database[target].qualified, Instr::Enter { predicate })
+                let from_program = !self.database.module(module).is_library;
+                qualifying(
+                    self.database[target].qualified,
+                    Instr::Enter { predicate, from_program },
+                )
             }
             Some(Definition::Builtin(builtin)) => match self.database.builtin(builtin).action {
                 Action::Control(_) => qualifying(

@@ -18,6 +18,7 @@
 //! Debug builds check every access to the heap and the stacks.
 #![allow(unsafe_code)]
 
+mod backtrace;
 mod builtin;
 mod call;
 mod choices;
@@ -47,6 +48,7 @@ use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
+pub use backtrace::ActiveGoal;
 pub use builtin::{Action, Builtin, ControlFn, Next};
 pub use database::{Database, Definition, Module, StoredClause};
 pub use dynamic::Cursor;
@@ -88,6 +90,8 @@ pub struct Machine {
     pub unknown_fails: bool,
     /// The source of the goal that raised the latest exception.
     pub error_place: Option<Place>,
+    /// The program's goals that were then in progress, innermost first.
+    pub error_goals: Vec<ActiveGoal>,
     pub memory: memory::Memory,
     pub limits: limits::Limits,
     autoloader: Autoloader,
@@ -97,6 +101,7 @@ pub struct Machine {
     continuation: Address,
     /// The latest call, to name in an error that the called predicate raises at once.
     last_call: Address,
+    library_call: backtrace::LibraryCall,
     frames: Stack,
     /// The end of the current frame.
     frame: usize,
@@ -164,6 +169,7 @@ impl Machine {
             progress: Arc::default(),
             unknown_fails: false,
             error_place: None,
+            error_goals: Vec::new(),
             memory: memory::Memory::default(),
             limits: limits::Limits::default(),
             autoloader,
@@ -171,6 +177,7 @@ impl Machine {
             registers: unsafe { registers.assume_init() },
             continuation: stubs::answer(),
             last_call: stubs::fail(),
+            library_call: backtrace::LibraryCall::none(),
             frames: Stack::default(),
             frame: 0,
             choices: Stack::default(),

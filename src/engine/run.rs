@@ -5,6 +5,7 @@
 
 use std::hint::cold_path;
 
+use super::backtrace::LibraryCall;
 use super::choices::Kind;
 use super::fast_arithmetic::{accepts_small, small_integers, small_result};
 use super::hot::{Hot, for_each_up_to};
@@ -376,7 +377,15 @@ impl Machine {
                         self.qualify(reg, module);
                         hot = self.hot();
                     }
-                    Instr::Enter { predicate } => go!(attempt!(self.start_of(predicate))),
+                    Instr::Enter { predicate, from_program } => {
+                        if from_program {
+                            self.library_call = LibraryCall {
+                                call: self.last_call,
+                                returns_to: (self.frame, self.continuation),
+                            };
+                        }
+                        go!(attempt!(self.start_of(predicate)))
+                    }
                     Instr::FirstClause { predicate } => go!(attempt!(self.first_clause(predicate))),
                     Instr::NextClause { predicate } => go!(attempt!(self.next_clause(predicate))),
                     Instr::CallGoal { module, extra } => {

@@ -1,8 +1,11 @@
 //! Warnings about a clause that loads, but is probably not what was meant.
 
 use super::clauses::Layout;
+use super::near_names::nearest;
+use crate::compile::is_control;
 use crate::diagnostic::Diagnostic;
-use crate::source::Place;
+use crate::source::{Place, Span};
+use crate::term::{Atom, Cell, Heap};
 
 /// Variables that appear once, unless their name says that this is intended.
 pub fn singletons(layout: &Layout) -> Option<Diagnostic> {
@@ -20,6 +23,28 @@ pub fn singletons(layout: &Layout) -> Option<Diagnostic> {
     .with_help(format!(
         "Check the spelling. If the value does not matter, write `_` or `_{first}`."
     ));
+    let others = || {
+        layout
+            .variables
+            .iter()
+            .map(|named| named.name.as_str())
+            .filter(|name| !name.starts_with('_'))
+    };
+    // Of two singletons, the later is the likelier slip.
+    let slip = singles
+        .iter()
+        .rev()
+        .take(8)
+        .find_map(|&single| Some((single, nearest(&single.name, others())?)));
+    if let Some((single, meant)) = slip {
+        let warning = warning.with_help(format!(
+            "Did you mean {meant}? {} is another variable, since its spelling differs.",
+            single.name
+        ));
+        return Some(
+            warning.at(Place::new(&layout.place.source, single.span), "appears only here"),
+        );
+    }
     let place = |span| Place::new(&layout.place.source, span);
     Some(
         singles
@@ -27,6 +52,72 @@ pub fn singletons(layout: &Layout) -> Option<Diagnostic> {
             .take(8)
             .fold(warning, |warning, named| warning.at(place(named.span), "appears only here")),
     )
+}
+
+/// `N is N - 1`, which tries to change a variable and so can only fail.
+pub fn reassignment(heap: &Heap, clause: Cell, layout: &Layout) -> Option<Diagnostic> {
+    let rule =
+        heap.as_compound(clause).filter(|rule| rule.name == Atom::NECK && rule.arity == 2)?;
+    let mut pending = vec![rule.first + 1];
+    while let Some(slot) = pending.pop() {
+        let goal = heap.at(slot);
+        pending.extend(
+            heap.as_compound(goal)
+                .filter(|goal| is_control(goal.functor()))
+                .into_iter()
+                .flat_map(|goal| goal.slots().rev()),
+        );
+        let Some([result, value]) = heap.matches(goal, Atom::IS) else { continue };
+        let is_step =
+            |[old, step]: [Cell; 2]| old == result && step.as_int().is_some_and(|step| step != 0);
+        let is_changed = heap.matches(value, Atom::MINUS).is_some_and(is_step)
+            || heap
+                .matches(value, Atom::PLUS)
+                .is_some_and(|[a, b]| is_step([a, b]) || is_step([b, a]));
+        if is_changed
+            && let Some(named) = layout.variables.iter().find(|named| named.variable == result)
+        {
+            let name = &named.name;
+            let warning = Diagnostic::warning(
+                "reassignment",
+                format!("This goal always fails: {name} cannot be changed once it has a value"),
+            );
+            let help = format!(
+                "Give the result a new variable, such as {name}1, and use that from here on."
+            );
+            return Some(
+                warning
+                    .at(layout.place_of(slot), format!("{name} is on both sides"))
+                    .with_help(help),
+            );
+        }
+    }
+    None
+}
+
+/// Goals joined by commas where a clause should start: the end of a rule that was cut in two.
+pub fn stray_goals(
+    heap: &Heap,
+    term: Cell,
+    place: &Place,
+    previous: Option<&Place>,
+) -> Option<Diagnostic> {
+    heap.matches::<2>(term, Atom::COMMA)?;
+    let previous = previous.filter(|previous| {
+        previous.source == place.source
+            && previous.source.text[previous.span.range()].contains(":-")
+    })?;
+    let text = &previous.source.text;
+    let from = previous.span.end as usize - usize::from(text[previous.span.range()].ends_with('.'));
+    let stop = from + text[from..].find('.')?;
+    let error = Diagnostic::error(
+        "stray_goals",
+        "This full stop ends the rule, and the goals after it belong to no clause",
+    );
+    let error = error
+        .at(Place::new(&place.source, Span::new(stop, stop + 1)), "the rule ends here")
+        .at(place.clone(), "these are left over");
+    Some(error.with_help("Write a comma to go on with the rule."))
 }
 
 pub fn discontiguous(name: &str, place: Place, earlier: Option<Place>) -> Diagnostic {

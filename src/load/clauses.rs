@@ -33,6 +33,10 @@ impl Layout {
         self.spans.binary_search_by_key(&slot, |&(slot, _)| slot).ok().map(|at| self.spans[at].1)
     }
 
+    pub fn place_of(&self, slot: usize) -> Place {
+        Place::new(&self.place.source, self.span(slot).unwrap_or(self.place.span))
+    }
+
     /// Says that the cell at `new` stands for the same text as the one at `old`.
     pub fn carry(&mut self, old: usize, new: usize) {
         if let Some(span) = self.span(old) {

@@ -220,7 +220,14 @@ pub fn advance(machine: &mut Machine) -> Result<Item> {
         machine.heap.truncate(top);
         let Some((term, mut layout)) = read_next(machine)? else { return last_item(machine) };
         let place = layout.place.clone();
-        current(machine)?.place = Some(place.clone());
+        let previous = current(machine)?.place.replace(place.clone());
+        if let Some(error) = checks::stray_goals(&machine.heap, term, &place, previous.as_ref())
+            && !is_skipping(current(machine)?)
+            && !has_expansion_rules(machine)?
+        {
+            report(machine, error)?;
+            continue;
+        }
         match take_term(machine, term, &mut layout) {
             Ok(None) => {}
             Ok(Some(item)) => return Ok(item),
@@ -298,6 +305,8 @@ fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<O
     if !machine.states.get::<Loads>().style.allows_singletons {
         checks::singletons(layout).map_or(Ok(()), |warning| report(machine, warning))?;
     }
+    checks::reassignment(&machine.heap, term, layout)
+        .map_or(Ok(()), |warning| report(machine, warning))?;
     if has_expansion_rules(machine)? {
         return Ok(Some(Item::Unexpanded(term)));
     }

@@ -12,6 +12,7 @@ pub mod declarations;
 pub mod files;
 pub mod grammar;
 pub mod libraries;
+pub mod near_names;
 pub mod operators;
 mod protected;
 pub mod puzzles;

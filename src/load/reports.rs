@@ -54,7 +54,7 @@ pub fn report(machine: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
             reports.warnings += 1;
             reports.on_warning
         }
-        Severity::Note => Consequence::Print,
+        Severity::Note | Severity::Explanation => Consequence::Print,
     };
     machine.streams.report(diagnostic);
     if consequence == Consequence::Halt { Err(ErrorKind::Halt(1).into()) } else { Ok(()) }

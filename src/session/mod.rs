@@ -229,7 +229,7 @@ impl Answers<'_> {
         let heap = &mut machine.heap;
         let body = heap.compound(Atom::COMMA, &[goal, kept]);
         let slot = heap.pair(body, Cell::NIL).index();
-        machine.error_place = None;
+        (machine.error_place, machine.error_goals) = (None, Vec::new());
         match goal_as_clause(&mut machine.heap, Atom::USER, kept, slot, &mut layout) {
             Ok(mut clause) => {
                 clause.origin = clause.origin.filter(|_| has_source);

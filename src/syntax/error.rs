@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::characters::starts_variable;
-use super::lexer::{Kind, Token};
+use super::lexer::{Kind, Token, tokens};
 use super::roles::Role;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Place, Source, Span};
@@ -210,6 +209,9 @@ impl SyntaxError {
     /// The likeliest cure.
     fn advice(&self, text: &str) -> Option<String> {
         let found = excerpt(text, self.span);
+        if let Some(advice) = foreign_habit(text, self.span) {
+            return Some(advice);
+        }
         Some(match self.problem {
             Problem::UnclosedQuote('\'') => {
                 "Inside quotes, write an apostrophe twice: 'it''s'.".into()
@@ -238,7 +240,7 @@ impl SyntaxError {
     /// The message to show for a file or a query.
     pub fn diagnostic(&self, source: &Rc<Source>) -> Diagnostic {
         let place = |span| Place::new(source, span);
-        let message = format!("syntax error: {}", self.sentence(&source.text));
+        let message = format!("Syntax error: {}", self.sentence(&source.text));
         let diagnostic = Diagnostic::error("syntax_error", message);
         let mut diagnostic = match self.problem {
             Problem::UnclosedBracket { stop, .. } => diagnostic
@@ -265,12 +267,44 @@ impl SyntaxError {
 }
 
 /// Guesses why `found` follows `previous` with only `gap` in between.
+/// Looks at the line of an error for what another language, or a pasted handout, would leave there.
+fn foreign_habit(text: &str, span: Span) -> Option<String> {
+    let (before, after) = text.split_at_checked(span.start as usize)?;
+    let line = &text[before.rfind('\n').map_or(0, |at| at + 1)
+        ..before.len() + after.find('\n').unwrap_or(after.len())];
+    let code: Vec<(&str, Token)> = tokens(line, 0)
+        .filter(|token| !matches!(token.kind, Kind::Quoted | Kind::Comment))
+        .map(|token| (&line[token.span.range()], token))
+        .collect();
+    let is_invisible =
+        |c: &char| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+    if let Some(hidden) = code.iter().flat_map(|(word, _)| word.chars()).find(is_invisible) {
+        return Some(format!(
+            "This line has an invisible character, U+{:04X}, probably from pasting. Type the line again.",
+            u32::from(hidden)
+        ));
+    }
+    let first = code.first()?.0;
+    if first.starts_with("//") || (first == "#" && line.trim_start().starts_with("# ")) {
+        return Some(format!("A comment starts with `%` in Prolog, not with `{first}`."));
+    }
+    let mut touching = code.windows(2).filter(|pair| pair[0].1.span.end == pair[1].1.span.start);
+    if touching.clone().any(|pair| pair[0].0 == "!" && pair[1].0.starts_with('=')) {
+        return Some("Prolog has no `!=`. Write `\\=` for terms that do not unify, or `=\\=` for numbers that differ.".into());
+    }
+    let name = touching.find(|pair| pair[0].1.kind == Kind::Variable && pair[1].0 == "(")?[0].0;
+    Some(format!(
+        "`{name}` starts with a capital letter, which makes it a variable. A predicate's name starts with a small one; to call a variable, use call/N."
+    ))
+}
+
 fn operator_advice(previous: &str, gap: &str, found: &str) -> Option<String> {
     let meant = match found {
         "<=" => Some("=<"),
         "<>" | "/=" => Some("\\="),
-        "&" | "&&" => Some(","),
-        _ if previous == "!" && found == "=" => Some("\\="),
+        "&" | "&&" | "and" => Some(","),
+        "or" => Some(";"),
+        "if" | "<-" => Some(":-"),
         _ => None,
     };
     let is_curly_quote = |text: &str| text.contains(['‘', '’', '“', '”']);
@@ -282,8 +316,6 @@ fn operator_advice(previous: &str, gap: &str, found: &str) -> Option<String> {
         "Constraints need `:- use_module(library(clpfd)).` first.".into()
     } else if gap.contains('\n') {
         "Is a comma or a full stop missing at the end of the line?".into()
-    } else if found == "(" && previous.starts_with(starts_variable) {
-        "A name with arguments starts with a small letter. To call a variable, use call/N.".into()
     } else if found == "(" && !gap.is_empty() && previous.starts_with(char::is_alphabetic) {
         format!("Write `{previous}(` with no space before the bracket.")
     } else if previous == "not" {

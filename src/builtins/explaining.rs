@@ -1,0 +1,89 @@
+//! What `library(why)` needs in order to point at the source: the places of a clause's goals.
+//!
+//! A goal is named by `at(Reference, Path)`. The path lists argument positions from the clause's
+//! body down to the goal, innermost first. `head(Reference)` is the clause as a whole.
+
+use super::database::referred_to;
+use super::text::expect_any_text;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::{Builtin, Machine, State};
+use crate::load::near_names::nearest;
+use crate::load::reports::report;
+use crate::source::Place;
+use crate::term::{Cell, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det(
+        "$explain(+Where, +Message, +Label, +Lines)",
+        explain,
+        "Shows an explanation at a goal.",
+    ),
+    Builtin::det("$where(+Where, -Text)", where_is, "Text is `file:line`."),
+    Builtin::det("$nearest(+Name, +Known, -Meant)", meant, "Name may be a slip for Meant."),
+    Builtin::det("$failed_query(-Text)", failed_query, "The latest query, if it had no answer."),
+];
+
+/// The text of the latest query at the prompt that had no answer.
+#[derive(Default)]
+pub struct FailedQuery(pub Option<String>);
+
+impl State for FailedQuery {}
+
+fn place_of(machine: &mut Machine, name: Cell) -> Result<Option<Place>> {
+    let Some(parts) = machine.heap.as_compound(name).filter(|parts| parts.arity > 0) else {
+        return Ok(None);
+    };
+    let (_, stored) = referred_to(machine, machine.heap.arg(parts, 0))?;
+    let (Some(origin), term) = (&stored.clause.origin, &stored.clause.term) else {
+        return Ok(None);
+    };
+    let Some(rule) =
+        term.as_compound(term.root()).filter(|rule| parts.arity == 2 && rule.arity == 2)
+    else {
+        return Ok(Some(origin.place.clone()));
+    };
+    let step = |slot, position: &Cell| {
+        term.as_compound(term.at(slot))?.slots().nth(usize::try_from(position.as_int()? - 1).ok()?)
+    };
+    let slot = machine
+        .heap
+        .expect_list(machine.heap.arg(parts, 1))?
+        .iter()
+        .rev()
+        .try_fold(rule.first + 1, step);
+    Ok(Some(origin.place_of(slot.unwrap_or(0) as u32)))
+}
+
+fn explain(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let place = place_of(machine, args[0])?;
+    let text = |term| expect_any_text(&machine.heap, term).map(String::from);
+    let lines: Vec<String> =
+        machine.heap.expect_list(args[3])?.into_iter().map(text).collect::<Result<_>>()?;
+    let mut diagnostic =
+        Diagnostic::new(Severity::Explanation, "why", text(args[1])?).at(place, text(args[2])?);
+    diagnostic.help = (!lines.is_empty()).then(|| lines.join("\n"));
+    report(machine, diagnostic).map(|()| true)
+}
+
+fn unify_string(machine: &mut Machine, term: Cell, text: Option<String>) -> Result<bool> {
+    let string = text.map(|text| machine.heap.string(&text));
+    Ok(string.is_some_and(|string| machine.unify(term, string)))
+}
+
+fn where_is(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let place = place_of(machine, args[0])?;
+    unify_string(machine, args[1], place.map(|place| place.file_and_line()))
+}
+
+fn meant(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let heap = &machine.heap;
+    let known = heap.expect_list(args[1])?.into_iter().filter_map(|name| heap.atom_text(name));
+    let meant = heap.atom_text(args[0]).and_then(|name| nearest(name, known)).map(str::to_owned);
+    let meant = meant.map(|meant| machine.heap.atom(&meant));
+    Ok(meant.is_some_and(|meant| machine.unify(args[2], meant)))
+}
+
+fn failed_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let text = machine.states.get::<FailedQuery>().0.clone();
+    unify_string(machine, args[0], text)
+}

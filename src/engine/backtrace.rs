@@ -1,0 +1,75 @@
+//! Which of the program's own goals were in progress when an error was raised.
+
+use super::stubs::{self, code_of};
+use super::{Address, Machine};
+use crate::source::Place;
+use crate::term::Functor;
+
+/// How many callers to look through.
+const CALLERS_SEARCHED: usize = 64;
+
+/// A goal in progress that has a place in the source.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ActiveGoal {
+    pub place: Place,
+    pub goal: Functor,
+    /// The head of the clause that it is in, and the text of that clause.
+    pub head: Functor,
+    pub clause: Place,
+}
+
+/// The program's latest call into a library, and where that call returns to. If it was the last
+/// call of its clause, no frame remembers it.
+#[derive(Clone, Copy)]
+pub(super) struct LibraryCall {
+    pub call: Address,
+    pub returns_to: (usize, Address),
+}
+
+impl LibraryCall {
+    pub fn none() -> LibraryCall {
+        LibraryCall { call: stubs::fail(), returns_to: (0, std::ptr::null()) }
+    }
+}
+
+fn active_goal(address: Address) -> Option<ActiveGoal> {
+    let code = code_of(address)?;
+    let (origin, site) = (code.origin.as_ref()?, code.sites(address).last()?);
+    Some(ActiveGoal {
+        place: origin.place_of(site.goal),
+        goal: site.culprit,
+        head: code.predicate?.1,
+        clause: origin.place.clone(),
+    })
+}
+
+impl Machine {
+    /// The goal at `at` and its callers, innermost first.
+    pub(super) fn active_goals(&self, at: Address) -> Vec<ActiveGoal> {
+        let in_clause = code_of(at).is_some_and(|code| code.predicate.is_some());
+        let innermost = if in_clause { at } else { self.last_call };
+        let mut goals = Vec::from_iter(active_goal(innermost));
+        let chain = std::iter::successors(Some((self.frame, self.continuation)), |&(frame, _)| {
+            (frame > 0).then(|| self.caller_of(frame))
+        });
+        for (depth, (frame, continuation)) in chain.take(CALLERS_SEARCHED).enumerate() {
+            if goals.is_empty() && (frame, continuation) == self.library_call.returns_to {
+                goals.extend(
+                    active_goal(self.library_call.call)
+                        .filter(|_| self.library_call.call.wrapping_add(1) != continuation),
+                );
+            }
+            // In a clause that has a frame, the continuation is left over from its own last call.
+            let is_stale = depth == 0
+                && in_clause
+                && code_of(at)
+                    .and_then(|code| code.sites(at).last())
+                    .is_some_and(|site| site.has_frame);
+            let call = continuation.wrapping_sub(1);
+            goals.extend(
+                active_goal(call).filter(|_| !is_stale && (depth > 0 || call != innermost)),
+            );
+        }
+        goals
+    }
+}

@@ -1,0 +1,308 @@
+% Explains why a goal has no answer.
+%
+% It runs parts of the program again. In a clause whose head matches, it finds
+% the longest run of goals that has an answer; the goal after that run is to
+% blame. If that is one of the program's own, it asks the same of its clauses.
+
+:- module(why, [why/0, why/1]).
+
+:- meta_predicate why(0).
+
+%!  why
+%!  why(:Goal)
+%   Explains why Goal has no answer, or why the latest query had none.
+why :-
+    (   '$failed_query'(Text)
+    ->  term_string(Goal, Text, [variable_names(Names)]),
+        explain(user:Goal, Names)
+    ;   tell_user(none, "No query has failed yet", "", ["Ask why(Goal) about any goal."])
+    ).
+
+why(Goal) :-
+    explain(Goal, []).
+
+explain(Qualified, Names) :-
+    strip_module(Qualified, Module, Goal),
+    must_be(callable, Goal),
+    (   lasting_effect(Module, Goal, Effect)
+    ->  format(string(Message), "The search cannot be run again, because it uses ~q", [Effect]),
+        tell_user(none, Message, "", ["Ask why(Goal) about a part that reads and changes nothing."])
+    ;   with_output_to(string(_), \+ \+ explain_quietly(Module, Goal, Names))
+    ).
+
+explain_quietly(Module, Goal, Names) :-
+    (   \+ \+ Module:Goal
+    ->  tell_user(none, "This goal does not fail", "", [])
+    ;   blame_body(Goal, query, in(Module, Names), [])
+    ).
+
+tell_user(Where, Message, Label, Lines) :-
+    '$explain'(Where, Message, Label, Lines).
+
+% --- Whether running it again is safe ---
+
+% Some term in the goal, or in a clause that it could reach, names a predicate that has an effect.
+lasting_effect(Module, Goal, Effect) :-
+    empty_assoc(Seen),
+    effect_among([Module:Goal], Seen, Effect).
+
+effect_among([Module:Term|Terms], Seen0, Effect) :-
+    findall(Name/Arity, ( sub_term(Part, Term), name_and_arity(Part, Name, Arity) ), Found),
+    sort(Found, Named),
+    (   member(Name/Arity, Named),
+        has_effect(Name, Least),
+        Arity >= Least,
+        \+ own_predicate(Module, Name, _)
+    ->  Effect = Name
+    ;   foldl(add_bodies(Module), Named, Seen0-Terms, Seen-More),
+        effect_among(More, Seen, Effect)
+    ).
+
+name_and_arity(Term, Name, Arity) :-
+    (   atom(Term)
+    ->  Name = Term,
+        Arity = 0
+    ;   compound(Term),
+        compound_name_arity(Term, Name, Arity)
+    ).
+
+% Of any arity, since a closure may be given more arguments.
+add_bodies(Module, Name/_, Seen0-Terms, Seen-More) :-
+    (   get_assoc(Module:Name, Seen0, _)
+    ->  Seen-More = Seen0-Terms
+    ;   put_assoc(Module:Name, Seen0, seen, Seen),
+        findall(Home:Body,
+                ( own_predicate(Module, Name, Home:Head), clause(Home:Head, Body), Body \== true ),
+                More, Terms)
+    ).
+
+own_predicate(Module, Name, Home:Head) :-
+    current_predicate(Name, Module:Head),
+    own_home(Module, Head, Home).
+
+% The program defines this predicate, in the module Home.
+own_home(Module, Head, Home) :-
+    (   predicate_property(Module:Head, imported_from(Home))
+    ->  predicate_property(Home:Head, file(_))
+    ;   predicate_property(Module:Head, interpreted),
+        Home = Module
+    ).
+
+% has_effect(+Name, -Least): with at least this many arguments.
+has_effect(Name, 0) :-
+    memberchk(Name, [assert, asserta, assertz, retract, retractall, abolish, erase, recorda,
+                     recordz, nb_setval, gensym, consult, ensure_loaded, set_prolog_flag, halt,
+                     get_char, get_code, get_single_char, read_term, read_line_to_string,
+                     read_line_to_codes, readln, random_between, random_member,
+                     random_permutation, random_float, delete_file, rename_file, shell]).
+has_effect(Name, 1) :-
+    memberchk(Name, [read, get, get0, get_byte, skip, see, tell, close, random, set_output, nl]).
+has_effect(Name, 2) :-
+    memberchk(Name, [write, writeln, writeq, print, put_char, put_byte, read_string, tab]).
+has_effect(Name, 3) :-
+    memberchk(Name, [open, flag, op, format, write_term]).
+
+% --- Finding the goal that is to blame ---
+
+% Where is `query`, or at(Clause, Path). In is in(Module, Names) for the
+% clause. Callers lists the goals that led here, innermost first.
+blame_body(Body, Where, In, Callers) :-
+    steps(Body, Where, Steps, []),
+    In = in(Module, _),
+    longest_run(Steps, Module, _, Culprit-At),
+    blame_goal(Culprit, At, In, Callers).
+
+steps(Body, Where, Steps, Rest) :-
+    (   nonvar(Body),
+        Body = (First, Second)
+    ->  inside(Where, 1, Left),
+        inside(Where, 2, Right),
+        steps(First, Left, Steps, Middle),
+        steps(Second, Right, Middle, Rest)
+    ;   Steps = [Body-Where|Rest]
+    ).
+
+inside(query, _, query).
+inside(at(Clause, Path), Position, at(Clause, [Position|Path])).
+
+% Binds the first answer of the longest run of steps that has one. Next follows that run.
+longest_run(Steps, Module, Run, Next) :-
+    append(Run, [Next|_], Steps),
+    append(Run, [Next], Longer),
+    \+ run(Longer, Module),
+    !,
+    once(run(Run, Module)).
+
+run(Steps, Module) :-
+    foldl(conjoined, Steps, true, Goal),
+    call(Module:Goal).
+
+conjoined(Goal-_, Before, (Before, Goal)).
+
+blame_goal(Goal, Where, In, Callers) :-
+    In = in(Module, _),
+    (   branch_taken(Goal, Module, Where, Branch, At)
+    ->  blame_body(Branch, At, In, Callers)
+    ;   callable(Goal),
+        own_home(Module, Goal, Home),
+        length(Callers, Depth),
+        Depth < 200
+    ->  blame_predicate(Home, Goal, Where, In, Callers)
+    ;   findall(Line, built_in_advice(Goal, In, Line), Advice),
+        report(Where, "~w fails"-[Goal], "fails here", In, Advice, Callers)
+    ).
+
+branch_taken((If -> Then ; Else), Module, Where, Branch, At) :-
+    (   call(Module:If)
+    ->  Branch = Then,
+        inside(Where, 1, Arrow),
+        inside(Arrow, 2, At)
+    ;   Branch = Else,
+        inside(Where, 2, At)
+    ).
+branch_taken((If -> Then), _, Where, (once(If), Then), Where).
+
+blame_predicate(Module, Goal, Where, In, Callers) :-
+    findall(Clause, clause(Module:Goal, _, Clause), Matching),
+    (   Matching == []
+    ->  findall(Line, mismatch_advice(Module, Goal, Line), Advice),
+        report(Where, "No clause matches ~w"-[Goal], "called here", In, Advice, Callers)
+    ;   attempts(Matching, Module, Goal, Attempts, Skipped),
+        shown(In, Goal, Text),
+        (   member(Later, Skipped),
+            \+ \+ ( clause(Module:Goal, Body, Later), succeeds_soon(Module:Body) )
+        ->  last(Attempts, _-Cutting),
+            located(head(Later), "this clause would have given an answer.", Line),
+            report(head(Cutting), "A cut removed the answer of ~w"-[Goal], "this clause cuts, then fails",
+                   In, [Line], Callers)
+        ;   % The clause that got furthest, and of those the last.
+            keysort(Attempts, Sorted),
+            last(Sorted, _-Best),
+            '$clause_variable_names'(Best, Goal, Body, Names),
+            blame_body(Body, at(Best, []), in(Module, Names), [Where-Text|Callers])
+        )
+    ).
+
+% The program never ran this clause, so it may raise an error or never end.
+succeeds_soon(Goal) :-
+    catch(call_with_inference_limit(Goal, 1_000_000, Result), _, fail),
+    Result \== inference_limit_exceeded.
+
+% How many goals of each clause succeed, up to the first clause that gets past a cut.
+attempts([], _, _, [], []).
+attempts([Clause|Clauses], Module, Goal, [Count-Clause|Attempts], Skipped) :-
+    findall(Length-Cuts,
+            ( clause(Module:Goal, Body, Clause),
+              steps(Body, query, Steps, []),
+              (   longest_run(Steps, Module, Run, _)
+              ->  length(Run, Length),
+                  ( member(Step-_, Run), Step == ! -> Cuts = true ; Cuts = false )
+              ;   Length-Cuts = 0-true
+              )
+            ),
+            [Count-Cut]),
+    (   Cut == true
+    ->  Attempts-Skipped = []-Clauses
+    ;   attempts(Clauses, Module, Goal, Attempts, Skipped)
+    ).
+
+% --- Advice ---
+
+built_in_advice(Goal, In, Line) :-
+    (   ( Goal = (Left = Right) ; Goal = (Left == Right) ),
+        ( Number-Sum = Left-Right ; Number-Sum = Right-Left ),
+        number(Number),
+        compound(Sum),
+        catch(Value is Sum, _, fail)
+    ->  functor(Goal, Sign, _),
+        format(string(Line), "`~w` does not evaluate: ~q stays a term. Use `is` or `=:=` for its value, ~q.",
+               [Sign, Sum, Value])
+    ;   Goal = (Left is Right)
+    ->  Value is Right,
+        format(string(Line), "The right side is ~q, but the left is already ~q.", [Value, Left])
+    ;   ( Goal = (\+ Negated) ; Goal = not(Negated) ; Goal = (A \= B), Negated = (A = B) ),
+        In = in(_, Names),
+        term_variables(Negated, Variables),
+        member(Variable, Variables),
+        member(Name = Named, Names),
+        Named == Variable,
+        \+ sub_atom(Name, 0, _, _, '_')
+    ->  format(string(Line),
+               "~w is still unbound, so this asks that no value at all fits. Move it after the goal that gives ~w a value.",
+               [Name, Name])
+    ).
+
+mismatch_advice(Module, Goal, Line) :-
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    findall(Head-Clause, clause(Module:Head, _, Clause), Heads),
+    (   Heads == []
+    ->  format(string(Line), "~q has no clauses at the moment.", [Name/Arity])
+    ;   likely_fix(Goal, Heads, Line)
+    ;   limit(5, member(_-Clause, Heads)),
+        '$clause_variable_names'(Clause, Own, _, Names),
+        difference(Goal, Own, Names, Text),
+        located(head(Clause), Text, Line)
+    ;   length(Heads, Count),
+        Count > 5,
+        format(string(Line), "None of its ~D clauses matches.", [Count])
+    ).
+
+% An argument that no clause at all accepts.
+likely_fix(Goal, Heads, Line) :-
+    compound(Goal),
+    arg(Position, Goal, Given),
+    findall(Own, ( member(Head-_, Heads), arg(Position, Head, Own) ), Accepted),
+    \+ memberchk(Given, Accepted),
+    (   Given == [],
+        memberchk([_|_], Accepted)
+    ->  format(string(Line), "No clause takes the empty list as argument ~d. Is a base case missing?", [Position])
+    ;   '$nearest'(Given, Accepted, Meant)
+    ->  format(string(Line), "No clause has ~q as argument ~d. Did you mean ~q?", [Given, Position, Meant])
+    ;   compound(Given),
+        catch(Value is Given, _, fail),
+        \+ is_list(Given),
+        memberchk(Value, Accepted)
+    ->  format(string(Line), "Arguments are not evaluated, so ~q is not ~q. Work it out with `is` first.", [Given, Value])
+    ).
+
+difference(Goal, Head, Names, Text) :-
+    (   arg(Position, Goal, Given),
+        arg(Position, Head, Own),
+        Given \= Own
+    ->  maplist(shown(in(_, Names)), [Own, Given], [OwnText, GivenText]),
+        format(string(Text), "argument ~d is ~w here, not ~w.", [Position, OwnText, GivenText])
+    ;   shown(in(_, Names), Head, HeadText),
+        format(string(Text), "the arguments of ~w cannot all match at once.", [HeadText])
+    ).
+
+% --- Putting it into words ---
+
+report(Where, Format-[Goal], Label, In, Advice, Callers) :-
+    shown(In, Goal, Text),
+    format(string(Message), Format, [Text]),
+    findall(Line,
+            ( limit(4, member(At-Caller, Callers)),
+              format(string(Words), "while trying ~w", [Caller]),
+              located(At, Words, Line)
+            ),
+            Trail),
+    append(Advice, Trail, Lines),
+    tell_user(Where, Message, Label, Lines).
+
+located(Where, Text, Line) :-
+    (   '$where'(Where, Place)
+    ->  format(string(Line), "~w: ~w", [Place, Text])
+    ;   Line = Text
+    ).
+
+% A term with its present values, and the source's names for what is still unbound.
+shown(in(_, Names), Term, Text) :-
+    copy_term_nat(Term-Names, Copy-CopiedNames),
+    maplist(name_variable, CopiedNames),
+    term_variables(Copy, Unnamed),
+    maplist(=('$VAR'('_')), Unnamed),
+    format(string(Text), "~W", [Copy, [quoted(true), numbervars(true), spacing(next_argument), max_depth(10)]]).
+
+name_variable(Name = Variable) :-
+    ignore(Variable = '$VAR'(Name)).
