@@ -28,7 +28,7 @@ pub const TABLE: &[Builtin] = &[
     Builtin::inline("\\=(@Term1, @Term2)", "The terms do not unify."),
     Builtin::det(
         "unify_with_occurs_check(?Term1, ?Term2)",
-        unify_finitely,
+        |m, a| Ok(m.unify_finitely(a[0], a[1])),
         "The terms unify without making a cycle.",
     ),
     Builtin::det(
@@ -42,6 +42,11 @@ pub const TABLE: &[Builtin] = &[
         "Specific is an instance of General.",
     ),
     Builtin::det("?=(@Term1, @Term2)", is_decided, "The terms are identical, or cannot unify."),
+    Builtin::det(
+        "$unify(?Term1, ?Term2)",
+        |m, a| Ok(m.unify(a[0], a[1])),
+        "The terms unify, as the flag occurs_check says.",
+    ),
     Builtin::inline("==(@Term1, @Term2)", "The terms are identical."),
     Builtin::inline("\\==(@Term1, @Term2)", "The terms are not identical."),
     Builtin::det(
@@ -125,25 +130,6 @@ fn blob(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 fn same_term(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     Ok(args[0] == args[1] || (args[0].is_atomic() && order(machine, args).is_eq()))
-}
-
-fn unify_finitely(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let Some(bindings) = machine.unifier(args[0], args[1]) else { return Ok(false) };
-    let was_cyclic = |machine: &Machine| args.iter().any(|&term| machine.heap.is_cyclic(term));
-    let contains_itself = |machine: &Machine, (variable, _): &(Cell, Cell)| {
-        let value = machine.heap.resolve(*variable);
-        machine.heap.as_compound(value).is_some_and(|compound| {
-            machine.heap.args(compound).any(|arg| machine.heap.contains(arg, |part| part == value))
-        })
-    };
-    let is_finite = machine
-        .tentatively(|machine| machine.unify(args[0], args[1]) && !machine.heap.is_cyclic(args[0]));
-    if is_finite || !was_cyclic(machine) {
-        return Ok(is_finite && machine.unify(args[0], args[1]));
-    }
-    // Cycles that were there before do not count.
-    Ok(machine.unify(args[0], args[1])
-        && !bindings.iter().any(|binding| contains_itself(machine, binding)))
 }
 
 fn unifiable(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

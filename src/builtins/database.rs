@@ -137,7 +137,8 @@ fn readable(machine: &mut Machine, head: Cell) -> Result<Option<(PredicateId, Ce
     let functor = machine.heap.expect_callable(head)?.functor();
     match machine.definition(module, functor)? {
         Some(Definition::Clauses(id))
-            if !machine.database.module(machine.database[id].module).is_system =>
+            if machine.database[id].is_dynamic
+                || !machine.database.module(machine.database[id].module).is_system =>
         {
             Ok(Some((id, head)))
         }
@@ -260,7 +261,7 @@ fn abolish(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn erase(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (predicate, stored) = referred_to(machine, args[0])?;
     if stored.is_erased() {
-        return Err(Error::existence("db_reference", args[0]));
+        return Ok(false);
     }
     if !machine.database[predicate].is_dynamic {
         return Err(Error::permission("clause", "static_procedure", machine.indicator(predicate)));

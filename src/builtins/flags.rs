@@ -95,6 +95,15 @@ const SETTINGS: &[Setting] = &[
         .get::<Reports>()
         .is_quiet),
     Setting {
+        name: "occurs_check",
+        get: |machine| if machine.database.checks_occurs { Atom::TRUE } else { Atom::FALSE }.into(),
+        set: |machine, value| {
+            machine.database.checks_occurs = expect_bool(&machine.heap, value)?;
+            machine.relink_all();
+            Ok(())
+        },
+    },
+    Setting {
         name: "stack_limit",
         get: |machine| Cell::size(machine.memory.limit()),
         set: |machine, value| {
@@ -121,7 +130,6 @@ const FIXED: &[(&str, &str)] = &[
     ("version_data", "swi(9, 0, 4, [])"),
     ("hornbook_version", concat!("'", env!("CARGO_PKG_VERSION"), "'")),
     ("threads", "false"),
-    ("occurs_check", "false"),
     ("iso", "false"),
     ("character_escapes", "true"),
     (if cfg!(windows) { "windows" } else { "unix" }, "true"),

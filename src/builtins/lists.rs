@@ -67,7 +67,7 @@ fn length(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         _ if !tail.is_var() => Err(Error::type_error("list", args[0])),
         Some(wanted) => Ok((wanted >= known && extend(machine, tail, wanted - known)?).into()),
         // No list is its own length.
-        None if tail == args[1] => Err(Error::resource("stack")),
+        None if tail == args[1] => Ok(Next::Fail),
         None => each_length(machine, &[tail, args[1], Cell::size(known), Cell::size(0)]),
     }
 }

@@ -133,10 +133,9 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
     let args: Vec<&str> = quoted.iter().map(String::as_str).collect();
     let words = |name: &str| name.replace('_', " ");
     let (code, message) = match (&*machine.heap.atoms.shared_text(compound.name), &args[..]) {
-        ("instantiation_error", []) => (
-            "instantiation",
-            "Arguments are not sufficiently instantiated: a variable has no value yet".into(),
-        ),
+        ("instantiation_error", []) => {
+            ("instantiation", "Arguments are not sufficiently instantiated".into())
+        }
         ("uninstantiation_error", [found]) => {
             ("uninstantiation", format!("Expected an unbound variable, found {found}"))
         }

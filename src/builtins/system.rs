@@ -106,7 +106,7 @@ fn statistics(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         "program" | "program_space" => vec![machine.database.clause_bytes() as i64, free],
         "atoms" => vec![machine.heap.atoms.count() as i64],
         "collections" => vec![machine.memory.collections as i64],
-        _ => return Err(Error::domain("key", args[0])),
+        _ => return Err(Error::domain("statistics_key", args[0])),
     };
     let cells: Vec<Cell> = numbers.into_iter().map(|number| machine.heap.integer(number)).collect();
     let value = if let [only] = cells[..] { only } else { machine.heap.list(&cells) };

@@ -109,7 +109,7 @@ pub const TABLE: &[Builtin] = &[
 
 /// A compound of new variables.
 fn skeleton(machine: &mut Machine, name: Cell, arity: usize) -> Result<Cell> {
-    let name = name.as_atom().ok_or_else(|| Error::type_error("callable", name))?;
+    let name = name.as_atom().ok_or_else(|| Error::type_error("atom", name))?;
     machine.check_room(arity)?;
     if arity > Functor::MAX_ARITY {
         return Err(Error::representation("max_arity"));
@@ -149,6 +149,7 @@ fn expect_compound(heap: &Heap, term: Cell) -> Result<Compound> {
 /// The cell of the argument at a position from 1, if there is one.
 fn slot_at(heap: &Heap, compound: Compound, position: Cell) -> Result<Option<usize>> {
     match heap.view(position) {
+        Term::Int(..0) => Err(Error::domain("not_less_than_zero", position)),
         Term::Int(position) => {
             Ok(usize::try_from(position - 1).ok().and_then(|at| compound.slots().nth(at)))
         }
@@ -183,8 +184,9 @@ fn argument_list(heap: &mut Heap, compound: Compound) -> Cell {
 
 fn univ(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (heap, term, list) = (&mut machine.heap, args[0], args[1]);
-    if !list.is_var() && list != Cell::NIL && list.tag() != Tag::Pair {
-        return Err(Error::type_error("list", list));
+    let (_, end) = heap.skip_list(list);
+    if !end.is_var() && end != Cell::NIL {
+        return Err(Error::type_error("list", if term.is_var() { list } else { end }));
     }
     if !term.is_var() {
         let parts = with_arguments(heap, term)?

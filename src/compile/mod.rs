@@ -61,6 +61,9 @@ pub enum Callee {
 
 /// The compiler's view of the database.
 pub trait Linker {
+    /// Whether unification must refuse to make a cyclic term.
+    fn checks_occurs(&self) -> bool;
+
     fn callee(&mut self, heap: &mut Heap, module: Atom, functor: Functor) -> Callee;
 
     /// The module from which `module` has imported a predicate, if it has.

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::hot::Hot;
-use crate::term::{Cell, Revisits, Tag};
+use crate::term::{Cell, Heap, Revisits, Tag};
 
 impl Machine {
     /// Binds a resolved, unbound variable.
@@ -58,8 +58,29 @@ impl Machine {
     /// Makes two terms equal, if they can be. After a failure some bindings may remain, so
     /// the caller must fail too.
     pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
+        if self.database.checks_occurs {
+            return self.unify_finitely(a, b);
+        }
         let hot = self.hot();
         self.unify_in_line(hot, a, b)
+    }
+
+    /// Like [`Machine::unify`], but fails if a variable would come to contain itself.
+    #[cold]
+    pub fn unify_finitely(&mut self, a: Cell, b: Cell) -> bool {
+        let (hot, start) = (self.hot(), self.trail.len());
+        // Every binding goes on the trail, to be found there.
+        self.trail_below = self.heap.top();
+        let contains_itself = |heap: &Heap, variable: Cell| {
+            let value = heap.resolve(variable);
+            heap.as_compound(value).is_some_and(|compound| {
+                heap.args(compound).any(|arg| heap.contains(arg, |part| part == value))
+            })
+        };
+        self.unify_in_line(hot, a, b)
+            && !self.trail[start..]
+                .iter()
+                .any(|&entry| entry.is_var() && contains_itself(&self.heap, entry))
     }
 
     #[inline(always)]

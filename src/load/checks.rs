@@ -123,7 +123,7 @@ pub fn stray_goals(
 pub fn discontiguous(name: &str, place: Place, earlier: Option<Place>) -> Diagnostic {
     Diagnostic::warning("discontiguous", format!("The clauses of {name} are not together"))
         .at(place, "this clause")
-        .at(earlier, "is apart from this one")
+        .at(earlier, "the clause before it")
         .with_help(format!(
             "Move them together, or declare `:- discontiguous {name}.` All of them are loaded."
         ))

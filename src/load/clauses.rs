@@ -110,6 +110,9 @@ pub fn prepare(
             let stored = heap.compound(Atom::NECK, &[head, heap.arg(rule, 1)]);
             let body = heap.compound_at(stored).first + 1;
             layout.iter_mut().for_each(|layout| layout.carry(rule.first + 1, body));
+            if heap.at(body).is_var() && !heap.contains(head, |part| part == heap.at(body)) {
+                return Err(Error::instantiation());
+            }
             if has_variable_goal(heap, heap.at(body))? {
                 wrap_variable_goals(heap, body, &mut layout);
             }

@@ -156,7 +156,6 @@ impl Translator<'_> {
                 self.combine(Atom::NOT_PROVABLE, &[(first, before, rest)])
             }
             (Atom::CURLY, 1) => self.heap.at(first),
-            (Atom::CURLY, 0) => Atom::TRUE.into(),
             (Atom::CUT, 0) => part,
             _ => return extended(self.heap, part, before, after),
         };

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::ir::{Lowered, Op, Operand, Position, Step, Var};
-use super::{Clause, Entry, Linker};
+use super::{BuiltinId, Callee, Clause, Entry, Linker};
 use crate::term::{Atom, Cell, Functor, Heap, Result};
 
 struct Lowering<'a> {
@@ -31,6 +31,8 @@ struct Lowering<'a> {
     culprit: Functor,
     /// Whether every step so far fits the clause's guard.
     in_guard: bool,
+    /// The built-in to unify with, if the instructions will not do because they allow cycles.
+    checked_unify: Option<BuiltinId>,
 }
 
 /// What a goal inherits from the constructs around it.
@@ -54,7 +56,16 @@ pub fn lower(
     let term = heap.paste(&clause.term);
     let rule = heap.as_compound(term).filter(|rule| rule.functor() == Functor::new(Atom::NECK, 2));
     let head = heap.expect_callable(rule.map_or(term, |rule| heap.arg(rule, 0)))?;
+    // A clause that mentions the flag may be about to set it.
+    let is_checked =
+        linker.checks_occurs() || clause.term.cells().contains(&Atom::OCCURS_CHECK.into());
+    let checked_unify =
+        match is_checked.then(|| linker.callee(heap, Atom::SYSTEM, Functor::new(Atom::UNIFY, 2))) {
+            Some(Callee::Builtin { id, .. }) => Some(id),
+            _ => None,
+        };
     let mut lowering = Lowering {
+        checked_unify,
         heap,
         linker,
         base,

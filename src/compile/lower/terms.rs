@@ -55,6 +55,9 @@ impl Lowering<'_> {
         }
         if !self.seen[var] {
             self.assign(var, term);
+        } else if let Some(id) = self.checked_unify {
+            let args = vec![Operand::Var(var), self.operand(term)];
+            self.push(Op::Builtin { id, args });
         } else if term.is_compound() && !self.has_more_parts(term, LARGE) {
             self.match_compound(var, self.heap.compound_at(term));
         } else {

@@ -87,6 +87,8 @@ impl Predicate {
 }
 
 pub struct Database {
+    /// The flag `occurs_check`. Code must be compiled again when it changes.
+    pub checks_occurs: bool,
     predicates: Vec<Predicate>,
     /// Where a call to each predicate goes. Apart from the rest, so that a call reads one word.
     entries: Vec<Address>,
@@ -132,6 +134,7 @@ impl Database {
             "two rows have one name and arity"
         );
         Database {
+            checks_occurs: false,
             predicates: Vec::new(),
             entries: Vec::new(),
             by_name: FxHashMap::default(),
@@ -358,6 +361,10 @@ fn bytes_of(clause: &Clause) -> usize {
 }
 
 impl Linker for Database {
+    fn checks_occurs(&self) -> bool {
+        self.checks_occurs
+    }
+
     fn home(&self, module: Atom, functor: Functor) -> Option<Atom> {
         self.find_defined(module, functor).map(|id| self[id].module).filter(|&home| home != module)
     }

@@ -1,0 +1,3 @@
+total([X|Xs], Sum) :-
+    total(Xs, Rest),
+    Sum is X + Rest.

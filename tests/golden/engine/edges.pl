@@ -1,0 +1,4 @@
+same(X, X).
+wrapped(X, f(X)).
+:- dynamic stored/2.
+stored(X, g(X)).

@@ -1,0 +1,2 @@
+% ?- true.
+tall(X) :- height(X, H) and H > 180.

@@ -1,0 +1,2 @@
+% ?- true.
+other(X, Y) :- X !== Y.

@@ -1,0 +1,3 @@
+% ?- go.
+is_even(0).
+go :- isEven(0).

@@ -1,0 +1,3 @@
+% ?- true.
+pet(rex).
+owner(X) :- Pet(X).

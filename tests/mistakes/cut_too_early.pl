@@ -1,0 +1,3 @@
+% ?- sign(-1, minus).
+sign(_, S) :- !, S = plus.
+sign(N, minus) :- N < 0.

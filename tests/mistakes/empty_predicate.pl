@@ -1,0 +1,3 @@
+% ?- again(X).
+:- dynamic seen/1.
+again(X) :- seen(X).

@@ -1,0 +1,2 @@
+% ?- biggest([1, two], M).
+biggest(L, M) :- max_list(L, M).

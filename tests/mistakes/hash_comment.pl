@@ -1,0 +1,3 @@
+% ?- true.
+# the kings of France
+king(louis).

@@ -1,0 +1,2 @@
+% ?- size([], N).
+size(L, N) :- lenght(L, N).

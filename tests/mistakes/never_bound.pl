@@ -1,0 +1,2 @@
+% ?- area(1, A).
+area(R, A) :- A is _Pi * R * R.

@@ -1,0 +1,2 @@
+% ?- true.
+pair(List1, List2) :- length(List1, 2).

@@ -1,0 +1,2 @@
+% ?- go.
+go :- write(hello), nl, 1 > 2.

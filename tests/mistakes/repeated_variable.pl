@@ -1,0 +1,2 @@
+% ?- twins(a, b).
+twins(X, X).

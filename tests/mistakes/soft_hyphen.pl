@@ -1,0 +1,2 @@
+% ?- true.
+sum­mer(hot).

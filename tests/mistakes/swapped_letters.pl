@@ -1,0 +1,2 @@
+% ?- true.
+double(Number, Twice) :- Twice is Nubmer * 2.
