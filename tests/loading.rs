@@ -113,3 +113,20 @@ fn dropping_a_query_runs_its_cleanup_and_halt_leaves_the_session_usable() {
     assert_eq!(session.consult_text("a", "p(1). :- halt(4). p(2)."), Err(Error::Halted(4)));
     assert_eq!(values(&mut session, "p(X)"), ["1"]);
 }
+
+// These two cannot be transcripts. At its prompt SWI-Prolog starts its debugger for the first, and
+// for the second it shows its own expansion.
+
+#[test]
+fn a_failed_assertion_throws_as_it_does_in_a_script() {
+    let query = "member(G, [fail, throw(a)]), catch(assertion(G), error(X, _), true)";
+    let expected = ["assertion_error(fail, user:fail)", "assertion_error(a, user:throw(a))"];
+    assert_eq!(values(&mut Session::capturing(), query), expected);
+}
+
+#[test]
+fn a_constraint_is_stored_as_it_was_written() {
+    let mut session = Session::capturing();
+    session.consult_text("a", ":- use_module(library(clpfd)). next(A, B) :- B #= A + 1.").unwrap();
+    assert_eq!(values(&mut session, "clause(next(A, B), X)"), ["(B#=A+1)"]);
+}

@@ -387,4 +387,11 @@ pub enum Instr {
     End(*const Code),
 }
 
+impl Instr {
+    #[inline(always)]
+    pub fn is_call(&self) -> bool {
+        matches!(self, Instr::Call { .. } | Instr::Execute { .. } | Instr::Depart { .. })
+    }
+}
+
 const _: () = assert!(size_of::<Instr>() <= 16);

@@ -37,18 +37,18 @@ impl Machine {
         let (words, caller, continuation) = (self.frames.words(), self.frame, self.continuation);
         words.set_word(frame - CALLER, caller);
         words.set_address(frame - CONTINUATION, continuation);
-        values
-            .into_iter()
-            .for_each(|(slot, value)| words.set_cell(slot_index(frame, slot.into()), value));
+        for &(slot, value) in &values {
+            words.set_cell(slot_index(frame, slot.into()), value);
+        }
         self.frame = frame;
     }
 
     #[inline(always)]
     pub(super) fn set_slots<const N: usize>(&mut self, values: [(u16, Cell); N]) {
         let (words, frame) = (self.frames.words(), self.frame);
-        values
-            .into_iter()
-            .for_each(|(slot, value)| words.set_cell(slot_index(frame, slot.into()), value));
+        for &(slot, value) in &values {
+            words.set_cell(slot_index(frame, slot.into()), value);
+        }
     }
 
     #[inline(always)]

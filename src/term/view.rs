@@ -139,7 +139,11 @@ impl Terms {
     #[inline(always)]
     pub fn matches<const N: usize>(&self, cell: Cell, name: Atom) -> Option<[Cell; N]> {
         let compound = self.as_compound(cell).filter(|c| c.name == name && c.arity == N)?;
-        Some(std::array::from_fn(|position| self.arg(compound, position)))
+        let mut args = [cell; N];
+        for (position, arg) in args.iter_mut().enumerate() {
+            *arg = self.arg(compound, position);
+        }
+        Some(args)
     }
 
     /// The resolved head and tail of a list that is not empty.
