@@ -4,7 +4,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine};
-use crate::load::libraries::{Libraries, Visibility};
+use crate::load::libraries;
 use crate::load::near_names::nearest;
 use crate::source::{Place, Span};
 use crate::syntax::{Highlight, highlight};
@@ -92,6 +92,7 @@ pub fn atom_for_variable(active: &ActiveGoal, atom: &str) -> Option<String> {
 
 /// For an unknown predicate. The program's own names come before the library's.
 pub fn similar_predicate(machine: &mut Machine, functor: Functor) -> Option<String> {
+    let provided = libraries::provided(machine);
     let (database, atoms) = (&machine.database, &machine.heap.atoms);
     let defined = database
         .all()
@@ -100,17 +101,8 @@ pub fn similar_predicate(machine: &mut Machine, functor: Functor) -> Option<Stri
     let own = defined
         .filter(|own| own.functor.arity == functor.arity)
         .map(|own| atoms.text(own.functor.name));
-    let libraries = machine
-        .states
-        .get::<Libraries>()
-        .all
-        .iter()
-        .filter(|library| library.visibility != Visibility::Imported);
-    let exported = libraries.flat_map(|library| library.exports).copied();
-    let given = database.builtins().iter().map(|row| (row.name, row.arity as u32)).chain(exported);
-    let given = given
-        .filter(|&(name, arity)| arity == functor.arity && !name.starts_with('$'))
-        .map(|(name, _)| name);
+    let given =
+        provided.into_iter().filter(|&(_, arity)| arity == functor.arity).map(|(name, _)| name);
     let meant = nearest(atoms.text(functor.name), own)
         .or_else(|| nearest(atoms.text(functor.name), given))?;
     Some(format!("Did you mean {meant}/{}?", functor.arity))

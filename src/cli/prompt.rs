@@ -9,7 +9,7 @@ use super::{FAILED, report_interrupt, status_after};
 use crate::builtins::{AnswerStyle, FailedQuery};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Machine;
-use crate::load::libraries::{Libraries, Visibility};
+use crate::load::libraries;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
 use crate::term::{self, Atom};
@@ -115,20 +115,14 @@ fn read_query(session: &mut Session, terminal: &Terminal) -> term::Result<Option
 
 /// The names that a query could call.
 fn predicate_names(machine: &mut Machine) -> Vec<String> {
+    let provided = libraries::provided(machine);
     let database = &machine.database;
     let visible = database
         .all()
         .map(|id| &database[id])
         .filter(|own| own.module == Atom::USER && (own.is_defined() || own.import.is_some()));
-    let libraries = machine
-        .states
-        .get::<Libraries>()
-        .all
-        .iter()
-        .filter(|library| library.visibility != Visibility::Imported);
     let mut names: Vec<String> = (visible.map(|own| machine.heap.atoms.text(own.functor.name)))
-        .chain(database.builtins().iter().map(|row| row.name))
-        .chain(libraries.flat_map(|library| library.exports).map(|&(name, _)| name))
+        .chain(provided.into_iter().map(|(name, _)| name))
         .filter(|name| name.starts_with(char::is_alphabetic))
         .map(str::to_owned)
         .collect();

@@ -63,6 +63,21 @@ pub fn exporter(
     libraries.find(|library| accept(library.visibility) && library.exports.contains(&wanted))
 }
 
+/// The name and arity of each predicate that a program can call without defining or importing it.
+pub fn provided(machine: &mut Machine) -> Vec<(&'static str, u32)> {
+    let libraries = machine
+        .states
+        .get::<Libraries>()
+        .all
+        .iter()
+        .filter(|library| library.visibility != Visibility::Imported);
+    let built_in = machine.database.builtins().iter().map(|row| (row.name, row.arity as u32));
+    built_in
+        .chain(libraries.flat_map(|library| library.exports).copied())
+        .filter(|(name, _)| !name.starts_with('$'))
+        .collect()
+}
+
 /// Finds a predicate that needs no import, and loads its library.
 pub fn autoload(machine: &mut Machine, functor: Functor) -> Result<Option<PredicateId>> {
     let Some(library) = exporter(machine, functor, |visibility| visibility != Visibility::Imported)

@@ -70,7 +70,7 @@ pub struct Atoms {
     /// `None` where an atom was reclaimed.
     entries: Vec<Option<Entry>>,
     by_text: HashTable<Atom>,
-    ascii: Vec<Atom>,
+    ascii: [Option<Atom>; 128],
     free: Vec<Atom>,
     bytes: usize,
 }
@@ -86,16 +86,13 @@ impl Default for Atoms {
     fn default() -> Atoms {
         let by_text = HashTable::with_capacity(1024);
         let mut atoms =
-            Atoms { entries: Vec::new(), by_text, ascii: Vec::new(), free: Vec::new(), bytes: 0 };
+            Atoms { entries: Vec::new(), by_text, ascii: [None; 128], free: Vec::new(), bytes: 0 };
         // The empty list is not the atom '[]'.
         let nil = atoms.new_symbol(WELL_KNOWN[0]);
         atoms.pin(nil);
         for text in &WELL_KNOWN[1..] {
             atoms.permanent(text);
         }
-        atoms.ascii = ('\0'..='\x7f')
-            .map(|character| atoms.permanent(character.encode_utf8(&mut [0; 4])))
-            .collect();
         atoms
     }
 }
@@ -172,11 +169,15 @@ impl Atoms {
             .then_with(|| (&x.text, a.0).cmp(&(&y.text, b.0)))
     }
 
-    /// The atom of one character. Those of ASCII are always there, and need no lookup.
+    /// The atom of one character. Those of ASCII are kept, and need a lookup only once.
     #[inline]
     pub fn character(&mut self, character: char) -> Atom {
         match self.ascii.get(character as usize) {
-            Some(&atom) => atom,
+            Some(&Some(atom)) => atom,
+            Some(None) => {
+                let atom = self.permanent(character.encode_utf8(&mut [0; 4]));
+                *self.ascii[character as usize].insert(atom)
+            }
             None => self.intern(character.encode_utf8(&mut [0; 4])),
         }
     }

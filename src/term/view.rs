@@ -263,7 +263,7 @@ impl Terms {
     }
 
     /// Takes the `Module:` prefixes off a term. The innermost one wins, and `module` is the default.
-    #[inline]
+    #[inline(always)]
     pub fn strip_module(&self, mut module: Atom, term: Cell) -> (Atom, Cell) {
         let mut term = self.resolve(term);
         // More prefixes than cells would be a cycle.
