@@ -70,17 +70,26 @@ impl<'a> Registers<'a> {
         self.out
     }
 
-    /// Whether a step that can run after the current one uses the variable.
-    pub fn is_needed_later(&self, var: Var) -> bool {
+    /// The first step after `position` that uses the variable and can run after the current one.
+    fn next_use(&self, var: Var, position: Position) -> Option<Position> {
         let uses = &self.clause.uses[var];
         let first_after = |position| uses.get(uses.partition_point(|&at| at <= position));
-        let mut next = first_after(self.position);
+        let mut next = first_after(position);
         for &(start, end) in self.skipped.iter().rev() {
             if next.is_some_and(|&at| start < at && at <= end) {
                 next = first_after(end);
             }
         }
-        next.is_some()
+        next.copied()
+    }
+
+    pub fn is_needed_later(&self, var: Var) -> bool {
+        self.next_use(var, self.position).is_some()
+    }
+
+    fn next_call(&self) -> Option<&'a (Position, Vec<Operand>)> {
+        let calls = &self.clause.calls;
+        calls.get(calls.partition_point(|&(at, _)| at < self.position))
     }
 
     /// Frees the places of everything that no later step uses.
@@ -123,8 +132,7 @@ impl<'a> Registers<'a> {
 
     /// Picks the register in which the variable is about to get its value.
     pub fn define(&mut self, var: Var) -> Reg {
-        let calls = &self.clause.calls;
-        let next_call = calls.get(calls.partition_point(|&(at, _)| at < self.position));
+        let next_call = self.next_call();
         let wanted =
             next_call.and_then(|(_, args)| args.iter().position(|&arg| arg == Operand::Var(var)));
         let is_free = |&reg: &Reg| reg >= self.locked && self.occupied().all(|other| other != reg);
@@ -150,7 +158,25 @@ impl<'a> Registers<'a> {
             },
         };
         self.fill(to, operand);
+        if matches!(operand, Operand::Var(var) if self.places.saved.contains(&var)) {
+            self.load_ahead();
+        }
         to
+    }
+
+    /// A `Load` has room for three values, so it also takes the two that are needed next.
+    fn load_ahead(&mut self) {
+        let until = self.next_call().map_or(Position::MAX, |&(at, _)| at);
+        let waiting = self.places.saved.iter().filter(|&&var| self.register_of(var).is_none());
+        let with_use =
+            |&var: &Var| Some((self.next_use(var, self.position.saturating_sub(1))?, var));
+        let mut soon: Vec<_> =
+            waiting.take(64).filter_map(with_use).filter(|&(at, _)| at <= until).collect();
+        soon.sort_unstable();
+        for (_, var) in soon.into_iter().take(2) {
+            let to = self.define(var);
+            self.fill(to, Operand::Var(var));
+        }
     }
 
     /// Puts an operand that is in no register into `to`.

@@ -110,16 +110,6 @@ impl Machine {
                             continue 'entering;
                         }};
                     }
-                    macro_rules! proceed {
-                        () => {{
-                            pc = self.continuation;
-                            if let Instr::Load(all) = *instruction(pc) {
-                                fill(hot, all, |slot| self.slot(slot.into()));
-                                pc = pc.wrapping_add(1);
-                            }
-                            continue;
-                        }};
-                    }
                     // Goals woken by a binding wait until something could tell that they have not run.
                     macro_rules! wake_first {
                         () => {
@@ -165,6 +155,13 @@ impl Machine {
                         }};
                     }
 
+                    if let Instr::Load(all) = *instruction(pc) {
+                        fill(hot, all, |slot| self.slot(slot.into()));
+                        pc = pc.wrapping_add(1);
+                        if instruction(pc).is_call() {
+                            break;
+                        }
+                    }
                     match *instruction(pc) {
                         Instr::Move(one) => hot.set_register(one.to, hot.register(one.from)),
                         Instr::Moves(all) => {
@@ -339,14 +336,14 @@ impl Machine {
                             self.push_frame(slots.into(), fetch(saves, |reg| hot.register(reg)));
                         }
                         Instr::Call { .. } | Instr::Execute { .. } | Instr::Depart { .. } => break,
-                        Instr::Proceed => proceed!(),
+                        Instr::Proceed => go!(self.continuation),
                         Instr::Return => {
                             self.pop_frame();
                             // A long run of returns can build terms without making a call.
                             if self.heap.top() >= self.poll_at {
                                 go!(attempt!(self.poll(0, stubs::proceed())));
                             }
-                            proceed!();
+                            go!(self.continuation);
                         }
                         Instr::Jump { offset } => go!(pc.wrapping_add(offset as usize)),
 
@@ -359,7 +356,7 @@ impl Machine {
                         Instr::Neck { arity } => self.neck(arity),
                         Instr::NeckAndProceed { arity } => {
                             self.neck(arity);
-                            proceed!();
+                            go!(self.continuation);
                         }
                         Instr::Either { otherwise, .. } => {
                             wake_first!();
