@@ -149,9 +149,13 @@ queens_table(Max) :-
     must_be(integer, Max),
     ( Max >= 4 -> true ; domain_error(size_of_4_or_more, Max) ),
     format("Size~t~w~15|~t~w~26|~n", ['Solutions', 'Seconds']),
-    numlist(4, Max, Sizes),
-    maplist(table_row, Sizes, Counts, Times),
+    table_rows(Max, Counts, Times),
     plot_table(Counts, Times).
+
+table_rows(Max, Counts, Times) :-
+    count_queens(4, _),                 % So that loading libraries is not timed.
+    numlist(4, Max, Sizes),
+    maplist(table_row, Sizes, Counts, Times).
 
 table_row(N, N-Count, N-Plotted) :-
     timed_count(N, Count, Seconds),
@@ -172,8 +176,7 @@ plot_table(Counts, Times, CountOptions, TimeOptions) :-
 
 % save_queens_plots(+Max, +CountsFile, +TimesFile): the plots of queens_table/1, as SVG.
 save_queens_plots(Max, CountsFile, TimesFile) :-
-    numlist(4, Max, Sizes),
-    with_output_to(string(_), maplist(table_row, Sizes, Counts, Times)),
+    with_output_to(string(_), table_rows(Max, Counts, Times)),
     plot_table(Counts, Times, [file(CountsFile)], [file(TimesFile)]).
 
 % save_board(+Rows, +File): a board as SVG.

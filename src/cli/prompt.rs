@@ -90,7 +90,8 @@ fn answer(
             session.machine.states.get::<FailedQuery>().0.replace(query.to_owned()).is_none();
         if arguments.explains {
             // In `system`, the name never means a predicate of the program's own.
-            session.query("system:why").succeeds()?;
+            // An explanation that goes wrong must not turn the failure into an error.
+            session.query("catch(system:why, error(_, _), true)").succeeds()?;
         } else if is_first && unlimited == Appetite::Ask {
             session.machine.streams.report(Diagnostic::new(
                 Severity::Note,

@@ -13,7 +13,8 @@
 %   Explains why Goal has no answer, or why the latest query had none.
 why :-
     (   '$failed_query'(Text)
-    ->  term_string(Goal, Text, [variable_names(Names)]),
+    ->  term_string(Query, Text, [variable_names(Names)]),
+        ( Query = (?- Goal) -> true ; Goal = Query ),
         explain(user:Goal, Names)
     ;   tell_user(none, "No query has failed yet", "", ["Ask why(Goal) about any goal."])
     ).
