@@ -133,11 +133,11 @@ fn terms_may_be_very_deep() {
 
 #[test]
 fn errors_point_at_their_cause() {
-    assert_eq!(complaint("a :- b(c,\n d."), "f:1:7: syntax error: this `(` is never closed");
-    assert_eq!(complaint("a('b).\nc."), "f:1:3: syntax error: this ' is never closed");
-    assert_eq!(complaint(" /* b"), "f:1:2: syntax error: this comment is never closed");
-    assert_eq!(complaint("a :- b,."), "f:1:7: syntax error: a term is missing after `,`");
-    assert_eq!(complaint("a(b)"), "f:1:4: syntax error: the last clause has no full stop");
+    assert_eq!(complaint("a :- b(c,\n d."), "f:1:7: Syntax error: this `(` is never closed");
+    assert_eq!(complaint("a('b).\nc."), "f:1:3: Syntax error: this ' is never closed");
+    assert_eq!(complaint(" /* b"), "f:1:2: Syntax error: this comment is never closed");
+    assert_eq!(complaint("a :- b,."), "f:1:7: Syntax error: a term is missing after `,`");
+    assert_eq!(complaint("a(b)"), "f:1:4: Syntax error: the last clause has no full stop");
     assert!(complaint("a(_{b:1}).").ends_with("Hornbook has no dicts"));
 }
 
