@@ -159,3 +159,10 @@ fn output_into_a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &b""[..]));
 }
+
+#[test]
+fn a_goal_whose_answer_is_not_shown_does_not_ask_for_its_pending_goals() {
+    let program = ("p.pl", "m:attribute_goals(_, Goals, Goals) :- write(asked).\n");
+    let shown = |option| run_among(&[program], &["p.pl", option, "put_attr(X, m, 1)"], "").stdout;
+    assert_eq!([shown("-g"), shown("--query")], ["", "asked\ntrue.\n"]);
+}

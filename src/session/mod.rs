@@ -209,17 +209,21 @@ impl Answers<'_> {
 
     /// Whether there is a first answer. It is not put into words.
     pub(crate) fn succeeds(mut self) -> Result<bool, Error> {
+        // With no variables to show, no pending constraints are collected either.
+        self.names.clear();
         self.advance(|_, _| ()).transpose().map(|answer| answer.is_some())
     }
 
     /// Runs `Goal, '$answer'(Values, Shown, Pending)`, where the values are the query's variables.
     fn begin(&mut self, Start { goal, layout }: Start) -> Outcome {
+        let shown_count = self.names.len();
         let machine = self.machine();
         let heap = &mut machine.heap;
         let has_source = layout.is_some();
         let mut layout = layout
             .unwrap_or_else(|| Layout::only(Place::new(&Source::new("", ""), Span::default())));
-        let variables: Vec<Cell> = layout.variables.iter().map(|named| named.variable).collect();
+        let variables: Vec<Cell> =
+            layout.variables.iter().take(shown_count).map(|named| named.variable).collect();
         let (values, shown, pending) =
             (heap.compound(Atom::CALL, &variables), heap.new_var(), heap.new_var());
         let kept = heap.term("$answer", &[values, shown, pending]);
