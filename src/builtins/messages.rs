@@ -3,12 +3,13 @@
 use super::advice;
 use super::option_lists::expect_choice;
 use super::text::expect_any_text;
+use super::writing::term_text;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Builtin, Machine};
 use crate::load::consult::Loads;
 use crate::load::reports::{Reports, report};
 use crate::load::{libraries, scope};
-use crate::syntax::{WriteOptions, write_term};
+use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -37,12 +38,11 @@ pub const TABLE: &[Builtin] = &[
 /// A term as a message shows it: quoted, and cropped to what a person can read.
 pub fn quote(machine: &Machine, term: Cell) -> String {
     const MOST_CHARACTERS: usize = 300;
-    let mut text = String::new();
     let variables = machine.heap.variables(term).into_iter().take(MOST_CHARACTERS);
     let variable_names = variables.map(|variable| (variable, "_".to_owned())).collect();
     let options =
         WriteOptions { spaced: true, max_depth: 10, variable_names, ..WriteOptions::writeq() };
-    write_term(&mut text, &machine.heap, &machine.syntax, term, &options);
+    let mut text = term_text(machine, term, &options);
     if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {
         text.replace_range(end.., "...");
     }

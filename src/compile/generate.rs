@@ -246,7 +246,7 @@ impl Generator<'_> {
         for &arg in rest {
             let instruction = match (arg, self.new_var(arg)) {
                 (Operand::Constant(value), _) => Instr::PushConstant { value },
-                (_, Some(var)) => Instr::PushVar { to: self.registers.define(var) },
+                (_, Some(var)) => Instr::NewVar { to: self.registers.define(var) },
                 (_, None) => Instr::Push { reg: self.registers.fetch(arg) },
             };
             self.emit(instruction);

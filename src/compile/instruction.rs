@@ -143,7 +143,7 @@ pub enum Instr {
         head: Reg,
         tail: Reg,
     },
-    /// Pushes a header. The `Push` instructions after it add the arguments.
+    /// Pushes a header. The `Push` and `NewVar` instructions after it add the arguments.
     NewStruct {
         to: Reg,
         header: Cell,
@@ -160,9 +160,6 @@ pub enum Instr {
     },
     PushConstant {
         value: Cell,
-    },
-    PushVar {
-        to: Reg,
     },
     /// Copies a stored term: a float, a string, or one too large to build piece by piece.
     Paste {

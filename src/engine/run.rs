@@ -224,7 +224,7 @@ impl Machine {
                             ));
                         }
 
-                        Instr::NewVar { to } | Instr::PushVar { to } => {
+                        Instr::NewVar { to } => {
                             let variable =
                                 self.push_with(hot, 1, |_, index| Cell::reference(index));
                             hot.set_register(to, Cell::reference(variable));

@@ -130,10 +130,9 @@ pub fn discontiguous(name: &str, place: Place, earlier: Option<Place>) -> Diagno
 }
 
 pub fn redefinition(name: &str, place: Place, earlier: &Place) -> Diagnostic {
-    let (line, _) = earlier.line_and_column();
     Diagnostic::warning(
         "redefinition",
-        format!("This replaces the definition of {name} at {}:{line}", earlier.source.name),
+        format!("This replaces the definition of {name} at {}", earlier.file_and_line()),
     )
     .at(place, "defined again here")
     .with_help(format!(
