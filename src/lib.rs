@@ -40,6 +40,8 @@ mod builtins;
 
 mod library;
 
+mod explain;
+
 mod session;
 
 mod cli;

@@ -16,7 +16,6 @@ mod control;
 mod database;
 mod dates;
 mod environment;
-mod explaining;
 mod files;
 mod flags;
 mod folders;
@@ -30,7 +29,7 @@ mod loading;
 mod messages;
 mod numbers;
 mod operators;
-mod option_lists;
+pub mod option_lists;
 mod plot;
 mod reading;
 mod reflection;
@@ -42,13 +41,14 @@ mod subtext;
 mod system;
 mod tabling;
 mod terms;
-mod text;
+pub mod text;
 mod writing;
 
-pub use explaining::FailedQuery;
+pub use database::referred_to;
 pub use flags::{AnswerStyle, set_flag};
 pub use messages::{describe, describe_interrupt};
 pub use system::Clocks;
+pub use writing::term_text;
 
 use crate::engine::Builtin;
 
@@ -62,7 +62,6 @@ pub const TABLES: &[&[Builtin]] = &[
     database::TABLE,
     dates::TABLE,
     environment::TABLE,
-    explaining::TABLE,
     files::TABLE,
     flags::TABLE,
     folders::TABLE,

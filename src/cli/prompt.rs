@@ -6,9 +6,10 @@ use super::answers::{Appetite, show_answers};
 use super::arguments::Arguments;
 use super::terminal::Terminal;
 use super::{FAILED, report_interrupt, status_after};
-use crate::builtins::{AnswerStyle, FailedQuery};
+use crate::builtins::AnswerStyle;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Machine;
+use crate::explain::{FailedQuery, prompt_prefix};
 use crate::load::libraries;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
@@ -108,8 +109,9 @@ fn read_query(session: &mut Session, terminal: &Terminal) -> term::Result<Option
     if !terminal.has_keyboard() {
         return Ok(machine.streams.read_user_clause("", "")?.map(|text| text.trim().to_owned()));
     }
+    let prompt = format!("{}?- ", prompt_prefix(machine));
     let text = terminal.editing_query(predicate_names(machine), || {
-        machine.streams.read_user_clause("?- ", "|    ")
+        machine.streams.read_user_clause(&prompt, "|    ")
     })?;
     Ok(text.map(|text| text.trim().to_owned()).inspect(|text| terminal.remember(text)))
 }

@@ -219,6 +219,10 @@ impl Console for Terminal {
         })
     }
 
+    fn has_keys(&self) -> bool {
+        self.has_keyboard()
+    }
+
     fn read_key(&mut self) -> io::Result<Option<char>> {
         let term = [Term::stdout(), Term::stderr()]
             .into_iter()

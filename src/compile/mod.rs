@@ -24,6 +24,7 @@ pub use code::{Code, Guard, Site};
 pub use instruction::{
     BuiltinId, Instr, LiveSlots, Operator, PredicateId, Reg, Transfer, TypeTest,
 };
+pub use lower::observed::{GoalSite, Observation, joins_goals, observed_body, starts_tracer};
 pub use selection::{Selection, Switch};
 
 use crate::term::{Atom, Functor, Heap, Result};
@@ -63,6 +64,11 @@ pub enum Callee {
 pub trait Linker {
     /// Whether unification must refuse to make a cyclic term.
     fn checks_occurs(&self) -> bool;
+
+    /// Whether a clause is compiled to report each of its goals, so that none may be hidden.
+    fn is_observed(&self, clause: &Clause) -> bool;
+
+    fn observation(&mut self) -> &mut Observation;
 
     fn callee(&mut self, heap: &mut Heap, module: Atom, functor: Functor) -> Callee;
 

@@ -94,6 +94,9 @@ pub struct Machine {
     pub error_goals: Vec<ActiveGoal>,
     pub memory: memory::Memory,
     pub limits: limits::Limits,
+    /// Called at each poll with any reason to stop, which it may put off. It may also have all
+    /// code compiled again, so a loop that has polled must go on through its predicate's entry.
+    pub on_poll: fn(&mut Machine, Result<()>) -> Result<()>,
     autoloader: Autoloader,
 
     registers: Box<[Cell; REGISTERS]>,
@@ -172,6 +175,7 @@ impl Machine {
             error_goals: Vec::new(),
             memory: memory::Memory::default(),
             limits: limits::Limits::default(),
+            on_poll: |_, stop| stop,
             autoloader,
             // SAFETY: a cell of zeros is the integer 0.
             registers: unsafe { registers.assume_init() },

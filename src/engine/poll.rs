@@ -56,11 +56,12 @@ impl Machine {
         if self.calls_until_poll == 0 {
             self.check_inferences()?;
         }
-        self.check_interrupt()?;
+        let interrupt = self.check_interrupt();
+        (self.on_poll)(self, interrupt)?;
         if self.woken.is_empty() {
             self.progress.inferences.store(self.inferences(), Ordering::Relaxed);
             self.progress.bytes.store(self.memory_used().iter().sum(), Ordering::Relaxed);
-            self.manage_memory(live)?;
+            self.manage_memory(live).or_else(|overflow| (self.on_poll)(self, Err(overflow)))?;
             return Ok(next);
         }
         let goal = self.take_woken();

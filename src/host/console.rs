@@ -25,6 +25,11 @@ pub trait Console {
     /// The prompt is for a person at a terminal, and is not shown otherwise.
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;
 
+    /// Whether there is a keyboard for [`read_key`](Console::read_key) to ask.
+    fn has_keys(&self) -> bool {
+        false
+    }
+
     /// One key, without waiting for Enter. `None` if there is no keyboard to ask.
     fn read_key(&mut self) -> io::Result<Option<char>> {
         Ok(None)

@@ -12,6 +12,7 @@ pub(crate) use answer::Wording;
 use crate::builtins;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Machine, Outcome};
+use crate::explain;
 use crate::host::{Console, StandardConsole, files};
 use crate::library::LIBRARIES;
 use crate::load::clauses::{Layout, goal_as_clause};
@@ -75,7 +76,9 @@ impl Session {
     }
 
     pub(crate) fn with_console(console: Box<dyn Console>) -> Session {
-        let mut machine = Box::new(Machine::new(console, builtins::TABLES, autoload));
+        let tables = [builtins::TABLES, explain::TABLES].concat();
+        let mut machine = Box::new(Machine::new(console, &tables, autoload));
+        explain::install(&mut machine);
         machine.states.get::<Libraries>().all = LIBRARIES;
         machine.states.get::<builtins::Clocks>();
         Session { machine, captured: MemoryConsole::default() }
@@ -229,6 +232,7 @@ impl Answers<'_> {
         let kept = heap.term("$answer", &[values, shown, pending]);
         // A query written as `?- Goal.` is taken as the goal.
         let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
+        explain::begin_query(machine);
         let goal = crate::load::consult::expanding(machine, goal);
         let heap = &mut machine.heap;
         let body = heap.compound(Atom::COMMA, &[goal, kept]);

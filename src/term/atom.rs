@@ -43,7 +43,7 @@ well_known! {
     USER "user"  SYSTEM "system"  ERROR "error"  CONTEXT "context"  END_OF_FILE "end_of_file"
     NUMBERED_VARIABLE "$VAR"  CALL_WITHIN "$call_within"
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  ATT "att"
-    OCCURS_CHECK "occurs_check"  UNIFY "$unify"
+    OCCURS_CHECK "occurs_check"  UNIFY "$unify"  TRACE "trace"  SPY "spy"  OBSERVE "$observe"
 }
 
 impl Atom {

@@ -3,6 +3,7 @@
 //! Goals are passed around as the heap index of the cell that holds them, since that index is
 //! what ties a goal to its place in the source.
 
+use super::observed::observed_goal;
 use super::{Lowering, Scope};
 use crate::compile::ir::{Branch, Fallback, Op, Operand, Step, Test};
 use crate::compile::{Callee, MAX_ARITY, TypeTest};
@@ -61,7 +62,8 @@ impl Lowering<'_> {
         if goal.functor() == Functor::new(Atom::CALL_WITHIN, 1) {
             return self.call_later(self.heap.arg(goal, 0), scope);
         }
-        self.culprit = goal.functor();
+        (self.goal, self.culprit) =
+            observed_goal(self.heap, term).unwrap_or((self.goal, goal.functor()));
         match self.linker.callee(self.heap, module, goal.functor()) {
             Callee::Inline if scope.depth > MAX_DEPTH => self.call_later(term, scope),
             Callee::Inline => self.inline(term, goal, scope),

@@ -5,6 +5,7 @@
 
 mod goals;
 mod known_integers;
+pub(super) mod observed;
 mod terms;
 
 use std::rc::Rc;
@@ -53,7 +54,10 @@ pub fn lower(
     entry: Entry,
 ) -> Result<Lowered> {
     let base = heap.top();
-    let term = heap.paste(&clause.term);
+    let mut term = heap.paste(&clause.term);
+    if linker.is_observed(clause) {
+        term = observed::observed_rule(heap, clause, term, base, linker.observation());
+    }
     let rule = heap.as_compound(term).filter(|rule| rule.functor() == Functor::new(Atom::NECK, 2));
     let head = heap.expect_callable(rule.map_or(term, |rule| heap.arg(rule, 0)))?;
     // A clause that mentions the flag may be about to set it.

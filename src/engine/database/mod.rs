@@ -13,7 +13,10 @@ pub use store::{OpenCursor, StoredClause};
 
 use super::stubs::NO_CODE;
 use super::{Action, Address, Builtin};
-use crate::compile::{BuiltinId, Callee, Clause, Code, Instr, Linker, PredicateId, Selection};
+use crate::compile::{
+    BuiltinId, Callee, Clause, Code, Instr, Linker, Observation, PredicateId, Selection,
+    starts_tracer,
+};
 use crate::term::{Atom, AtomMarks, Atoms, Functor, Heap, Record};
 use retired::{Retired, Running};
 use store::Store;
@@ -89,6 +92,7 @@ impl Predicate {
 pub struct Database {
     /// The flag `occurs_check`. Code must be compiled again when it changes.
     pub checks_occurs: bool,
+    pub observation: Observation,
     predicates: Vec<Predicate>,
     /// Where a call to each predicate goes. Apart from the rest, so that a call reads one word.
     entries: Vec<Address>,
@@ -135,6 +139,7 @@ impl Database {
         );
         Database {
             checks_occurs: false,
+            observation: Observation::default(),
             predicates: Vec::new(),
             entries: Vec::new(),
             by_name: FxHashMap::default(),
@@ -363,6 +368,21 @@ fn bytes_of(clause: &Clause) -> usize {
 impl Linker for Database {
     fn checks_occurs(&self) -> bool {
         self.checks_occurs
+    }
+
+    fn is_observed(&self, clause: &Clause) -> bool {
+        // A clause with neither a source nor a predicate is one that the engine made up.
+        let is_programs = || {
+            clause.origin.is_some()
+                || self.find_defined(clause.module, clause.parts().0.functor()).is_some()
+        };
+        (self.observation.is_on || starts_tracer(clause))
+            && !self.module(clause.module).is_library
+            && is_programs()
+    }
+
+    fn observation(&mut self) -> &mut Observation {
+        &mut self.observation
     }
 
     fn home(&self, module: Atom, functor: Functor) -> Option<Atom> {

@@ -1,6 +1,6 @@
 % Predicates of Edinburgh Prolog that older books use.
 
-:- module(edinburgh, [display/1, display/2, reconsult/1, unknown/2, debug/0, nodebug/0]).
+:- module(edinburgh, [display/1, display/2, reconsult/1, unknown/2]).
 
 :- meta_predicate reconsult(:).
 
@@ -31,12 +31,3 @@ unknown(Old, New) :-
     ->  set_prolog_flag(unknown, error)
     ;   set_prolog_flag(unknown, New)
     ).
-
-%!  debug
-%!  nodebug
-%   Turns the flag `debug` on or off.
-debug :-
-    set_prolog_flag(debug, true).
-
-nodebug :-
-    set_prolog_flag(debug, false).

@@ -3,8 +3,8 @@
 //! A goal is named by `at(Reference, Path)`. The path lists argument positions from the clause's
 //! body down to the goal, innermost first. `head(Reference)` is the clause as a whole.
 
-use super::database::referred_to;
-use super::text::expect_any_text;
+use crate::builtins::referred_to;
+use crate::builtins::text::expect_any_text;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Builtin, Machine, State};
 use crate::load::near_names::nearest;

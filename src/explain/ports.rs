@@ -1,0 +1,256 @@
+//! Receives the reports of observed code, keeps a frame for each goal, and tells the observers.
+//!
+//! A goal is a box with ports: it is *called*, *exits* with an answer, is *redone* for another,
+//! and is closed when it fails, throws, is cut away or has given its last answer. The box itself
+//! is in `library/system/observe.pl`.
+
+use super::inner_goals;
+use super::tracer::{self, Command, Port};
+use crate::builtins::term_text;
+use crate::compile::{GoalSite, PredicateId};
+use crate::engine::{Builtin, Definition, Machine, State};
+use crate::source::Place;
+use crate::syntax::WriteOptions;
+use crate::term::{Atom, Cell, ErrorKind, Functor, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det("$open_frame(+Goal, +Site, -Frame, -Run)", open_frame, "Frame is [] if unseen."),
+    Builtin::det("$call_port(+Frame, +Goal)", call_port, "A goal starts."),
+    Builtin::det("$exit_port(+Frame)", exit_port, "A goal has an answer."),
+    Builtin::det("$redo_port(+Frame)", redo_port, "A goal is asked for another answer."),
+    Builtin::det("$close_frame(+Frame, +Reason, -Next)", close_frame, "A goal is finished."),
+    Builtin::det("$clause_port(+Predicate, +Site, +Variables)", clause_port, "A head matches."),
+    Builtin::det("$branch_port", branch_port, "A later branch of a disjunction starts."),
+    Builtin::det("$cut_port", |_, _| Ok(true), "A cut is next."),
+    Builtin::det("$end_of_clause", |_, _| Ok(true), "Keeps the goal before from being last."),
+];
+
+/// The goals that work the tracer, and so are not traced.
+const UNSEEN: [&str; 7] = ["trace", "notrace", "tracing", "nodebug", "debug", "halt", "abort"];
+
+/// A goal that is running, or could be asked for another answer.
+pub struct Frame {
+    /// Never used again, since a box may outlive its frame.
+    serial: i64,
+    pub parent: Option<usize>,
+    /// From 1. A negation takes no level.
+    pub depth: usize,
+    pub site: GoalSite,
+    pub functor: Functor,
+    /// The predicate, if it is one of the program's own.
+    pub own: Option<PredicateId>,
+    /// The goal as it was called.
+    pub text: String,
+    pub clauses_entered: usize,
+}
+
+impl Frame {
+    pub fn is_negation(&self) -> bool {
+        self.functor == Functor::new(Atom::NOT_PROVABLE, 1)
+    }
+}
+
+#[derive(Default)]
+pub struct Frames {
+    /// In the order of their calls.
+    all: Vec<Frame>,
+    /// The innermost that is running.
+    pub current: Option<usize>,
+    serials_used: i64,
+}
+
+impl State for Frames {}
+
+impl Frames {
+    pub fn clear(&mut self) {
+        (self.all, self.current) = (Vec::new(), None);
+    }
+
+    /// A frame and those that it is running inside, innermost first.
+    pub fn ancestry(&self, from: Option<usize>) -> impl Iterator<Item = &Frame> {
+        std::iter::successors(from, |&at| self.all[at].parent).map(|at| &self.all[at])
+    }
+}
+
+pub fn frame(machine: &mut Machine, at: usize) -> &mut Frame {
+    &mut machine.states.get::<Frames>().all[at]
+}
+
+fn find(machine: &mut Machine, serial: Cell) -> Option<usize> {
+    let all = &machine.states.get::<Frames>().all;
+    all.binary_search_by_key(&serial.as_int()?, |frame| frame.serial).ok()
+}
+
+/// The heap cell that lists the goals of the running frames, innermost first. Frames cannot hold
+/// them, because the collector moves terms.
+pub fn running_goals_cell(machine: &mut Machine) -> usize {
+    let name = machine.heap.atoms.intern("$running_goals");
+    machine.global_cell(name)
+}
+
+/// The goal of the current frame, with its present values.
+fn current_goal(machine: &mut Machine) -> Cell {
+    let cell = running_goals_cell(machine);
+    machine.heap.as_pair(machine.heap.at(cell)).map_or(Cell::NIL, |(goal, _)| goal)
+}
+
+/// Where a goal was written, unless that was in a query.
+pub fn place_of(machine: &Machine, site: GoalSite) -> Option<Place> {
+    let (origin, goal) = machine.database.observation.origin(site)?;
+    Some(origin.place_of(goal))
+        .filter(|place| !matches!(&*place.source.name, "query" | "-g" | "-t"))
+}
+
+pub fn write_options() -> WriteOptions {
+    WriteOptions { spaced: true, max_depth: 10, ..WriteOptions::writeq() }
+}
+
+fn open_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (serial, run) =
+        framed(machine, args[0], GoalSite::of(args[1]))?.unwrap_or((Cell::NIL, args[0]));
+    Ok(machine.unify(args[2], serial) && machine.unify(args[3], run))
+}
+
+/// The number of a goal's new frame, or `[]` if it needs none, and what to call for it.
+fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Option<(Cell, Cell)>> {
+    let (module, term) = machine.heap.strip_module(Atom::USER, qualified);
+    let goal = machine.heap.as_callable(term).filter(|_| machine.database.observation.is_on);
+    let Some(goal) = goal else { return Ok(None) };
+    if let Some(run) = inner_goals::without_ports(&mut machine.heap, module, term, site) {
+        return Ok(Some((Cell::NIL, run)));
+    }
+    let definition = machine.definition(module, goal.functor())?;
+    let own = match definition {
+        Some(Definition::Clauses(id)) => {
+            Some(id).filter(|&id| !machine.database.module(machine.database[id].module).is_library)
+        }
+        _ => None,
+    };
+    let name = machine.heap.atoms.text(goal.name);
+    if own.is_none() && (name.starts_with('$') || (goal.arity == 0 && UNSEEN.contains(&name))) {
+        return Ok(None);
+    }
+    let run = definition.and_then(|definition| {
+        inner_goals::with_observed_arguments(machine, (module, goal), definition, site)
+    });
+    machine.heap.atoms.pin(goal.name);
+    let text = term_text(machine, term, &write_options());
+    let frames = machine.states.get::<Frames>();
+    frames.serials_used += 1;
+    let (serial, parent) = (frames.serials_used, frames.current);
+    let caller = frames.ancestry(parent).next();
+    let depth = caller.map_or(1, |caller| caller.depth + usize::from(!caller.is_negation()));
+    let functor = goal.functor();
+    frames.all.push(Frame { serial, parent, depth, site, functor, own, text, clauses_entered: 0 });
+    Ok(Some((Cell::int(serial), run.unwrap_or(qualified))))
+}
+
+/// Leaves a box for the place that a key of the tracer asked for, by a ball that its frame catches.
+fn obey(machine: &mut Machine, command: Command, at: usize) -> Result<bool> {
+    let ball = match command {
+        Command::GoOn => {
+            super::review_observation(machine);
+            return Ok(true);
+        }
+        Command::Fail => "$fail",
+        Command::Retry => "$retry",
+    };
+    let serial = Cell::int(frame(machine, at).serial);
+    Err(ErrorKind::Ball(machine.heap.term(ball, &[serial])).into())
+}
+
+fn call_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let Some(at) = find(machine, args[0]) else { return Ok(true) };
+    let (goal, cell) =
+        (machine.heap.strip_module(Atom::USER, args[1]).1, running_goals_cell(machine));
+    let running = machine.heap.pair(goal, machine.heap.at(cell));
+    machine.assign(cell, running);
+    machine.states.get::<Frames>().current = Some(at);
+    let command = tracer::pass(machine, Port::Call, at, None)?;
+    obey(machine, command, at)
+}
+
+fn exit_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let Some(at) = find(machine, args[0]) else { return Ok(true) };
+    let (goal, cell) = (current_goal(machine), running_goals_cell(machine));
+    if let Some((_, outer)) = machine.heap.as_pair(machine.heap.at(cell)) {
+        machine.assign(cell, outer);
+    }
+    machine.states.get::<Frames>().current = frame(machine, at).parent;
+    let command = tracer::pass(machine, Port::Exit, at, Some(goal))?;
+    obey(machine, command, at)
+}
+
+fn redo_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    if let Some(at) = find(machine, args[0]) {
+        machine.states.get::<Frames>().current = Some(at);
+        machine.states.get::<tracer::Tracer>().redone = Some(at);
+    }
+    Ok(true)
+}
+
+fn close_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let reason = machine.heap.expect_callable(args[1])?;
+    let ball = machine.heap.args(reason).next();
+    let heap = &machine.heap;
+    let jump = ball.and_then(|ball| heap.as_compound(ball)).filter(|ball| ball.arity == 1);
+    let jump = jump.map(|ball| (heap.atoms.text(ball.name), heap.arg(ball, 0) == args[0]));
+    let mut next = match jump {
+        Some(("$retry", true)) => "retry",
+        Some(("$fail", true)) => "fail",
+        _ if ball.is_some() => "throw",
+        _ if reason.name == Atom::FAIL => "fail",
+        _ => "proceed",
+    };
+    if let Some(at) = find(machine, args[0]) {
+        // A frame that had exited was only waiting to be redone.
+        let was_running = machine.states.get::<Frames>().current == Some(at);
+        let is_stopped = ball == Some(machine.no_value());
+        let port = match next {
+            "fail" => Some(Port::Fail),
+            "throw" if was_running && !is_stopped => Some(Port::Exception),
+            _ => None,
+        };
+        match port.map(|port| tracer::pass(machine, port, at, None)).transpose()? {
+            Some(Command::Retry) => next = "retry",
+            Some(Command::Fail) => next = "fail",
+            _ => {}
+        }
+        let frames = machine.states.get::<Frames>();
+        if frames.current >= Some(at) {
+            frames.current = frames.all[at].parent;
+        }
+        frames.all.truncate(at);
+        machine.states.get::<tracer::Tracer>().redone.take_if(|redone| *redone >= at);
+        super::review_observation(machine);
+    }
+    let next = machine.heap.atom(next);
+    Ok(machine.unify(args[2], next))
+}
+
+/// The current frame, if it is for one of the program's own predicates.
+fn own_frame(machine: &mut Machine) -> Option<usize> {
+    machine.states.get::<Frames>().current.filter(|&at| frame(machine, at).own.is_some())
+}
+
+fn clause_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let Some(at) = own_frame(machine) else { return Ok(true) };
+    // Code that is not observed may have called the clause, which then has no frame.
+    let Functor { name, arity } = frame(machine, at).functor;
+    if machine.heap.matches(args[0], Atom::SLASH) != Some([name.into(), Cell::int(arity.into())]) {
+        return Ok(true);
+    }
+    frame(machine, at).clauses_entered += 1;
+    if frame(machine, at).clauses_entered == 1 {
+        return Ok(true);
+    }
+    let command = tracer::pass(machine, Port::Redo, at, None)?;
+    obey(machine, command, at)
+}
+
+fn branch_port(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
+    let Some(at) = own_frame(machine) else { return Ok(true) };
+    let goal = current_goal(machine);
+    let command = tracer::pass(machine, Port::Redo, at, Some(goal))?;
+    obey(machine, command, at)
+}
