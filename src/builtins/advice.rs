@@ -3,7 +3,7 @@
 //! Each function gives nothing unless the program itself shows what was meant.
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::{ActiveGoal, Machine};
+use crate::engine::{ActiveGoal, Machine, State};
 use crate::load::libraries;
 use crate::load::near_names::nearest;
 use crate::source::{Place, Span};
@@ -148,7 +148,7 @@ fn cycle(goals: &[ActiveGoal]) -> Option<Vec<&ActiveGoal>> {
 }
 
 /// Whether nothing comes between a clause's `:-` and this goal.
-fn opens_its_body(active: &ActiveGoal) -> bool {
+pub fn opens_its_body(active: &ActiveGoal) -> bool {
     let before = Place::new(
         &active.clause.source,
         Span { end: active.place.span.start, ..active.clause.span },
@@ -157,29 +157,66 @@ fn opens_its_body(active: &ActiveGoal) -> bool {
     last.is_some_and(|(_, span)| matches!(&text(&before)[span.range()], ":-" | "-->"))
 }
 
-/// Adds the cycle of calls that a query was caught in, if it was, and the way out of it.
+/// A cycle of calls, and what is known of how its arguments change.
+pub struct Recursion {
+    /// Outermost first.
+    pub calls: Vec<ActiveGoal>,
+    /// A sentence on the arguments, or nothing.
+    pub arguments: String,
+    pub fix: String,
+    /// Whether the arguments do not rule out that the order of the goals is to blame.
+    pub may_be_left_recursion: bool,
+}
+
+/// The recursion that the latest query was seen to be in, just before it was stopped.
+#[derive(Default)]
+pub struct SeenRecursion(pub Option<Recursion>);
+
+impl State for SeenRecursion {}
+
+impl Recursion {
+    /// Adds the cycle to a message, and the way out of it.
+    pub fn explain(self, machine: &Machine, mut diagnostic: Diagnostic) -> Diagnostic {
+        let mut help = Vec::from_iter(
+            self.calls.iter().skip(1).map(|it| format!("It goes round through {}", summary(it))),
+        );
+        let is_seen = !self.arguments.is_empty();
+        help.extend(is_seen.then_some(self.arguments));
+        let Some(first) = self.calls.first() else { return diagnostic.with_help(help.join("\n")) };
+        let name = indicator(machine, first.head);
+        help.push(if self.may_be_left_recursion && self.calls.iter().all(opens_its_body) {
+            let doubt =
+                if is_seen { "That" } else { "If the arguments do not shrink either, that" };
+            format!(
+                "It calls itself first, before any goal has made the problem smaller. {doubt} is \
+                 left recursion: put another goal first, or declare `:- table {name}.`"
+            )
+        } else {
+            self.fix
+        });
+        diagnostic.labels.clear();
+        diagnostic
+            .at(first.place.clone(), format!("{name} calls itself here, again and again"))
+            .with_help(help.join("\n"))
+    }
+}
+
+/// Adds the cycle of calls that a query was caught in, if it was.
 pub fn with_recursion(
-    machine: &Machine,
-    mut diagnostic: Diagnostic,
+    machine: &mut Machine,
+    diagnostic: Diagnostic,
     goals: &[ActiveGoal],
 ) -> Diagnostic {
-    let Some(calls) = cycle(goals) else { return diagnostic };
-    let name = indicator(machine, calls[0].head);
-    let mut help = Vec::from_iter(
-        calls.iter().skip(1).map(|active| format!("It goes round through {}", summary(active))),
-    );
-    help.push(if calls.iter().all(|active| opens_its_body(active)) {
-        format!(
-            "It does so first, before any goal has made the problem smaller. If the arguments do not shrink either, that is \
-             left recursion: put another goal first, or declare `:- table {name}.`"
-        )
-    } else {
-        "Check that each call gets closer to a base case, that the base case comes first, and that a test stops the \
-         recursion from stepping past it."
-            .to_owned()
+    let fix = "Check that each call gets closer to a base case, that the base case comes first, and \
+               that a test stops the recursion from stepping past it.";
+    let on_stack = cycle(goals).map(|calls| Recursion {
+        calls: calls.into_iter().cloned().collect(),
+        arguments: String::new(),
+        fix: fix.to_owned(),
+        may_be_left_recursion: true,
     });
-    diagnostic.labels.clear();
-    diagnostic
-        .at(calls[0].place.clone(), format!("{name} calls itself here, again and again"))
-        .with_help(help.join("\n"))
+    match machine.states.get::<SeenRecursion>().0.take().or(on_stack) {
+        Some(recursion) => recursion.explain(machine, diagnostic),
+        None => diagnostic,
+    }
 }

@@ -92,9 +92,11 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
 /// Adds what the source of the goals that were in progress says about an error.
 fn advise(machine: &mut Machine, mut diagnostic: Diagnostic, formal: Cell) -> Diagnostic {
     let goals = std::mem::take(&mut machine.error_goals);
+    if diagnostic.code == "stack" {
+        return advice::with_recursion(machine, diagnostic, &goals);
+    }
     let Some(innermost) = goals.first() else { return diagnostic };
     let fix = match diagnostic.code {
-        "stack" => return advice::with_recursion(machine, diagnostic, &goals),
         "instantiation" => advice::unbound_variable(innermost),
         "type" => {
             let found =
@@ -118,7 +120,7 @@ fn advise(machine: &mut Machine, mut diagnostic: Diagnostic, formal: Cell) -> Di
 pub fn describe_interrupt(machine: &mut Machine) -> Option<Diagnostic> {
     let goals = std::mem::take(&mut machine.error_goals);
     let opening =
-        Diagnostic::new(Severity::Explanation, "recursion", "The query was deep in a recursion");
+        Diagnostic::new(Severity::Explanation, "recursion", "The query was in a recursion");
     Some(advice::with_recursion(machine, opening, &goals))
         .filter(|explained| explained.help.is_some())
 }

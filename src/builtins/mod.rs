@@ -44,6 +44,7 @@ mod terms;
 pub mod text;
 mod writing;
 
+pub use advice::{Recursion, SeenRecursion, opens_its_body};
 pub use database::referred_to;
 pub use flags::{AnswerStyle, set_flag};
 pub use messages::{describe, describe_interrupt};
@@ -51,6 +52,20 @@ pub use system::Clocks;
 pub use writing::term_text;
 
 use crate::engine::Builtin;
+
+/// The tables whose predicates, with few exceptions, depend on nothing but their arguments.
+pub const STATELESS_TABLES: &[&[Builtin]] = &[
+    atoms::TABLE,
+    characters::TABLE,
+    comparison::TABLE,
+    control::TABLE,
+    format::TABLE,
+    lists::TABLE,
+    numbers::TABLE,
+    strings::TABLE,
+    terms::TABLE,
+    writing::TABLE,
+];
 
 pub const TABLES: &[&[Builtin]] = &[
     atoms::TABLE,

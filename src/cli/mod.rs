@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use crate::builtins::{describe_interrupt, set_flag};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::explain::Watch;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
 use crate::term::Atom;
@@ -138,6 +139,8 @@ fn new_session(terminal: &Terminal, arguments: &Arguments) -> Session {
     let machine = &mut *session.machine;
     terminal.attach(machine);
     *machine.states.get() = arguments.style.unwrap_or_default();
+    let watch = machine.states.get::<Watch>();
+    (watch.has_reader, watch.stops_loops) = (true, arguments.explains);
     let reports = machine.states.get::<Reports>();
     (reports.on_error, reports.on_warning, reports.is_quiet) =
         (arguments.on_error, arguments.on_warning, arguments.is_quiet);

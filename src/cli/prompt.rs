@@ -9,7 +9,7 @@ use super::{FAILED, report_interrupt, status_after};
 use crate::builtins::AnswerStyle;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Machine;
-use crate::explain::{FailedQuery, prompt_prefix};
+use crate::explain::{keep_failed_query, prompt_prefix};
 use crate::load::libraries;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
@@ -87,8 +87,7 @@ fn answer(
         arguments.limit.map_or(unlimited, Appetite::AtMost),
     )?;
     if !had_answers {
-        let is_first =
-            session.machine.states.get::<FailedQuery>().0.replace(query.to_owned()).is_none();
+        let is_first = keep_failed_query(&mut session.machine, query);
         if arguments.explains {
             // In `system`, the name never means a predicate of the program's own.
             // An explanation that goes wrong must not turn the failure into an error.

@@ -44,6 +44,13 @@ fn active_goal(address: Address) -> Option<ActiveGoal> {
 }
 
 impl Machine {
+    /// Raises the memory limit just enough for a query that has overflowed to be observed.
+    pub fn make_room_for_a_few_calls(&mut self) {
+        let needed = self.memory.limit().max(self.memory_used().iter().sum());
+        self.set_memory_limit(needed + needed / 6 + (4 << 20));
+        self.plan_collection();
+    }
+
     /// The goal at `at` and its callers, innermost first.
     pub(super) fn active_goals(&self, at: Address) -> Vec<ActiveGoal> {
         let in_clause = code_of(at).is_some_and(|code| code.predicate.is_some());

@@ -14,6 +14,11 @@ pub struct Limits {
 }
 
 impl Machine {
+    /// Whether a limit on time or inferences will stop the running goal.
+    pub fn has_limits(&self) -> bool {
+        self.limits.inferences.is_some() || !self.limits.deadlines.is_empty()
+    }
+
     /// Sets the count at which `inference_limit_exceeded` is thrown, and gives the one before.
     pub fn replace_inference_limit(&mut self, limit: Option<u64>) -> Option<u64> {
         let before = std::mem::replace(&mut self.limits.inferences, limit);

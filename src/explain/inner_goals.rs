@@ -5,7 +5,7 @@ use crate::engine::{Action, Definition, Machine};
 use crate::term::{Atom, Cell, Compound, Heap};
 
 /// The libraries that do nothing with a goal but call it. Others may print it or take it apart.
-const CALLING_LIBRARIES: [&str; 5] =
+pub const CALLING_LIBRARIES: [&str; 5] =
     ["$control", "$bags", "aggregate", "apply", "solution_sequences"];
 
 /// The most arguments that `'$observe'` can add to a closure.

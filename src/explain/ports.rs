@@ -4,8 +4,8 @@
 //! and is closed when it fails, throws, is cut away or has given its last answer. The box itself
 //! is in `library/system/observe.pl`.
 
-use super::inner_goals;
 use super::tracer::{self, Command, Port};
+use super::{inner_goals, loops, proof, search_tree, witness};
 use crate::builtins::term_text;
 use crate::compile::{GoalSite, PredicateId};
 use crate::engine::{Builtin, Definition, Machine, State};
@@ -18,10 +18,10 @@ pub const TABLE: &[Builtin] = &[
     Builtin::det("$call_port(+Frame, +Goal)", call_port, "A goal starts."),
     Builtin::det("$exit_port(+Frame)", exit_port, "A goal has an answer."),
     Builtin::det("$redo_port(+Frame)", redo_port, "A goal is asked for another answer."),
-    Builtin::det("$close_frame(+Frame, +Reason, -Next)", close_frame, "A goal is finished."),
+    Builtin::det("$close_frame(+Frame, +Reason, +Goal, -Next)", close_frame, "A goal is finished."),
     Builtin::det("$clause_port(+Predicate, +Site, +Variables)", clause_port, "A head matches."),
     Builtin::det("$branch_port", branch_port, "A later branch of a disjunction starts."),
-    Builtin::det("$cut_port", |_, _| Ok(true), "A cut is next."),
+    Builtin::det("$cut_port", cut_port, "A cut is next."),
     Builtin::det("$end_of_clause", |_, _| Ok(true), "Keeps the goal before from being last."),
 ];
 
@@ -41,7 +41,13 @@ pub struct Frame {
     pub own: Option<PredicateId>,
     /// The goal as it was called.
     pub text: String,
+    pub definition: Option<Definition>,
     pub clauses_entered: usize,
+    pub exits: usize,
+    pub is_running: bool,
+    pub round: loops::Round,
+    pub branching: search_tree::Branching,
+    pub blame: Option<Box<witness::Blame>>,
 }
 
 impl Frame {
@@ -53,7 +59,7 @@ impl Frame {
 #[derive(Default)]
 pub struct Frames {
     /// In the order of their calls.
-    all: Vec<Frame>,
+    pub all: Vec<Frame>,
     /// The innermost that is running.
     pub current: Option<usize>,
     serials_used: i64,
@@ -64,6 +70,10 @@ impl State for Frames {}
 impl Frames {
     pub fn clear(&mut self) {
         (self.all, self.current) = (Vec::new(), None);
+    }
+
+    pub fn forget_rounds(&mut self) {
+        self.all.iter_mut().for_each(|frame| frame.round = loops::Round::unknown());
     }
 
     /// A frame and those that it is running inside, innermost first.
@@ -128,6 +138,7 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
     };
     let name = machine.heap.atoms.text(goal.name);
     if own.is_none() && (name.starts_with('$') || (goal.arity == 0 && UNSEEN.contains(&name))) {
+        loops::note_effect(machine);
         return Ok(None);
     }
     let run = definition.and_then(|definition| {
@@ -141,7 +152,22 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
     let caller = frames.ancestry(parent).next();
     let depth = caller.map_or(1, |caller| caller.depth + usize::from(!caller.is_negation()));
     let functor = goal.functor();
-    frames.all.push(Frame { serial, parent, depth, site, functor, own, text, clauses_entered: 0 });
+    frames.all.push(Frame {
+        serial,
+        parent,
+        depth,
+        site,
+        functor,
+        own,
+        text,
+        definition,
+        clauses_entered: 0,
+        exits: 0,
+        is_running: true,
+        round: loops::Round::unknown(),
+        branching: Default::default(),
+        blame: None,
+    });
     Ok(Some((Cell::int(serial), run.unwrap_or(qualified))))
 }
 
@@ -166,6 +192,9 @@ fn call_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let running = machine.heap.pair(goal, machine.heap.at(cell));
     machine.assign(cell, running);
     machine.states.get::<Frames>().current = Some(at);
+    search_tree::call(machine, at, goal)?;
+    proof::call(machine, at, goal);
+    loops::call(machine, at, goal)?;
     let command = tracer::pass(machine, Port::Call, at, None)?;
     obey(machine, command, at)
 }
@@ -177,6 +206,11 @@ fn exit_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         machine.assign(cell, outer);
     }
     machine.states.get::<Frames>().current = frame(machine, at).parent;
+    let exited = frame(machine, at);
+    (exited.exits, exited.is_running) = (exited.exits + 1, false);
+    search_tree::exit(machine, at)?;
+    proof::exit(machine);
+    loops::exit(machine, at)?;
     let command = tracer::pass(machine, Port::Exit, at, Some(goal))?;
     obey(machine, command, at)
 }
@@ -184,6 +218,7 @@ fn exit_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn redo_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if let Some(at) = find(machine, args[0]) {
         machine.states.get::<Frames>().current = Some(at);
+        frame(machine, at).is_running = true;
         machine.states.get::<tracer::Tracer>().redone = Some(at);
     }
     Ok(true)
@@ -204,8 +239,21 @@ fn close_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     };
     if let Some(at) = find(machine, args[0]) {
         // A frame that had exited was only waiting to be redone.
-        let was_running = machine.states.get::<Frames>().current == Some(at);
+        let was_running = frame(machine, at).is_running;
         let is_stopped = ball == Some(machine.no_value());
+        match reason.name {
+            Atom::FAIL => {
+                search_tree::fail(machine, at);
+                if loops::has_seen_all(machine) {
+                    witness::fail(machine, at, args[2]);
+                }
+            }
+            Atom::CUT => search_tree::prune(machine, at),
+            _ => ball
+                .filter(|_| was_running)
+                .into_iter()
+                .for_each(|ball| search_tree::raise(machine, at, ball)),
+        }
         let port = match next {
             "fail" => Some(Port::Fail),
             "throw" if was_running && !is_stopped => Some(Port::Exception),
@@ -225,7 +273,7 @@ fn close_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         super::review_observation(machine);
     }
     let next = machine.heap.atom(next);
-    Ok(machine.unify(args[2], next))
+    Ok(machine.unify(args[3], next))
 }
 
 /// The current frame, if it is for one of the program's own predicates.
@@ -240,6 +288,8 @@ fn clause_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if machine.heap.matches(args[0], Atom::SLASH) != Some([name.into(), Cell::int(arity.into())]) {
         return Ok(true);
     }
+    search_tree::clause(machine, at, GoalSite::of(args[1]), args[2])?;
+    proof::clause(machine, GoalSite::of(args[1]));
     frame(machine, at).clauses_entered += 1;
     if frame(machine, at).clauses_entered == 1 {
         return Ok(true);
@@ -253,4 +303,9 @@ fn branch_port(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
     let goal = current_goal(machine);
     let command = tracer::pass(machine, Port::Redo, at, Some(goal))?;
     obey(machine, command, at)
+}
+
+fn cut_port(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
+    let own = own_frame(machine);
+    search_tree::cut(machine, own).map(|()| true)
 }

@@ -1,16 +1,19 @@
 //! What `library(why)` needs in order to point at the source: the places of a clause's goals.
 //!
 //! A goal is named by `at(Reference, Path)`. The path lists argument positions from the clause's
-//! body down to the goal, innermost first. `head(Reference)` is the clause as a whole.
+//! body down to the goal, innermost first. `head(Reference)` is the clause as a whole. An
+//! integer is the site of a goal that was observed.
 
+use super::witness::Witness;
 use crate::builtins::referred_to;
 use crate::builtins::text::expect_any_text;
+use crate::compile::GoalSite;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Builtin, Machine, State};
 use crate::load::near_names::nearest;
 use crate::load::reports::report;
 use crate::source::Place;
-use crate::term::{Cell, Result};
+use crate::term::{Atom, AtomMarks, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
@@ -21,15 +24,47 @@ pub const TABLE: &[Builtin] = &[
     Builtin::det("$where(+Where, -Text)", where_is, "Text is `file:line`."),
     Builtin::det("$nearest(+Name, +Known, -Meant)", meant, "Name may be a slip for Meant."),
     Builtin::det("$failed_query(-Text)", failed_query, "The latest query, if it had no answer."),
+    Builtin::det("$witnessed(-Goal, -Where, -Callers)", witnessed, "Goal was seen to fail it."),
 ];
 
-/// The text of the latest query at the prompt that had no answer.
+/// The latest query at the prompt that had no answer, and what was seen of it.
 #[derive(Default)]
-pub struct FailedQuery(pub Option<String>);
+struct FailedQuery {
+    text: Option<String>,
+    witness: Witness,
+}
 
-impl State for FailedQuery {}
+impl State for FailedQuery {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.witness.mark_atoms(marks);
+    }
+}
+
+/// Keeps the query that has just failed for `why/0`. Tells whether it is the first.
+pub fn keep_failed_query(machine: &mut Machine, text: &str) -> bool {
+    let mut witness = std::mem::take(machine.states.get::<Witness>());
+    witness.blame.take_if(|_| !super::loops::has_seen_all(machine));
+    let failed = FailedQuery { text: Some(text.to_owned()), witness };
+    std::mem::replace(machine.states.get(), failed).text.is_none()
+}
+
+fn witnessed(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (witness, heap) = (&machine.states.get::<FailedQuery>().witness, &mut machine.heap);
+    let Some(blame) = &witness.blame else { return Ok(false) };
+    let goal = heap.paste(witness.goal(blame));
+    let mut caller = |(site, text): &(GoalSite, String)| {
+        let text = heap.string(text);
+        heap.compound(Atom::MINUS, &[site.cell(), text])
+    };
+    let callers: Vec<Cell> = blame.callers.iter().map(&mut caller).collect();
+    let found = [goal, blame.site.cell(), heap.list(&callers)];
+    Ok(args.iter().zip(found).all(|(&arg, value)| machine.unify(arg, value)))
+}
 
 fn place_of(machine: &mut Machine, name: Cell) -> Result<Option<Place>> {
+    if name.as_int().is_some() {
+        return Ok(super::ports::place_of(machine, GoalSite::of(name)));
+    }
     let Some(parts) = machine.heap.as_compound(name).filter(|parts| parts.arity > 0) else {
         return Ok(None);
     };
@@ -84,6 +119,6 @@ fn meant(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn failed_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let text = machine.states.get::<FailedQuery>().0.clone();
+    let text = machine.states.get::<FailedQuery>().text.clone();
     unify_string(machine, args[0], text)
 }

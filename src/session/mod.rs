@@ -232,7 +232,7 @@ impl Answers<'_> {
         let kept = heap.term("$answer", &[values, shown, pending]);
         // A query written as `?- Goal.` is taken as the goal.
         let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
-        explain::begin_query(machine);
+        explain::begin_query(machine, goal, has_source.then_some(&layout.variables));
         let goal = crate::load::consult::expanding(machine, goal);
         let heap = &mut machine.heap;
         let body = heap.compound(Atom::COMMA, &[goal, kept]);
@@ -275,7 +275,10 @@ impl Answers<'_> {
             Outcome::Uncaught(ball) => {
                 Some(Err(Error::Exception(builtins::describe(machine, ball))))
             }
-            Outcome::Interrupted => Some(Err(Error::Interrupted)),
+            Outcome::Interrupted => {
+                let verdict = machine.states.get::<explain::Watch>().verdict.take();
+                Some(Err(verdict.map_or(Error::Interrupted, Error::Exception)))
+            }
             Outcome::Halted(status) => Some(Err(Error::Halted(status))),
         };
         match &item {

@@ -15,7 +15,11 @@ why :-
     (   '$failed_query'(Text)
     ->  term_string(Query, Text, [variable_names(Names)]),
         ( Query = (?- Goal) -> true ; Goal = Query ),
-        explain(user:Goal, Names)
+        (   lasting_effect(user, Goal, _),
+            '$witnessed'(Culprit, Where, Callers)
+        ->  blame_witnessed(Culprit, Where, Callers)
+        ;   explain(user:Goal, Names)
+        )
     ;   tell_user(none, "No query has failed yet", "", ["Ask why(Goal) about any goal."])
     ).
 
@@ -27,12 +31,15 @@ explain(Qualified, Names) :-
     must_be(callable, Goal),
     (   lasting_effect(Module, Goal, Effect)
     ->  format(string(Message), "The search cannot be run again, because it uses ~q", [Effect]),
-        tell_user(none, Message, "", ["Ask why(Goal) about a part that reads and changes nothing."])
+        tell_user(none, Message, "",
+                  ["Ask why(Goal) about a part that reads and changes nothing. Under --why, a short query is explained from its one run."])
     ;   with_output_to(string(_), \+ \+ explain_quietly(Module, Goal, Names))
     ).
 
 explain_quietly(Module, Goal, Names) :-
-    (   \+ \+ Module:Goal
+    (   setup_call_cleanup('$stop_loops'(true),
+                           \+ \+ '$observe'(Module:Goal, 0),
+                           '$stop_loops'(false))
     ->  tell_user(none, "This goal does not fail", "", [])
     ;   blame_body(Goal, query, in(Module, Names), [])
     ).
@@ -150,6 +157,17 @@ blame_goal(Goal, Where, In, Callers) :-
         Depth < 200
     ->  blame_predicate(Home, Goal, Where, In, Callers)
     ;   findall(Line, built_in_advice(Goal, In, Line), Advice),
+        report(Where, "~w fails"-[Goal], "fails here", In, Advice, Callers)
+    ).
+
+% For a goal that was seen to fail. It is not run again, and the clauses may have changed since.
+blame_witnessed(Module:Goal, Where, Callers) :-
+    In = in(Module, []),
+    (   own_home(Module, Goal, Home),
+        \+ clause(Home:Goal, _)
+    ->  findall(Line, mismatch_advice(Home, Goal, Line), Advice),
+        report(Where, "No clause matches ~w"-[Goal], "called here", In, Advice, Callers)
+    ;   findall(Line, ( \+ lasting_effect(Module, Goal, _), built_in_advice(Goal, In, Line) ), Advice),
         report(Where, "~w fails"-[Goal], "fails here", In, Advice, Callers)
     ).
 

@@ -7,7 +7,7 @@
     '$open_frame'(Goal, Site, Frame, Run),
     (   Frame == []
     ->  call(Run)
-    ;   '$enter_cleanup'('$observe':left(Frame, Again), Exited),
+    ;   '$enter_cleanup'('$observe':left(Frame, Goal, Again), Exited),
         (   Again == true
         ->  '$observe'(Goal, Site)
         ;   '$call_port'(Frame, Goal),
@@ -29,8 +29,8 @@
 
 % The box is gone for good. If this succeeds after a failure or an exception,
 % the clause above goes on from '$enter_cleanup'.
-left(Frame, Again, Reason) :-
-    '$close_frame'(Frame, Reason, Next),
+left(Frame, Goal, Again, Reason) :-
+    '$close_frame'(Frame, Reason, Goal, Next),
     (   Next == retry
     ->  Again = true
     ;   Next == throw

@@ -1,0 +1,377 @@
+//! Finds out why a query does not end, by observing it for a short while.
+//!
+//! Observed code is slow, so the query runs as usual between *looks*. There is one before a stack
+//! overflow or Ctrl-C takes effect. Under `--why` there is one at the start and others now and
+//! then, and they stop a query that is sure to go round for ever.
+
+use rustc_hash::FxHashMap;
+
+use super::drift::{self, Gaps};
+use super::ports::{self, Frames, frame};
+use super::rounds::{self, Change};
+use crate::builtins::{Recursion, SeenRecursion};
+use crate::compile::GoalSite;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Builtin, Machine, State};
+use crate::host::clock;
+use crate::source::{Place, Span};
+use crate::syntax::{Highlight, highlight};
+use crate::term::{Atom, Cell, Error, ErrorKind, Result};
+
+pub const TABLE: &[Builtin] = &[Builtin::det(
+    "$stop_loops(+Bool)",
+    stop_loops,
+    "Has a goal that cannot end stopped, or not.",
+)];
+
+/// How many calls are observed in a look for an endless loop, and in one before a query stops.
+const LONG_LOOK: usize = 8000;
+const LAST_LOOK: usize = 400;
+
+/// After so many equal rounds that pass no answer up, no later one will.
+const QUIET_ROUNDS: usize = 12;
+
+/// The seconds before the second look. Each later wait is twice as long.
+const FIRST_WAIT: f64 = 0.5;
+
+/// The goals that measure or observe their own goal, and so end a look.
+const UNWATCHED: [&str; 8] = [
+    "time",
+    "statistics",
+    "call_time",
+    "call_with_inference_limit",
+    "call_with_time_limit",
+    "why",
+    "search_tree",
+    "proof",
+];
+
+/// How the names begin of the goals that may wait.
+const WAITING: [&str; 6] = ["read", "get", "peek", "skip", "sleep", "shell"];
+
+/// What is kept in the frame of each goal.
+#[derive(Default)]
+pub struct Round {
+    pub fingerprint: Option<u64>,
+    pub changes: Vec<Change>,
+    /// From 1 in each look.
+    pub call_number: usize,
+    /// How many effects there had been at its call, or at its latest exit if it is `repeat`.
+    effects: usize,
+    has_effect: bool,
+    /// The frame of the first round from this site, its exits so far, and for how many rounds
+    /// it has had no more.
+    first: Option<(usize, usize, usize)>,
+}
+
+impl Round {
+    /// For a goal that was called before the look began.
+    pub fn unknown() -> Round {
+        Round { has_effect: true, ..Round::default() }
+    }
+}
+
+#[derive(Default)]
+struct Look {
+    calls: usize,
+    /// How much more work it may do. A large goal counts as several.
+    budget: usize,
+    polls: usize,
+    /// Whether it began with the query, so that no code outside its frames is unobserved.
+    sees_all: bool,
+    /// How many things have happened that could make one round differ from the last.
+    effects: usize,
+    /// The frame of the latest call with each fingerprint.
+    latest: FxHashMap<u64, usize>,
+    gaps: Gaps,
+    /// The latest call that gave reason to think that a count may end.
+    latest_doubt: usize,
+    /// What stops the query afterwards, and the memory limit to go back to.
+    put_off: Option<(Error, usize)>,
+}
+
+#[derive(Default)]
+pub struct Watch {
+    /// Whether someone will read why a query was stopped.
+    pub has_reader: bool,
+    /// Whether each query is stopped if it cannot end.
+    pub stops_loops: bool,
+    /// When the next look is due, and the wait after that.
+    next_look: Option<(f64, f64)>,
+    look: Option<Box<Look>>,
+    has_put_off: bool,
+    /// The query may be waiting for its own stack overflow.
+    catches: bool,
+    /// Why the query was stopped.
+    pub verdict: Option<Diagnostic>,
+}
+
+impl State for Watch {}
+
+impl Watch {
+    pub fn is_looking(&self) -> bool {
+        self.look.is_some()
+    }
+}
+
+fn look(machine: &mut Machine) -> Option<&mut Look> {
+    machine.states.get::<Watch>().look.as_deref_mut()
+}
+
+fn open(machine: &mut Machine, look: Look) {
+    machine.states.get::<Watch>().look = Some(Box::new(look));
+    machine.states.get::<Frames>().forget_rounds();
+    super::review_observation(machine);
+}
+
+/// Ends any look, and gives the stop that it had put off.
+fn close(machine: &mut Machine) -> Result<()> {
+    let put_off = machine.states.get::<Watch>().look.take().and_then(|look| look.put_off);
+    let Some((stop, limit)) = put_off else { return Ok(()) };
+    let is_overflow = !matches!(*stop.0, ErrorKind::Interrupt);
+    machine.states.get::<SeenRecursion>().0 =
+        rounds::recursion(machine, LAST_LOOK / 4, is_overflow);
+    machine.set_memory_limit(limit);
+    Err(stop)
+}
+
+/// `is_typed` tells a query that the user wrote from one that loads a file.
+pub fn begin_query(machine: &mut Machine, is_typed: bool) {
+    // A query that ended while its stop was put off has no more need of it.
+    let _ = close(machine);
+    machine.states.get::<SeenRecursion>().0 = None;
+    let watch = machine.states.get::<Watch>();
+    (watch.next_look, watch.verdict, watch.has_put_off, watch.catches) = (None, None, false, false);
+    if watch.stops_loops {
+        start(machine, is_typed);
+    }
+}
+
+fn start(machine: &mut Machine, at_once: bool) {
+    machine.states.get::<Watch>().next_look = Some((clock::now() + FIRST_WAIT, 2.0 * FIRST_WAIT));
+    if at_once {
+        open(machine, Look { budget: LONG_LOOK, sees_all: true, ..Look::default() });
+    }
+}
+
+fn stop_loops(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    machine.states.get::<Watch>().next_look = None;
+    let stop = close(machine);
+    if args[0] == Atom::TRUE.into() {
+        start(machine, true);
+    }
+    super::review_observation(machine);
+    stop.map(|()| true)
+}
+
+/// Puts off a stack overflow or Ctrl-C for a last look, and starts any other look that is due.
+pub fn on_poll(machine: &mut Machine, stop: Result<()>) -> Result<()> {
+    let watch = machine.states.get::<Watch>();
+    if stop.is_ok() && watch.look.is_none() && watch.next_look.is_none() {
+        return Ok(());
+    }
+    let outcome = review_look(machine, stop);
+    super::review_observation(machine);
+    outcome
+}
+
+fn review_look(machine: &mut Machine, stop: Result<()>) -> Result<()> {
+    let is_limited = machine.has_limits();
+    let watch = machine.states.get::<Watch>();
+    match (stop, watch.look.as_deref_mut(), watch.next_look) {
+        (Err(stop), ..) if matches!(*stop.0, ErrorKind::Ball(_)) => return Err(stop),
+        (Err(stop), ..) if watch.has_put_off || !watch.has_reader => {
+            return close(machine).and(Err(stop));
+        }
+        (Err(stop), ..) => {
+            watch.has_put_off = true;
+            let limit = machine.memory.limit();
+            if !matches!(*stop.0, ErrorKind::Interrupt) {
+                machine.make_room_for_a_few_calls();
+            }
+            open(
+                machine,
+                Look { budget: LAST_LOOK, put_off: Some((stop, limit)), ..Look::default() },
+            );
+        }
+        // A loop inside a library makes no calls to observe.
+        (_, Some(look), _) if look.put_off.is_some() => {
+            look.polls += 1;
+            if look.polls > 8 + look.calls {
+                return close(machine);
+            }
+        }
+        (_, None, Some((due, wait))) if clock::now() >= due && !is_limited => {
+            watch.next_look = Some((clock::now() + wait, (2.0 * wait).min(4.0)));
+            open(machine, Look { budget: LONG_LOOK, ..Look::default() });
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Whether the query has been observed from its start until now.
+pub fn has_seen_all(machine: &mut Machine) -> bool {
+    look(machine).is_some_and(|look| look.sees_all)
+}
+
+pub fn note_effect(machine: &mut Machine) {
+    if let Some(look) = look(machine) {
+        (look.effects, look.latest_doubt) = (look.effects + 1, look.calls);
+    }
+}
+
+pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
+    let Some(parts) = machine.heap.as_callable(goal).filter(|_| look(machine).is_some()) else {
+        return Ok(());
+    };
+    let &mut ports::Frame { own, site, definition, .. } = frame(machine, at);
+    let mut round = Round::default();
+    let (mut cost, gaps);
+    if let Some(predicate) = own {
+        (round.fingerprint, cost) = rounds::fingerprint(&mut machine.heap, goal);
+        cost /= 100;
+        round.changes = rounds::changes(machine, goal);
+        // A tabled goal may call itself again, and still end.
+        round.has_effect = machine.database[predicate].wrapper.is_some();
+        gaps = drift::head_gaps(machine, predicate, parts, &round.changes);
+    } else {
+        round.has_effect =
+            !definition.is_some_and(|it| super::effects::is_stateless(machine, it, goal));
+        (cost, gaps) = (0, drift::built_in_gaps(machine, parts));
+    }
+    let is_unwatched = own.is_none() && UNWATCHED.contains(&machine.heap.atoms.text(parts.name));
+    if round.has_effect {
+        note_effect(machine);
+    }
+    let Some(look) = look(machine) else { return Ok(()) };
+    let cost = if look.put_off.is_some() { 1 } else { 1 + cost };
+    (look.calls, look.budget) = (look.calls + 1, look.budget.saturating_sub(cost));
+    if !look.gaps.are_widening(site, gaps) {
+        look.latest_doubt = look.calls;
+    }
+    (round.call_number, round.effects) = (look.calls, look.effects);
+    let same = round.fingerprint.and_then(|print| Some((print, look.latest.insert(print, at)?)));
+    let (is_last_look, is_over) = (look.put_off.is_some(), look.budget == 0 || is_unwatched);
+    let is_adrift = is_over && look.calls > LONG_LOOK / 16 && look.latest_doubt < look.calls / 2;
+    let (early, may_wait) = (look.calls / 2, round.has_effect && own.is_none());
+    frame(machine, at).round = round;
+    if is_last_look {
+        // A goal with an effect may wait for input, which Ctrl-C must not.
+        let name = machine.heap.atoms.text(parts.name);
+        let is_done = is_over || (may_wait && WAITING.iter().any(|start| name.starts_with(start)));
+        return if is_done { close(machine) } else { Ok(()) };
+    }
+    if let Some((print, earlier)) = same.filter(|&(_, earlier)| earlier < at)
+        && is_endless(machine, earlier, at, goal)
+    {
+        let recursion = rounds::repetition_of(machine, print);
+        judge(machine, recursion)?;
+    } else if is_adrift {
+        let recursion = rounds::recursion(machine, early, false);
+        judge(machine, recursion)?;
+    }
+    if is_over { close(machine) } else { Ok(()) }
+}
+
+/// Whether the goal at `later` is bound to repeat what the one at `earlier` has done.
+fn is_endless(machine: &mut Machine, earlier: usize, later: usize, goal: Cell) -> bool {
+    let cell = ports::running_goals_cell(machine);
+    let frames = machine.states.get::<Frames>();
+    let (first, last) = (&frames.all[earlier], &frames.all[later]);
+    if !first.is_running
+        || first.round.fingerprint != last.round.fingerprint
+        || first.round.effects != last.round.effects
+        || first.own != last.own
+    {
+        return false;
+    } else if first.exits == 0 {
+        return true;
+    }
+    // In a left recursion each round has answers, but in time none gets as far as the first.
+    if first.site == last.site {
+        let (oldest, exits_then, quiet) = first.round.first.unwrap_or((earlier, 0, 0));
+        let exits = frames.all[oldest].exits;
+        let quiet = if exits == exits_then { quiet + 1 } else { 0 };
+        frames.all[later].round.first = Some((oldest, exits, quiet));
+        if quiet == QUIET_ROUNDS {
+            return true;
+        }
+    }
+    let first = &frames.all[earlier];
+    // Its answers were turned down. The same ones will be, if they go to the same place.
+    let between = frames.ancestry(Some(later)).take_while(|it| !std::ptr::eq(*it, first));
+    let sites: Vec<(GoalSite, bool)> =
+        between.map(|it| (it.site, it.own.is_some())).take(200).collect();
+    let earlier_goal = machine.heap.elements(machine.heap.at(cell)).nth(sites.len());
+    sites.len() < 200
+        && earlier_goal.is_some_and(|earlier| machine.heap.compare(earlier, goal).is_eq())
+        && sites.iter().all(|&(site, is_own)| is_own && ends_its_clause(machine, site))
+}
+
+pub fn ends_its_clause(machine: &Machine, site: GoalSite) -> bool {
+    let Some((origin, goal)) = machine.database.observation.origin(site) else { return false };
+    let (place, whole) = (origin.place_of(goal), origin.place.span);
+    let rest = &place.source.text[Span { start: place.span.end.min(whole.end), ..whole }.range()];
+    place.span != whole
+        && highlight(rest).all(|(kind, span)| {
+            kind == Highlight::Comment || matches!(rest[span.range()].trim(), ")" | ".")
+        })
+        && !rest.contains(',')
+}
+
+/// Stops the query, unless it has its own way out of the recursion.
+fn judge(machine: &mut Machine, recursion: Option<Recursion>) -> Result<()> {
+    let Some(recursion) = recursion else { return Ok(()) };
+    let frames = machine.states.get::<Frames>();
+    let is_catch =
+        |frame: &ports::Frame| machine.heap.atoms.text(frame.functor.name).starts_with("catch");
+    let is_caught = frames.ancestry(frames.current).any(is_catch);
+    let sites: Vec<GoalSite> =
+        frames.ancestry(frames.current).take(recursion.calls.len()).map(|it| it.site).collect();
+    let takes_memory = !sites.into_iter().all(|site| ends_its_clause(machine, site));
+    machine.states.get::<Watch>().catches |= is_caught;
+    if machine.has_limits() || (takes_memory && machine.states.get::<Watch>().catches) {
+        machine.states.get::<Watch>().look = None;
+        return Ok(());
+    }
+    let verdict = recursion.explain(machine, Diagnostic::error("endless", ENDLESS));
+    stop_with(machine, verdict)
+}
+
+const ENDLESS: &str = "This query would never end, so it was stopped";
+
+fn stop_with(machine: &mut Machine, verdict: Diagnostic) -> Result<()> {
+    let watch = machine.states.get::<Watch>();
+    (watch.verdict, watch.look, watch.next_look) = (Some(verdict), None, None);
+    Err(ErrorKind::Interrupt.into())
+}
+
+pub fn exit(machine: &mut Machine, at: usize) -> Result<()> {
+    let Some(sees_all) = look(machine).map(|look| look.sees_all) else { return Ok(()) };
+    // What runs next may be code that is not observed, or a library that keeps count.
+    let is_unseen = match frame(machine, at).parent {
+        Some(parent) => frame(machine, parent).round.has_effect,
+        None => !sees_all,
+    };
+    if is_unseen || frame(machine, at).round.has_effect {
+        note_effect(machine);
+    }
+    let &mut ports::Frame { functor, own, exits, site, .. } = frame(machine, at);
+    let Some(look) = look(machine) else { return Ok(()) };
+    // An answer may pass through many frames, so those count too.
+    look.budget = look.budget.saturating_sub(1);
+    let (effects, is_last_look) = (look.effects, look.put_off.is_some());
+    if own.is_some() || machine.heap.atoms.text(functor.name) != "repeat" {
+        return Ok(());
+    }
+    let before = std::mem::replace(&mut frame(machine, at).round.effects, effects);
+    if exits < 2 || before != effects || is_last_look || machine.has_limits() {
+        return Ok(());
+    }
+    let place: Option<Place> =
+        machine.database.observation.origin(site).map(|(origin, goal)| origin.place_of(goal));
+    let help = "The goals after it fail, and they read and change nothing, so they fail in the same way each time.";
+    let verdict = Diagnostic::error("endless", ENDLESS).at(place, "this repeats again and again");
+    stop_with(machine, verdict.with_help(help))
+}

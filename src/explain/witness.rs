@@ -1,0 +1,77 @@
+//! Notes the goal to blame while a query is observed, for a search that cannot be run again.
+//!
+//! When a goal fails without ever having had an answer, it passes the blame to its caller: its
+//! own, or that which it got from inside. The caller keeps the one that lies furthest on in a clause.
+
+use super::ports::{self, Frames, frame};
+use super::rounds::without_numbered_variables;
+use crate::compile::GoalSite;
+use crate::engine::{Machine, State};
+use crate::term::{AtomMarks, Attributes, Cell, Record};
+
+const CALLERS_KEPT: usize = 4;
+
+/// A goal with more cells is not copied.
+const LARGEST_GOAL: usize = 4000;
+
+pub struct Blame {
+    /// `Module:Goal`, as it was called. It is in [`Witness::goals`], which keeps its atoms alive.
+    goal: usize,
+    pub site: GoalSite,
+    /// The goals that it ran inside, innermost first.
+    pub callers: Vec<(GoalSite, String)>,
+    /// How far on in its clause the outermost of them is.
+    progress: u32,
+}
+
+#[derive(Default)]
+pub struct Witness {
+    goals: Vec<Record>,
+    /// What the query's own goals passed on.
+    pub blame: Option<Box<Blame>>,
+}
+
+impl State for Witness {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.goals.iter().for_each(|goal| marks.mark_cells(goal.cells()));
+    }
+}
+
+impl Witness {
+    pub fn goal(&self, blame: &Blame) -> &Record {
+        &self.goals[blame.goal]
+    }
+}
+
+pub fn fail(machine: &mut Machine, at: usize, goal: Cell) {
+    let &mut ports::Frame { site, parent, exits, own, .. } = frame(machine, at);
+    if exits > 0 || !machine.heap.copy_canonically(&mut vec![goal], LARGEST_GOAL) {
+        return;
+    }
+    let origin = machine.database.observation.origin(site);
+    let progress = origin.map_or(0, |(origin, goal)| {
+        origin.place_of(goal).span.start.saturating_sub(origin.place.span.start)
+    });
+    let failed = frame(machine, at);
+    let mut blame = match failed.blame.take().filter(|_| own.is_some()) {
+        Some(mut inner) => {
+            let is_kept = inner.callers.len() < CALLERS_KEPT;
+            inner.callers.extend(is_kept.then(|| (site, without_numbered_variables(&failed.text))));
+            inner
+        }
+        None => {
+            let record = machine.heap.record(goal, Attributes::Drop);
+            let goals = &mut machine.states.get::<Witness>().goals;
+            goals.push(record);
+            Box::new(Blame { goal: goals.len() - 1, site, callers: Vec::new(), progress })
+        }
+    };
+    blame.progress = progress;
+    let kept = match parent {
+        Some(parent) => &mut machine.states.get::<Frames>().all[parent].blame,
+        None => &mut machine.states.get::<Witness>().blame,
+    };
+    if kept.as_ref().is_none_or(|kept| kept.progress < progress) {
+        *kept = Some(blame);
+    }
+}
