@@ -1,4 +1,5 @@
-//! Snapshots of what Hornbook says about each program in `tests/mistakes`.
+//! Snapshots of what Hornbook says about each program in `tests/mistakes`, and of
+//! traces, drawings and `--lint`.
 //!
 //! A program's opening comments, `% ?- Query`, are typed after it is loaded. After changing a
 //! message, run the test with `INSTA_UPDATE=always` and read the difference.
@@ -6,6 +7,8 @@
 mod common;
 
 use std::path::Path;
+
+use common::run_among;
 
 #[test]
 fn each_mistake_gets_its_message() {
@@ -29,4 +32,212 @@ fn each_mistake_gets_its_message() {
         format!("=== {name}\n{}{}", ran.stderr, ran.stdout.replace("\n\n", "\n"))
     };
     insta::assert_snapshot!(names.iter().map(session).collect::<Vec<_>>().join("\n"));
+}
+
+const FAMILY: &str = r"parent(tom, bob).
+parent(tom, liz).
+parent(bob, ann).
+ancestor(X, Y) :- parent(X, Y).
+ancestor(X, Z) :- parent(X, Y), ancestor(Y, Z).
+larger(X, Y, X) :- X >= Y, !.
+larger(_, Y, Y).
+childless(X) :- parent(_, X), \+ parent(X, _).
+children(X, All) :- findall(Y, parent(X, Y), All).
+size(X, Size) :- ( X > 9 -> Size = big ; Size = small ).
+risky(X) :- catch(X is 1 / 0, _, X = none).
+partly :- parent(tom, _), !, trace, parent(bob, _), notrace, parent(_, liz).
+:- dynamic seen/1.
+seen(a).
+seen(b).
+nat(0).
+nat(s(N)) :- nat(N).
+greeting --> [hi], name.
+name --> [ann].
+";
+
+/// What these queries write to both streams, each after the query itself.
+fn transcript(queries: &[&str]) -> String {
+    let run = |query: &&str| {
+        let ran = run_among(&[("family.pl", FAMILY)], &["family.pl"], query);
+        format!("?- {query}\n{}{}", ran.stderr, ran.stdout.replace("\n\n", "\n"))
+    };
+    without_numbers(&queries.iter().map(run).collect::<Vec<_>>().join("\n"))
+}
+
+/// Turns each `_123` into `_G`, since the number depends on the compiler.
+fn without_numbers(text: &str) -> String {
+    let mut pieces = text.split('_');
+    let mut result = pieces.next().unwrap().to_owned();
+    for piece in pieces {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_variable = rest != piece && !result.ends_with(char::is_alphanumeric);
+        result += &if is_variable { format!("_G{rest}") } else { format!("_{piece}") };
+    }
+    result
+}
+
+#[test]
+fn the_tracer_shows_each_port() {
+    insta::assert_snapshot!(transcript(&[
+        "trace, ancestor(bob, Who).",
+        "trace. larger(1, 2, M). notrace. larger(1, 2, M).",
+        "trace, childless(X), !.",
+        "trace, children(tom, All), maplist(seen, [b]).",
+        "trace, size(3, Size), risky(X).",
+        "trace, phrase(greeting, Words).",
+        "partly, \\+ tracing.",
+        "visible([-all, +exit]), trace, seen(X).",
+        "spy(larger). debugging. seen(a), larger(2, 1, M). nospy(larger/3). larger(2, 1, M).",
+        "spy(largest).",
+    ]));
+}
+
+#[test]
+fn searches_and_proofs_are_drawn() {
+    insta::assert_snapshot!(transcript(&[
+        "search_tree(ancestor(bob, Who)).",
+        "search_tree((seen(X), larger(2, 1, M), !)).",
+        "search_tree(childless(X)).",
+        "search_tree((children(tom, All), risky(X))).",
+        "search_tree(nat(N), [max_nodes(8)]).",
+        "search_tree(size(_, Size)).",
+        "search_tree(true, [depth(2)]).",
+        "proof(ancestor(tom, ann)).",
+        "proof((childless(X), seen(a))).",
+        "proof(nat(s(s(s(0)))), [max_nodes(2)]).",
+        "proof(seen(c)).",
+    ]));
+}
+
+#[test]
+fn a_drawing_is_saved_as_svg() {
+    let query = "search_tree((member(X, [1, 2]), 1 < X, larger(X, 0, _)), [file('tree.svg')]), \
+                 read_file_to_string('tree.svg', _Text, []), write(_Text), halt";
+    insta::assert_snapshot!(run_among(&[("f.pl", FAMILY)], &["f.pl", "-g", query], "").stdout);
+}
+
+#[test]
+fn a_programs_own_predicates_win_silently() {
+    let program = "proof(mine).\nsearch_tree(mine).\nwhy(mine).\n";
+    let query = "proof(A), search_tree(A), why(A)";
+    let ran = run_among(&[("own.pl", program)], &["own.pl", "--query", query], "");
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("A = mine.\n", ""));
+}
+
+#[test]
+fn why_does_not_repeat_a_change() {
+    let shown = transcript(&["assertz(seen(c)), fail. why. findall(X, seen(X), All)."]);
+    assert!(shown.contains("cannot be run again") && shown.contains("All = [a, b, c]."), "{shown}");
+}
+
+const RECURSIONS: &str = "\
+up(N, N) :- !.
+up(I, N) :- J is I + 1, up(J, N).
+thrown(Height, _) :- Height < 0, !.
+thrown(Height, Speed) :- Next is Height + Speed, Slower is Speed - 1, thrown(Next, Slower).
+:- dynamic count/1.
+count(0).
+tick :- retract(count(N)), M is N + 1, assertz(count(M)), M >= 500, !.
+tick :- tick.
+roll :- random(500) =:= 0, !.
+roll :- roll.
+nat(0).
+nat(N) :- nat(M), N is M + 1.
+:- table link/2.
+link(X, Y) :- link(Y, X).
+link(a, b).
+ones(1).
+ones(X) :- ones(X).
+left(X) :- left(X), nat(X).
+grow(List) :- grow([x|List]).
+size([], 0).
+size([_|Rest], N) :- size(Rest, M), N is M + 1.
+spin :- spin.
+late :- up(0, 20000), spin.
+";
+
+#[test]
+fn a_query_that_ends_is_not_stopped() {
+    for query in [
+        "up(0, 20000)",
+        "up(-20000, 0)",
+        "N is 10 ** 20, M is N + 20000, up(N, M)",
+        "thrown(1, 9000)",
+        "tick",
+        "roll",
+        "nat(N), N > 30",
+        "link(b, a)",
+        "call_nth(ones(_), 100)",
+        "repeat, random(500) =:= 0",
+        "catch(left(_), error(resource_error(_), _), true)",
+        "call_with_inference_limit(spin, 1000, inference_limit_exceeded)",
+    ] {
+        let arguments = ["r.pl", "--why", "--stack-limit=8m", "-g", query, "-t", "halt"];
+        let ran = run_among(&[("r.pl", RECURSIONS)], &arguments, "");
+        assert_eq!((ran.status, &*ran.stderr), (Some(0), ""), "{query}");
+    }
+}
+
+#[test]
+fn a_loop_is_stopped_however_late_it_starts() {
+    let ran = run_among(&[("r.pl", RECURSIONS)], &["r.pl", "--why", "--query", "late"], "");
+    assert_eq!(ran.status, Some(2));
+    assert!(ran.stderr.contains("spin/0 calls itself here"), "{}", ran.stderr);
+}
+
+#[test]
+fn an_overflow_says_how_the_arguments_change() {
+    let queries = "left(a). grow([]). numlist(1, 300000, List), size(List, _). up(0, 3).";
+    let ran = run_among(&[("r.pl", RECURSIONS)], &["r.pl", "--stack-limit=8m"], queries);
+    insta::assert_snapshot!(ran.stderr + ran.stdout.trim_start());
+}
+
+const FLAWED: &str = "\
+:- op(700, xfx, likes), shell('touch ran').
+:- initialization(start).
+:- if(halt(7)).
+ann likes tea.
+:- endif.
+stock(3).
+sell :- retract(stock(N)), N is N - 1, asertz(stock(N)).
+pay(Hours, Pay) :- Pay is hours * Rate, Rate = Hours.
+half(X, Y) :- Y is Z / 2, Z = X.
+broken(X :- true.
+uses_broken :- broken(1).
+";
+
+#[test]
+fn lint_reports_without_running() {
+    let lint = |arguments: &[&str]| run_among(&[("flawed.pl", FLAWED)], arguments, "");
+    let (text, json) =
+        (lint(&["--lint", "flawed.pl"]), lint(&["--lint", "flawed.pl", "--format", "json"]));
+    assert_eq!(
+        (text.status, &*text.stdout, json.status, &*json.stderr),
+        (Some(1), "", Some(1), "")
+    );
+    insta::assert_snapshot!(text.stderr + &json.stdout.replace("},{", "},\n{"));
+}
+
+#[test]
+fn a_predicate_that_may_yet_be_defined_gets_no_warning() {
+    for program in [
+        "p :- later.",
+        "p :- last([a], _), sumlist([], _).",
+        ":- dynamic q/0.\np :- q.",
+        "p :- assertz(q(1)), q(_).",
+        "p(Fact) :- assertz(Fact), q.",
+        "p :- consult(more), q.",
+        "p :- catch(q, _, true).",
+        "p :- current_predicate(q/0), q.",
+        "p :- q.\nask(Goal, Body) :- clause(Goal, Body).",
+        ":- set_prolog_flag(unknown, fail).\np :- q.",
+        "term_expansion(make_q, q).\nmake_q.\np :- q.",
+        ":- begin_tests(t).\ntest(a) :- h.\ntest(b, [true]) :- h.\ntest(c) :- h.\nh.\n:- end_tests(t).",
+    ] {
+        let files = [("first.pl", program), ("second.pl", "later.")];
+        for arguments in [["first.pl", "second.pl", "-q"], ["--lint", "first.pl", "second.pl"]] {
+            let ran = run_among(&files, &arguments, "");
+            assert_eq!((ran.status, &*ran.stderr), (Some(0), ""), "{program} {arguments:?}");
+        }
+    }
 }

@@ -174,3 +174,41 @@ fn a_table_comes_a_page_at_a_time() {
     prompt.press("\r");
     assert!(!prompt.ready().contains("41"));
 }
+
+#[test]
+fn keys_steer_the_tracer() {
+    let mut prompt = start();
+    prompt.ask("assertz((p(X) :- member(X, [1, 2]), X > 1)), trace.", "true.");
+    prompt.see("[trace]  ?- ");
+    prompt.ask("p(X).", "Call: (1) p(_");
+    for (key, next) in [
+        ("s", "Exit: (1) p(2)"),
+        ("r", "Call: (1) p(_"),
+        ("c", "Call: (2) member(_"),
+        (" ", "Exit: (2) member(1, [1, 2])"),
+        ("\r", "Call: (2) 1>1"),
+        ("u", "Exit: (1) p(2)"),
+        ("f", "Fail: (1) p(_"),
+        ("l", "false."),
+    ] {
+        prompt.see(" ? ");
+        prompt.press(key);
+        prompt.see(next);
+    }
+    prompt.ready();
+    prompt.ask("p(X).", " ? ");
+    prompt.press("n");
+    prompt.see("X = 2.");
+    assert!(!prompt.ready().contains("[trace]"));
+}
+
+#[test]
+fn ctrl_c_explains_a_loop_of_last_calls() {
+    let mut prompt = start();
+    prompt.ask(
+        "assertz((count(N) :- M is N + 1, count(M))), writeln(started), count(0).",
+        "started\r\n",
+    );
+    prompt.press("\u{3}");
+    prompt.see("Argument 1 goes up at each call");
+}

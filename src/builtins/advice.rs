@@ -2,13 +2,17 @@
 //!
 //! Each function gives nothing unless the program itself shows what was meant.
 
+use std::path::{Path, PathBuf};
+
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine, State};
+use crate::load::consult::Loads;
+use crate::load::files::path_text;
 use crate::load::libraries;
-use crate::load::near_names::nearest;
+use crate::load::near_names::{nearest, nearest_file};
 use crate::source::{Place, Span};
 use crate::syntax::{Highlight, highlight};
-use crate::term::{Atom, Functor};
+use crate::term::{Atom, Cell, Functor};
 
 /// How many callers a message lists.
 const CALLERS_SHOWN: usize = 4;
@@ -106,6 +110,15 @@ pub fn similar_predicate(machine: &mut Machine, functor: Functor) -> Option<Stri
     let meant = nearest(atoms.text(functor.name), own)
         .or_else(|| nearest(atoms.text(functor.name), given))?;
     Some(format!("Did you mean {meant}/{}?", functor.arity))
+}
+
+/// For a missing file: one with nearly its name, beside the file being loaded or in the working folder.
+pub fn similar_file(machine: &mut Machine, source: Cell) -> Option<String> {
+    let wanted = PathBuf::from(path_text(&machine.heap, source).ok()?);
+    let loading = machine.states.get::<Loads>().open.last().and_then(|load| load.path()?.parent());
+    let folder = loading.unwrap_or(Path::new(".")).join(wanted.parent()?);
+    let meant = nearest_file(wanted.file_name()?.to_str()?, &folder)?;
+    Some(format!("Did you mean {}?", wanted.with_file_name(meant).display()))
 }
 
 fn indicator(machine: &Machine, functor: Functor) -> String {

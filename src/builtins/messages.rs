@@ -7,6 +7,8 @@ use super::writing::term_text;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Builtin, Machine};
 use crate::load::consult::Loads;
+use crate::load::libraries::Libraries;
+use crate::load::near_names::nearest;
 use crate::load::reports::{Reports, report};
 use crate::load::{libraries, scope};
 use crate::syntax::WriteOptions;
@@ -219,8 +221,15 @@ fn functor_of(machine: &Machine, indicator: Cell) -> Option<Functor> {
 }
 
 fn unknown_procedure(machine: &mut Machine, indicator: Cell, name: &str) -> Diagnostic {
-    let diagnostic = Diagnostic::error("unknown_procedure", format!("Unknown procedure: {name}"));
-    let Some(functor) = functor_of(machine, indicator) else { return diagnostic };
+    let mut diagnostic =
+        Diagnostic::error("unknown_procedure", format!("Unknown procedure: {name}"));
+    let functor = functor_of(machine, indicator);
+    diagnostic.help = functor.and_then(|functor| unknown_procedure_help(machine, functor));
+    diagnostic
+}
+
+/// Why a predicate may be unknown, or what may have been meant.
+pub fn unknown_procedure_help(machine: &mut Machine, functor: Functor) -> Option<String> {
     let database = &machine.database;
     let defined = database
         .all()
@@ -234,34 +243,35 @@ fn unknown_procedure(machine: &mut Machine, indicator: Cell, name: &str) -> Diag
         .chain(database.builtins().iter().filter(|row| row.name == &*text).map(|row| row.arity));
     let others: Vec<String> =
         arities.map(|arity| format!("{}/{arity}", quote(machine, functor.name.into()))).collect();
-    if matches!(functor.name, Atom::NECK | Atom::GRAMMAR_ARROW) {
-        diagnostic.with_help(
-            "Rules and directives belong in a file. To type them here, start with `[user].`",
-        )
+    Some(if matches!(functor.name, Atom::NECK | Atom::GRAMMAR_ARROW) {
+        "Rules and directives belong in a file. To type them here, start with `[user].`".to_owned()
     } else if let Some(topic) = scope::of_predicate(&text) {
-        diagnostic.with_help(format!("Hornbook does not have {topic}."))
+        format!("Hornbook does not have {topic}.")
     } else if let Some(library) = libraries::exporter(machine, functor, |_| true) {
-        diagnostic.with_help(format!("It comes with `:- use_module(library({})).`", library.name))
+        format!("It comes with `:- use_module(library({})).`", library.name)
     } else if !others.is_empty() {
-        diagnostic.with_help(format!(
-            "With another number of arguments, there is {}.",
-            others.join(" and ")
-        ))
-    } else if let Some(guess) = advice::similar_predicate(machine, functor) {
-        diagnostic.with_help(guess)
+        format!("With another number of arguments, there is {}.", others.join(" and "))
     } else {
-        diagnostic
-    }
+        return advice::similar_predicate(machine, functor);
+    })
 }
 
-fn missing_source(machine: &Machine, source: Cell, name: &str) -> Diagnostic {
+fn missing_source(machine: &mut Machine, source: Cell, name: &str) -> Diagnostic {
     let Ok(Some(library)) = crate::load::files::library_name(&machine.heap, source) else {
-        return Diagnostic::error("existence", format!("The file {name} does not exist"));
+        let mut diagnostic =
+            Diagnostic::error("existence", format!("The file {name} does not exist"));
+        diagnostic.help = advice::similar_file(machine, source);
+        return diagnostic;
     };
     let diagnostic = Diagnostic::error("existence", format!("Hornbook does not have {name}"));
     match scope::of_library(&library) {
         Some(topic) => diagnostic.with_help(format!("It leaves out {topic} on purpose.")),
-        None => diagnostic,
+        None => {
+            let known = machine.states.get::<Libraries>().all.iter().map(|known| known.name);
+            let help =
+                nearest(&library, known).map(|meant| format!("Did you mean library({meant})?"));
+            Diagnostic { help, ..diagnostic }
+        }
     }
 }
 

@@ -44,10 +44,10 @@ mod terms;
 pub mod text;
 mod writing;
 
-pub use advice::{Recursion, SeenRecursion, opens_its_body};
+pub use advice::{Recursion, SeenRecursion, atom_for_variable, opens_its_body, unbound_variable};
 pub use database::referred_to;
 pub use flags::{AnswerStyle, set_flag};
-pub use messages::{describe, describe_interrupt};
+pub use messages::{describe, describe_interrupt, quote, unknown_procedure_help};
 pub use system::Clocks;
 pub use writing::term_text;
 

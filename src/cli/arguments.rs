@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 use super::{check, notebook};
 use crate::builtins::AnswerStyle;
 use crate::load::files::{ENDINGS, find};
+use crate::load::near_names::nearest_file;
 use crate::load::reports::Consequence;
 
 pub struct Arguments {
@@ -27,6 +28,7 @@ pub struct Arguments {
     pub explains: bool,
     /// Whether to leave the goal of `initialization(Goal, main)` alone.
     pub skips_main: bool,
+    pub lints: bool,
     pub has_sandbox: bool,
     pub check: Option<check::Options>,
     /// The program's own arguments.
@@ -99,7 +101,13 @@ fn command() -> Command {
             Arg::new("why")
                 .long("why")
                 .action(ArgAction::SetTrue)
-                .help("Explain each query that has no answer"),
+                .help("Explain each query that has no answer, and stop one that cannot end"),
+            Arg::new("lint")
+                .long("lint")
+                .action(ArgAction::SetTrue)
+                .requires("files")
+                .conflicts_with_all(["query", "goals", "toplevel", "marking"])
+                .help("Report what is wrong with each FILE, without running it"),
             Arg::new("quiet")
                 .short('q')
                 .long("quiet")
@@ -165,13 +173,14 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
             .find(is_named)
             .is_some_and(|arg| arg.get_action().takes_values())
     };
-    let is_marking = |word: &OsString| check::is_asked_for(&word.to_string_lossy());
+    let takes_only_files =
+        |word: &OsString| word == "--lint" || check::is_asked_for(&word.to_string_lossy());
     let (mut at, mut has_file) = (1, false);
     while let Some(word) = words.get(at) {
         let (text, path) = (word.to_string_lossy(), Path::new(word));
         if text == "--" {
             return (at, at + 1);
-        } else if is_marking(word) {
+        } else if takes_only_files(word) {
             break;
         } else if text.starts_with('-') && text.len() > 1 {
             has_file |= matches!(&*text, "-s" | "-l");
@@ -213,8 +222,13 @@ fn existing(path: &Path) -> Result<PathBuf, Stop> {
         return Ok(path.to_owned());
     }
     let problem = if path.is_dir() { "is a folder, not a Prolog file" } else { "does not exist" };
-    find(&path.to_string_lossy(), None)
-        .ok_or_else(|| Stop::Wrong(format!("{} {problem}", path.display())))
+    find(&path.to_string_lossy(), None).ok_or_else(|| {
+        let folder = Path::new(".").join(path.parent().unwrap_or(path));
+        let meant = path.file_name().and_then(|name| nearest_file(name.to_str()?, &folder));
+        let guess =
+            meant.map(|it| format!("; did you mean {}?", path.with_file_name(it).display()));
+        Stop::Wrong(format!("{} {problem}{}", path.display(), guess.unwrap_or_default()))
+    })
 }
 
 fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
@@ -247,15 +261,20 @@ impl Arguments {
         let consequence =
             |option| chosen(&matches, option, &Consequence::NAMES).unwrap_or_default();
         let files = files.iter().map(|file| existing(file)).collect::<Result<Vec<_>, _>>()?;
+        let style = chosen(&matches, "format", &AnswerStyle::NAMES);
+        if matches.get_flag("lint") && style.is_some_and(|style| style != AnswerStyle::Json) {
+            return Err(Stop::Wrong("--lint has only one other format, --format json".into()));
+        }
         Ok(Arguments {
             check: check::Options::of(&matches, &files).map_err(|line| Stop::Wrong(line.into()))?,
+            lints: matches.get_flag("lint"),
             has_sandbox: matches.get_flag("sandbox"),
             files,
             goals: all(&matches, "goals"),
             toplevel: matches.get_one("toplevel").cloned(),
             query: matches.get_one("query").cloned(),
             limit: matches.get_one("limit").copied(),
-            style: chosen(&matches, "format", &AnswerStyle::NAMES),
+            style,
             stack_limit: matches.get_one("stack-limit").copied(),
             on_error: consequence("on-error"),
             on_warning: consequence("on-warning"),

@@ -6,6 +6,7 @@ mod answers;
 mod arguments;
 mod check;
 mod editor;
+mod lint;
 mod notebook;
 mod notebook_run;
 mod prompt;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 
 use crate::builtins::{describe_interrupt, set_flag};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::explain::Watch;
+use crate::explain::{Watch, check_new_loads};
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
 use crate::term::Atom;
@@ -55,6 +56,9 @@ fn run_command(arguments: &Arguments) -> i32 {
         return check::run(options);
     } else if arguments.has_sandbox {
         crate::host::sandbox::enter(&arguments.files);
+    }
+    if arguments.lints {
+        return lint::run(&arguments.files, arguments.style.is_some());
     }
     let terminal = Terminal::new();
     let is_notebook = |file: &PathBuf| {
@@ -118,6 +122,14 @@ fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Res
             Err(error) => return Err(status_after(session, error)),
             Ok(()) => {}
         }
+    }
+    // A goal that loads or adds clauses may supply what the files lack.
+    let may_define = |goal: &String| {
+        goal.starts_with('[')
+            || ["consult", "load", "use_module", "assert"].iter().any(|it| goal.contains(it))
+    };
+    if !arguments.goals.iter().chain(&arguments.query).any(may_define) {
+        check_new_loads(&mut session.machine);
     }
     for goal in &arguments.goals {
         run_goal(session, "-g", goal)?;

@@ -9,7 +9,7 @@ use super::{FAILED, report_interrupt, status_after};
 use crate::builtins::AnswerStyle;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Machine;
-use crate::explain::{keep_failed_query, prompt_prefix};
+use crate::explain::{check_new_loads, keep_failed_query, prompt_prefix};
 use crate::load::libraries;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
@@ -26,6 +26,7 @@ const BANNER: &str = concat!(
 pub fn converse(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> i32 {
     let mut greeting = if terminal.has_keyboard() && !arguments.is_quiet { BANNER } else { "" };
     loop {
+        check_new_loads(&mut session.machine);
         let text = session
             .machine
             .streams

@@ -31,15 +31,17 @@ impl Gaps {
         before.resize(gaps.len(), (0.0, 0.0));
         for ((old, old_step), gap) in before.iter_mut().zip(gaps) {
             let step = gap.abs() - old.abs();
-            is_sure &= gap * *old >= 0.0 && step >= 0.0 && step >= *old_step * 0.999;
+            is_sure &= gap * *old >= 0.0 && step >= 0.0 && step >= *old_step;
             (*old, *old_step) = (gap, step);
         }
         is_sure
     }
 }
 
+/// One too large for a float to hold exactly is NaN, which leaves every comparison in doubt.
 fn number(terms: &Terms, term: Cell) -> Option<f64> {
-    terms.as_number(term).map(|number| number.to_float())
+    let float = terms.as_number(term)?.to_float();
+    Some(if float.abs() < 1e15 { float } else { f64::NAN })
 }
 
 /// The value of a small expression that only adds, subtracts and multiplies.

@@ -11,7 +11,7 @@ use super::ports::{self, Frames, frame};
 use super::rounds::{self, Change};
 use crate::builtins::{Recursion, SeenRecursion};
 use crate::compile::GoalSite;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Builtin, Machine, State};
 use crate::host::clock;
 use crate::source::{Place, Span};
@@ -33,6 +33,7 @@ const QUIET_ROUNDS: usize = 12;
 
 /// The seconds before the second look. Each later wait is twice as long.
 const FIRST_WAIT: f64 = 0.5;
+const LONGEST_WAIT: f64 = 4.0;
 
 /// The goals that measure or observe their own goal, and so end a look.
 const UNWATCHED: [&str; 8] = [
@@ -100,6 +101,7 @@ pub struct Watch {
     next_look: Option<(f64, f64)>,
     look: Option<Box<Look>>,
     has_put_off: bool,
+    has_mentioned: bool,
     /// The query may be waiting for its own stack overflow.
     catches: bool,
     /// Why the query was stopped.
@@ -142,6 +144,7 @@ pub fn begin_query(machine: &mut Machine, is_typed: bool) {
     machine.states.get::<SeenRecursion>().0 = None;
     let watch = machine.states.get::<Watch>();
     (watch.next_look, watch.verdict, watch.has_put_off, watch.catches) = (None, None, false, false);
+    watch.has_mentioned = false;
     if watch.stops_loops {
         start(machine, is_typed);
     }
@@ -202,7 +205,7 @@ fn review_look(machine: &mut Machine, stop: Result<()>) -> Result<()> {
             }
         }
         (_, None, Some((due, wait))) if clock::now() >= due && !is_limited => {
-            watch.next_look = Some((clock::now() + wait, (2.0 * wait).min(4.0)));
+            watch.next_look = Some((clock::now() + wait, (2.0 * wait).min(LONGEST_WAIT)));
             open(machine, Look { budget: LONG_LOOK, ..Look::default() });
         }
         _ => {}
@@ -270,8 +273,25 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
     } else if is_adrift {
         let recursion = rounds::recursion(machine, early, false);
         judge(machine, recursion)?;
+    } else if is_over && !is_unwatched {
+        mention_long_recursion(machine, early);
     }
     if is_over { close(machine) } else { Ok(()) }
+}
+
+/// Once a query has run for some seconds, says what it is doing. It may yet end, so it goes on.
+fn mention_long_recursion(machine: &mut Machine, early: usize) {
+    let watch = machine.states.get::<Watch>();
+    if !watch.has_mentioned
+        && watch.next_look.is_some_and(|(_, wait)| wait >= LONGEST_WAIT)
+        && let Some(recursion) = rounds::recursion(machine, early, false)
+    {
+        machine.states.get::<Watch>().has_mentioned = true;
+        let message = "The query is still running, in a recursion that may never end";
+        let opening = Diagnostic::new(Severity::Explanation, "recursion", message);
+        let explanation = recursion.explain(machine, opening);
+        machine.streams.report(explanation);
+    }
 }
 
 /// Whether the goal at `later` is bound to repeat what the one at `earlier` has done.

@@ -12,15 +12,18 @@ mod inner_goals;
 mod loops;
 mod pictures;
 mod ports;
+mod program_checks;
 mod proof;
 mod rounds;
 mod search_tree;
+mod survey;
 mod tracer;
 mod tracer_settings;
 mod why;
 mod witness;
 
 pub use loops::Watch;
+pub use program_checks::{check_new_loads, doomed_goals, undefined_predicates};
 pub use tracer_settings::prompt_prefix;
 pub use why::keep_failed_query;
 

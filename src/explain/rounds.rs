@@ -207,7 +207,7 @@ pub fn recursion(machine: &mut Machine, early: usize, even_shrinking: bool) -> O
         let mut examples: Vec<String> =
             at[..3].iter().map(|&at| without_numbered_variables(&chain[at].text)).collect();
         examples.dedup();
-        let examples = if examples.len() == 3 {
+        let examples = if examples.len() == 3 && !examples[0].contains("...") {
             format!(": {}, and so on", examples.join(", "))
         } else {
             String::new()
@@ -220,9 +220,7 @@ pub fn recursion(machine: &mut Machine, early: usize, even_shrinking: bool) -> O
             Change::Grows => {
                 "A recursion ends when each call takes a part of its argument, and a base case takes the smallest."
             }
-            _ => {
-                "It needs a base case, and a test such as `N > 0` so that it cannot step past that."
-            }
+            _ => "It needs a base case, and a test on that number so that it cannot step past.",
         };
         Some(Recursion {
             calls: calls(machine, &chain[at[at.len() - 2]..=at[at.len() - 1]]),

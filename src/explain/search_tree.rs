@@ -131,10 +131,13 @@ fn begin(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let max_nodes = Options::of(&machine.heap, args[1])?.max_nodes;
     let known = global(machine, pictures::QUERY_NAMES).unwrap_or(Cell::NIL);
     let known = Names::from_list(&machine.heap, known);
+    // A goal that no query wrote has no names, so its variables are numbered.
     let name = |(variable, number): (Cell, usize)| {
-        (known.of(variable).map_or_else(|| format!("_{number}"), str::to_owned), variable)
+        let numbered = known.0.is_empty().then(|| format!("_{number}"));
+        Some((known.of(variable).map(str::to_owned).or(numbered)?, variable))
     };
-    let unbound = Names(machine.heap.variables(args[0]).into_iter().zip(1..).map(name).collect());
+    let variables = machine.heap.variables(args[0]).into_iter();
+    let unbound = Names(variables.zip(1..).filter_map(name).collect());
     let name_counts = unbound.0.iter().map(|(name, _)| (name.clone(), 1)).collect();
     let mut search = Search { max_nodes, name_counts, ..Search::default() };
     let goal = machine.heap.strip_module(Atom::USER, args[0]).1;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::clauses::{self, Layout};
 use super::files::{self, LoadedFiles};
 use super::reports::report;
-use super::{checks, declarations, grammar, single_sided};
+use super::{checks, declarations, declarative, grammar, single_sided};
 use crate::compile::{Clause, PredicateId};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Machine, State};
@@ -76,6 +76,12 @@ pub struct Loads {
     pub style: Style,
     /// The text for the next load to read, if it is not in a file.
     pub given: Option<Rc<Source>>,
+    /// How many files have been begun, and whether any has had an error since this was cleared.
+    pub count: usize,
+    pub had_errors: bool,
+    /// For `--lint`: of the directives only declarations are run, and no rules of expansion.
+    pub only_declares: bool,
+    pub has_unapplied_rules: bool,
 }
 
 impl State for Loads {}
@@ -130,6 +136,7 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
         .for_each(|id| erase_clauses(machine, id, |owner| owner == Some(file)));
     machine.states.get::<LoadedFiles>().0[&file].context = Some(module);
     let loads = machine.states.get::<Loads>();
+    loads.count += usize::from(!from_keyboard);
     loads.open.push(Load {
         file,
         module,
@@ -294,6 +301,10 @@ fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<O
         if matches!((&*name, goal.arity), ("if" | "elif", 1) | ("else" | "endif", 0)) {
             let module = current(machine)?.module;
             let must_test = switch_branch(current(machine)?, &name)?;
+            let test = match machine.states.get::<Loads>().only_declares {
+                true => test.map(|test| declarative::safe_condition(machine, module, test)),
+                false => test,
+            };
             return Ok(test
                 .filter(|_| must_test)
                 .map(|test| Item::Condition(machine.heap.qualified(module, test))));
@@ -347,9 +358,9 @@ fn has_rules(machine: &Machine, module: Atom, hook: Atom) -> bool {
 
 fn has_expansion_rules(machine: &mut Machine) -> Result<bool> {
     let module = current(machine)?.module;
-    Ok([Atom::TERM_EXPANSION, Atom::GOAL_EXPANSION]
-        .iter()
-        .any(|&hook| has_rules(machine, module, hook)))
+    let hooks = [Atom::TERM_EXPANSION, Atom::GOAL_EXPANSION];
+    let has_any = hooks.iter().any(|&hook| has_rules(machine, module, hook));
+    Ok(has_any && !machine.states.get::<Loads>().has_unapplied_rules)
 }
 
 /// The goal to run for a query, so that the program's `goal_expansion/2` applies to it.
@@ -374,6 +385,13 @@ pub fn add_expanded(machine: &mut Machine, term: Cell) -> Result<Option<Clause>>
 fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Result<Option<Clause>> {
     let (module, file) = current(machine).map(|load| (load.module, load.file))?;
     if let Some(goal) = directive_slot(machine, term) {
+        let clause = clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout)?;
+        if !machine.states.get::<Loads>().only_declares {
+            return Ok(Some(clause));
+        }
+        declarative::keep_directive(machine, file, clause);
+        let declarations = declarative::declarations_in(machine, module, machine.heap.at(goal));
+        machine.heap.set(goal, declarations);
         return clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout)
             .map(Some);
     }
@@ -386,6 +404,9 @@ fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Resul
         term = single_sided::translate(&mut machine.heap, rule, Some(layout))?;
     }
     let prepared = clauses::prepare(&mut machine.heap, module, term, Some(layout))?;
+    let loads = machine.states.get::<Loads>();
+    loads.has_unapplied_rules |= loads.only_declares
+        && matches!(prepared.functor.name, Atom::TERM_EXPANSION | Atom::GOAL_EXPANSION);
     let shared = machine
         .database
         .find_defined(prepared.module, prepared.functor)

@@ -9,6 +9,7 @@ mod checks;
 pub mod clauses;
 pub mod consult;
 pub mod declarations;
+mod declarative;
 pub mod files;
 pub mod grammar;
 pub mod libraries;

@@ -1,5 +1,10 @@
 //! Guessing which name was meant.
 
+use std::path::Path;
+
+use super::files::ENDINGS;
+use crate::host::files;
+
 /// The one of `known` that `name` is most likely a slip for, if any is close enough.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |text: &str| text.to_lowercase().replace('_', "");
@@ -16,4 +21,23 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, other)| other)
+}
+
+/// The file in `folder` that `name` is most likely a slip for. A Prolog file's ending may be left out.
+pub fn nearest_file(name: &str, folder: &Path) -> Option<String> {
+    let stem = |name: &str| {
+        let split = name.rsplit_once('.').filter(|(_, ending)| ENDINGS.contains(ending));
+        split.map_or(name, |(stem, _)| stem).to_lowercase()
+    };
+    let (wanted, mut names) = (stem(name), files::names_in(folder).ok()?);
+    names.sort();
+    // There are few files to choose from, so a guess may go further than for other names.
+    let allowed = (wanted.chars().count().saturating_sub(1) / 2).min(2);
+    let distance = |other: &String| match other.strip_suffix(".txt") {
+        Some(saved_as_text) if stem(saved_as_text) == wanted => 0,
+        _ => strsim::damerau_levenshtein(&wanted, &stem(other)),
+    };
+    let is_near =
+        |other: &String| distance(other) <= allowed && files::is_file(&folder.join(other));
+    names.into_iter().filter(|other| other != name).filter(is_near).min_by_key(distance)
 }

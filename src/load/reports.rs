@@ -1,5 +1,6 @@
 //! The one way for a message to reach the user, and the count that decides the exit status.
 
+use super::consult::Loads;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Machine, State};
 use crate::term::{ErrorKind, Result};
@@ -44,6 +45,8 @@ impl Reports {
 }
 
 pub fn report(machine: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
+    let loads = machine.states.get::<Loads>();
+    loads.had_errors |= diagnostic.severity == Severity::Error && !loads.open.is_empty();
     let reports = machine.states.get::<Reports>();
     let consequence = match diagnostic.severity {
         Severity::Error => {

@@ -237,9 +237,36 @@ impl SyntaxError {
             .at(Place::new(source, self.span))
     }
 
+    /// Whether the error is just what a quote that runs over a line end would cause.
+    fn comes_from_stray_quote(&self, text: &str) -> bool {
+        let Some(line) =
+            self.stray_quote.and_then(|quote| text[quote.start as usize..].lines().next())
+        else {
+            return false;
+        };
+        match self.problem {
+            Problem::UnclosedQuote(_) => line.trim_end().ends_with(['.', ',']),
+            Problem::MissingOperator { previous } => {
+                previous.end == self.span.start && text[previous.range()].contains('\n')
+            }
+            _ => false,
+        }
+    }
+
     /// The message to show for a file or a query.
     pub fn diagnostic(&self, source: &Rc<Source>) -> Diagnostic {
         let place = |span| Place::new(source, span);
+        if let Some(quote) = self.stray_quote.filter(|_| self.comes_from_stray_quote(&source.text))
+        {
+            let mark = &source.text[quote.range()];
+            let message = format!("Syntax error: this {mark} is not closed on its line");
+            return Diagnostic::error("syntax_error", message)
+                .at(place(quote), "opened here")
+                .at(place(self.span), "so the quotes up to here are paired wrongly")
+                .with_help(format!(
+                    "Add the closing quote. For a {mark} inside quotes, write it twice."
+                ));
+        }
         let message = format!("Syntax error: {}", self.sentence(&source.text));
         let diagnostic = Diagnostic::error("syntax_error", message);
         let mut diagnostic = match self.problem {
@@ -266,7 +293,6 @@ impl SyntaxError {
     }
 }
 
-/// Guesses why `found` follows `previous` with only `gap` in between.
 /// Looks at the line of an error for what another language, or a pasted handout, would leave there.
 fn foreign_habit(text: &str, span: Span) -> Option<String> {
     let (before, after) = text.split_at_checked(span.start as usize)?;
@@ -298,6 +324,7 @@ fn foreign_habit(text: &str, span: Span) -> Option<String> {
     ))
 }
 
+/// Guesses why `found` follows `previous` with only `gap` in between.
 fn operator_advice(previous: &str, gap: &str, found: &str) -> Option<String> {
     let meant = match found {
         "<=" => Some("=<"),

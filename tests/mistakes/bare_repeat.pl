@@ -1,0 +1,3 @@
+% ?- pick(Colour).
+colour(red).
+pick(Colour) :- repeat, colour(Colour), Colour == green, !.

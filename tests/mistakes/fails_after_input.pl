@@ -1,0 +1,5 @@
+% ?- confirm.
+% ?- yess.
+confirm :- write('Sure? '), read(Reply), agrees(Reply).
+agrees(yes).
+agrees(certainly).

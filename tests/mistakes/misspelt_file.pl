@@ -1,0 +1,2 @@
+:- ensure_loaded(round_trips).
+:- use_module(library(list)).

@@ -1,0 +1,3 @@
+% ?- married(ann, cy).
+married(ann, bob).
+married(X, Y) :- married(Y, X).

@@ -1,0 +1,2 @@
+greet :- write('Hello), nl.
+leave :- write('Bye'), nl.
