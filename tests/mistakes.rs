@@ -192,6 +192,28 @@ fn an_overflow_says_how_the_arguments_change() {
     insta::assert_snapshot!(ran.stderr + ran.stdout.trim_start());
 }
 
+#[test]
+fn observed_code_gives_the_same_answers() {
+    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden");
+    for name in
+        ["core/control", "core/grammar", "core/higher-order", "core/solutions", "engine/compiler"]
+    {
+        let text = std::fs::read_to_string(golden.join(name).with_extension("txt")).unwrap();
+        let queries: String = text
+            .lines()
+            .filter_map(|line| Some(format!("{}\n", line.strip_prefix("?- ")?)))
+            .collect();
+        let answers = |first: &str| {
+            let mut command = common::hornbook();
+            command.arg(golden.join(name)).args(["-g", first]);
+            without_numbers(&common::run_with_input(&mut command, &queries).stdout)
+        };
+        let plain = answers("true");
+        assert!(plain.len() > 200, "{name}");
+        assert_eq!(answers("visible(-all), trace"), plain, "{name}");
+    }
+}
+
 const FLAWED: &str = "\
 :- op(700, xfx, likes), shell('touch ran').
 :- initialization(start).

@@ -6,3 +6,5 @@ reach(A, B) :- link(A, B).
 fare(From, Pounds) :-
     Pounds is Miles / 4,
     miles(From, Miles).
+
+miles(york, 24).

@@ -17,70 +17,16 @@ use crate::term::{Atom, Cell, Functor};
 /// How many callers a message lists.
 const CALLERS_SHOWN: usize = 4;
 
-fn text(place: &Place) -> &str {
+pub fn text(place: &Place) -> &str {
     &place.source.text[place.span.range()]
 }
 
 /// The tokens of one kind in a piece of source, with their offsets in the whole source.
-fn tokens(place: &Place, kind: Highlight) -> impl Iterator<Item = (&str, u32)> {
+pub fn tokens(place: &Place, kind: Highlight) -> impl Iterator<Item = (&str, u32)> {
     let (text, start) = (text(place), place.span.start);
     highlight(text)
         .filter(move |&(own, _)| own == kind)
         .map(move |(_, span)| (&text[span.range()], start + span.start))
-}
-
-/// The variables whose values an arithmetic goal needs.
-fn operands(active: &ActiveGoal) -> Vec<(&str, u32)> {
-    let comparisons = [
-        Atom::LESS,
-        Atom::GREATER,
-        Atom::AT_MOST,
-        Atom::AT_LEAST,
-        Atom::SAME_NUMBER,
-        Atom::OTHER_NUMBER,
-    ];
-    let from = match active.goal.name {
-        Atom::IS => {
-            tokens(&active.place, Highlight::Atom).find(|&(word, _)| word == "is").map(|(_, at)| at)
-        }
-        name => comparisons.contains(&name).then_some(0),
-    };
-    tokens(&active.place, Highlight::Variable)
-        .filter(|&(_, at)| from.is_some_and(|from| at >= from))
-        .collect()
-}
-
-/// Says which variable had no value, where the text leaves no doubt.
-pub fn unbound_variable(active: &ActiveGoal) -> Option<String> {
-    let (needed, goal) = (operands(active), active.place.span);
-    let mentions = |name: &str| {
-        Vec::from_iter(
-            tokens(&active.clause, Highlight::Variable)
-                .filter(|&(other, _)| other == name)
-                .map(|(_, at)| at),
-        )
-    };
-    let Some(&(name, _)) = needed
-        .iter()
-        .find(|&&(name, _)| mentions(name).first().is_some_and(|&first| first >= goal.start))
-    else {
-        let (only, _) =
-            needed.first().filter(|(first, _)| needed.iter().all(|(other, _)| other == first))?;
-        return Some(format!(
-            "{only} has no value here. Arithmetic cannot run backwards to find one, as `#=` of library(clpfd) can."
-        ));
-    };
-    let later = mentions(name).into_iter().find(|&at| at >= goal.end);
-    Some(
-        match later.map(|at| {
-            Place::new(&active.place.source, Span { start: at, end: at }).line_and_column().0
-        }) {
-            Some(line) => format!(
-                "{name} has no value yet: goals run in order, and the next to mention it is on line {line}. Put that goal first."
-            ),
-            None => format!("{name} has no value: nothing before this goal mentions it."),
-        },
-    )
 }
 
 /// For an atom in arithmetic.
@@ -92,6 +38,26 @@ pub fn atom_for_variable(active: &ActiveGoal, atom: &str) -> Option<String> {
     Some(format!(
         "Did you mean the variable {variable}? Without its capital letter, `{atom}` is an atom."
     ))
+}
+
+/// For a predicate that is used as a function in arithmetic.
+pub fn predicate_for_function(machine: &mut Machine, function: Functor) -> Option<String> {
+    let functor = Functor { arity: function.arity + 1, ..function };
+    let name = machine.heap.atoms.shared_text(functor.name);
+    let is_known = machine.database.find_defined(Atom::USER, functor).is_some()
+        || (function.arity > 0 && libraries::provided(machine).contains(&(&name, functor.arity)));
+    is_known.then(|| {
+        format!(
+            "{name}/{} is a predicate, and returns no value. Call it as a goal first, with a variable for its result.",
+            functor.arity
+        )
+    })
+}
+
+pub fn is_grammar_rule(machine: &Machine, functor: Functor) -> bool {
+    let own = machine.database.find_defined(Atom::USER, functor);
+    let origin = own.and_then(|id| machine.database[id].clauses().next()?.clause.origin.as_ref());
+    origin.is_some_and(|origin| text(&origin.place).contains("-->"))
 }
 
 /// For an unknown predicate. The program's own names come before the library's.

@@ -1,9 +1,9 @@
 //! Says in words what an exception means, and shows a program's own messages.
 
-use super::advice;
 use super::option_lists::expect_choice;
 use super::text::expect_any_text;
 use super::writing::term_text;
+use super::{advice, unbound};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Builtin, Machine};
 use crate::load::consult::Loads;
@@ -99,14 +99,14 @@ fn advise(machine: &mut Machine, mut diagnostic: Diagnostic, formal: Cell) -> Di
     }
     let Some(innermost) = goals.first() else { return diagnostic };
     let fix = match diagnostic.code {
-        "instantiation" => advice::unbound_variable(innermost),
+        "instantiation" => unbound::explain(machine, innermost),
         "type" => {
             let found =
                 machine.heap.as_compound(formal).and_then(|error| machine.heap.args(error).nth(1));
-            let name = found.and_then(|found| {
-                machine.heap.atom_text(machine.heap.matches::<2>(found, Atom::SLASH)?[0])
-            });
-            name.and_then(|name| advice::atom_for_variable(innermost, name))
+            found.and_then(|found| functor_of(machine, found)).and_then(|functor| {
+                advice::atom_for_variable(innermost, machine.heap.atoms.text(functor.name))
+                    .or_else(|| advice::predicate_for_function(machine, functor))
+            })
         }
         _ => None,
     };
@@ -249,6 +249,8 @@ pub fn unknown_procedure_help(machine: &mut Machine, functor: Functor) -> Option
         format!("Hornbook does not have {topic}.")
     } else if let Some(library) = libraries::exporter(machine, functor, |_| true) {
         format!("It comes with `:- use_module(library({})).`", library.name)
+    } else if advice::is_grammar_rule(machine, Functor { arity: functor.arity + 1, ..functor }) {
+        format!("{text} is a grammar rule. Give it its list through phrase/2.")
     } else if !others.is_empty() {
         format!("With another number of arguments, there is {}.", others.join(" and "))
     } else {
@@ -280,6 +282,8 @@ fn static_procedure(machine: &Machine, indicator: Cell, name: &str) -> Diagnosti
         .is_some_and(|functor| crate::load::is_protected(&machine.heap.atoms, functor));
     let help = if name == "(',')/2" {
         "A clause cannot start with goals joined by commas. Is there a full stop where a comma was meant, or the reverse?".to_owned()
+    } else if matches!(name, "(:)/2" | "(->)/2") {
+        "Between a rule's head and its body, write `:-`, with no space inside it.".to_owned()
     } else if is_built_in {
         format!("{name} is built in. Give your predicate another name.")
     } else {

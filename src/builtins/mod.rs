@@ -42,13 +42,15 @@ mod system;
 mod tabling;
 mod terms;
 pub mod text;
+mod unbound;
 mod writing;
 
-pub use advice::{Recursion, SeenRecursion, atom_for_variable, opens_its_body, unbound_variable};
+pub use advice::{Recursion, SeenRecursion, atom_for_variable, opens_its_body};
 pub use database::referred_to;
 pub use flags::{AnswerStyle, set_flag};
 pub use messages::{describe, describe_interrupt, quote, unknown_procedure_help};
 pub use system::Clocks;
+pub use unbound::{explain as unbound_variable, note_unbound};
 pub use writing::term_text;
 
 use crate::engine::Builtin;

@@ -77,7 +77,7 @@ impl Tree {
         }
     }
 
-    /// One line for each node. An only child is indented only if `nests`.
+    /// One line for each node. An only child is indented only if `nests`, or under a failure.
     pub fn text(&self, nests: bool) -> String {
         let mut text = String::new();
         // Each node, what starts its own line, and what starts the lines under it.
@@ -89,7 +89,9 @@ impl Tree {
             let _ = writeln!(text, "{start}{}{note}", node.label());
             for (from_last, &child) in node.children.iter().rev().enumerate() {
                 let (branch, below) = match from_last {
-                    0 if node.children.len() == 1 && !nests => ("", ""),
+                    0 if node.children.len() == 1 && !nests && node.look != Look::Failure => {
+                        ("", "")
+                    }
                     0 => ("└─ ", "   "),
                     _ => ("├─ ", "│  "),
                 };

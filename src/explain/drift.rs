@@ -85,7 +85,11 @@ pub fn head_gaps(
     let (heap, predicate) = (&machine.heap, &machine.database[predicate]);
     let args: Vec<Cell> = heap.args(goal).collect();
     let is_settled = |(position, arg): (usize, &Cell)| {
-        !arg.is_compound() || matches!(changes.get(position), Some(Change::Same | Change::Grows))
+        !arg.is_compound()
+            || matches!(
+                changes.get(position),
+                Some(Change::Same | Change::Grows | Change::Unevaluated)
+            )
     };
     if predicate.clause_count() > MOST_CLAUSES || !args.iter().enumerate().all(is_settled) {
         return None;
@@ -95,7 +99,7 @@ pub fn head_gaps(
         let terms = &stored.clause.term;
         let patterns: Vec<Cell> = terms.args(stored.clause.parts().0).collect();
         for (position, (&pattern, &arg)) in patterns.iter().zip(&args).enumerate() {
-            let grows = changes.get(position) == Some(&Change::Grows);
+            let grows = changes.get(position) != Some(&Change::Same);
             if pattern.is_compound() && arg.is_compound() && grows {
                 return None;
             }

@@ -94,7 +94,7 @@ fn observed_argument(
     let (mut module, mut goal) = heap.strip_module(module, argument);
     let mut quantified = Vec::new();
     while let Some([variables, inner]) = heap.matches(goal, Atom::CARET)
-        && mode == Atom::CARET.into()
+        && (mode == Atom::CARET.into() || mode == Cell::int(0))
         && quantified.len() < heap.top()
     {
         quantified.push(variables);

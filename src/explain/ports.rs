@@ -6,7 +6,7 @@
 
 use super::tracer::{self, Command, Port};
 use super::{inner_goals, loops, proof, search_tree, witness};
-use crate::builtins::term_text;
+use crate::builtins::{note_unbound, term_text};
 use crate::compile::{GoalSite, PredicateId};
 use crate::engine::{Builtin, Definition, Machine, State};
 use crate::source::Place;
@@ -253,6 +253,14 @@ fn close_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
                 .filter(|_| was_running)
                 .into_iter()
                 .for_each(|ball| search_tree::raise(machine, at, ball)),
+        }
+        let site = frame(machine, at).site;
+        if was_running
+            && ball.is_some()
+            && frame(machine, at).own.is_none()
+            && let Some((origin, goal)) = machine.database.observation.origin(site)
+        {
+            note_unbound(machine, origin.place_of(goal), args[2]);
         }
         let port = match next {
             "fail" => Some(Port::Fail),

@@ -151,7 +151,7 @@ pub fn doomed_goals(machine: &mut Machine) -> Vec<Diagnostic> {
     found
 }
 
-fn doomed_arithmetic(machine: &Machine, call: &Call) -> Option<Diagnostic> {
+fn doomed_arithmetic(machine: &mut Machine, call: &Call) -> Option<Diagnostic> {
     let (terms, origin, place) = (&call.stored.clause.term, call.origin(), call.place());
     let head = call.stored.clause.parts().0.functor();
     let active =
@@ -165,17 +165,17 @@ fn doomed_arithmetic(machine: &Machine, call: &Call) -> Option<Diagnostic> {
     let operands: Vec<Cell> =
         terms.args(call.goal()).skip(usize::from(call.functor.name == Atom::IS)).collect();
     let mut help = None;
-    let is_doomed = operands.into_iter().any(|operand| {
+    for &operand in &operands {
         terms.contains(operand, |part| {
             let word = part.as_atom().map(|atom| machine.heap.atoms.text(atom));
-            help = match word.filter(|word| function_named(word, 0).is_none()) {
-                Some(word) => atom_for_variable(&active, word),
-                None if part.is_var() && is_new(part) => unbound_variable(&active),
-                None => None,
-            };
-            help.is_some()
-        })
-    });
+            help = help.take().or_else(|| {
+                atom_for_variable(&active, word.filter(|word| function_named(word, 0).is_none())?)
+            });
+            false
+        });
+    }
+    let has_new = operands.iter().any(|&operand| terms.contains(operand, is_new));
+    let help = help.or_else(|| has_new.then(|| unbound_variable(machine, &active))?)?;
     let warning = Diagnostic::warning("arithmetic", "This arithmetic will raise an error");
-    Some(warning.at(place, "evaluated here").with_help(help.filter(|_| is_doomed)?))
+    Some(warning.at(place, "evaluated here").with_help(help))
 }

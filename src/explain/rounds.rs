@@ -8,7 +8,7 @@ use super::ports::{self, Frame, Frames};
 use crate::builtins::{Recursion, opens_its_body};
 use crate::engine::{ActiveGoal, Machine};
 use crate::syntax::{Highlight, highlight};
-use crate::term::{Cell, Heap};
+use crate::term::{Atom, Cell, Heap};
 
 /// The largest goal, in cells, that is copied to be compared.
 const LARGEST_GOAL: usize = 4000;
@@ -27,6 +27,8 @@ pub enum Change {
     Up,
     Down,
     Grows,
+    /// It grows as `N - 1` does, when nothing works it out.
+    Unevaluated,
     Shrinks,
     Other,
 }
@@ -59,6 +61,10 @@ fn change(heap: &Heap, before: Cell, now: Cell) -> Change {
         Change::Same
     } else if heap.as_number(before).is_some() && heap.as_number(now).is_some() {
         [Change::Down, Change::Same, Change::Up][(heap.compare(now, before) as i8 + 1) as usize]
+    } else if [Atom::PLUS, Atom::MINUS].into_iter().any(|sign| {
+        heap.matches(now, sign).is_some_and(|[old, step]| old == before && step.as_int().is_some())
+    }) {
+        Change::Unevaluated
     } else if is_inside(heap, before, now) && !before.is_var() {
         Change::Grows
     } else if is_inside(heap, now, before) {
@@ -198,6 +204,7 @@ pub fn recursion(machine: &mut Machine, early: usize, even_shrinking: bool) -> O
         };
         let (change, words, position) = [
             (Change::Shrinks, "gets smaller"),
+            (Change::Unevaluated, "grows"),
             (Change::Down, "goes down"),
             (Change::Up, "goes up"),
             (Change::Grows, "grows"),
@@ -216,6 +223,9 @@ pub fn recursion(machine: &mut Machine, early: usize, even_shrinking: bool) -> O
             Change::Shrinks if !even_shrinking => return None,
             Change::Shrinks => {
                 "So it may end, given more memory: raise --stack-limit, or make the recursive call the last goal."
+            }
+            Change::Unevaluated => {
+                "Arguments are not evaluated, so it never becomes the number of a base case. Work it out with `is` first."
             }
             Change::Grows => {
                 "A recursion ends when each call takes a part of its argument, and a base case takes the smallest."

@@ -61,7 +61,11 @@ fn witnessed(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     Ok(args.iter().zip(found).all(|(&arg, value)| machine.unify(arg, value)))
 }
 
-fn place_of(machine: &mut Machine, name: Cell) -> Result<Option<Place>> {
+fn place_of(machine: &mut Machine, mut name: Cell) -> Result<Option<Place>> {
+    let within = machine.heap.atoms.intern("within");
+    while let Some([outer]) = machine.heap.matches(name, within) {
+        name = outer;
+    }
     if name.as_int().is_some() {
         return Ok(super::ports::place_of(machine, GoalSite::of(name)));
     }

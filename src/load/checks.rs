@@ -45,6 +45,16 @@ pub fn singletons(layout: &Layout) -> Option<Diagnostic> {
             warning.at(Place::new(&layout.place.source, single.span), "appears only here"),
         );
     }
+    let is_fact = !layout.place.source.text[layout.place.span.range()].contains(['-', '[']);
+    let is_name = first.len() > 2 && first.chars().skip(1).all(char::is_lowercase);
+    let warning = if is_fact && is_name {
+        warning.with_help(format!(
+            "With its capital letter, {first} is a variable and matches anything. For a name, write {} or '{first}'. If any value will do, write `_`.",
+            first.to_lowercase()
+        ))
+    } else {
+        warning
+    };
     let place = |span| Place::new(&layout.place.source, span);
     Some(
         singles

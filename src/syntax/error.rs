@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::habits::{foreign_habit, operator_advice};
 use super::lexer::{Kind, Token, tokens};
 use super::roles::Role;
 use crate::diagnostic::Diagnostic;
@@ -222,6 +223,19 @@ impl SyntaxError {
             Problem::MissingOperand if found == "," => {
                 "Take the comma away if the clause ends here.".into()
             }
+            Problem::Clash { operator } if text.get(operator.range()) == Some(":-") => {
+                let operand = text.get(self.span.range())?;
+                match tokens(operand, 0)
+                    .map(|token| &operand[token.span.range()])
+                    .find(|word| matches!(*word, "=>" | ":-"))?
+                {
+                    "=>" => "For `at least`, Prolog writes `>=`.".into(),
+                    _ => {
+                        "Two rules have run together. Is there a comma where a full stop was meant?"
+                            .into()
+                    }
+                }
+            }
             Problem::MissingOperator { previous } => {
                 let gap = text.get(previous.end as usize..self.span.start as usize)?;
                 return operator_advice(&excerpt(text, previous), gap, &found);
@@ -291,65 +305,6 @@ impl SyntaxError {
         }
         diagnostic
     }
-}
-
-/// Looks at the line of an error for what another language, or a pasted handout, would leave there.
-fn foreign_habit(text: &str, span: Span) -> Option<String> {
-    let (before, after) = text.split_at_checked(span.start as usize)?;
-    let line = &text[before.rfind('\n').map_or(0, |at| at + 1)
-        ..before.len() + after.find('\n').unwrap_or(after.len())];
-    let code: Vec<(&str, Token)> = tokens(line, 0)
-        .filter(|token| !matches!(token.kind, Kind::Quoted | Kind::Comment))
-        .map(|token| (&line[token.span.range()], token))
-        .collect();
-    let is_invisible =
-        |c: &char| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
-    if let Some(hidden) = code.iter().flat_map(|(word, _)| word.chars()).find(is_invisible) {
-        return Some(format!(
-            "This line has an invisible character, U+{:04X}, probably from pasting. Type the line again.",
-            u32::from(hidden)
-        ));
-    }
-    let first = code.first()?.0;
-    if first.starts_with("//") || (first == "#" && line.trim_start().starts_with("# ")) {
-        return Some(format!("A comment starts with `%` in Prolog, not with `{first}`."));
-    }
-    let mut touching = code.windows(2).filter(|pair| pair[0].1.span.end == pair[1].1.span.start);
-    if touching.clone().any(|pair| pair[0].0 == "!" && pair[1].0.starts_with('=')) {
-        return Some("Prolog has no `!=`. Write `\\=` for terms that do not unify, or `=\\=` for numbers that differ.".into());
-    }
-    let name = touching.find(|pair| pair[0].1.kind == Kind::Variable && pair[1].0 == "(")?[0].0;
-    Some(format!(
-        "`{name}` starts with a capital letter, which makes it a variable. A predicate's name starts with a small one; to call a variable, use call/N."
-    ))
-}
-
-/// Guesses why `found` follows `previous` with only `gap` in between.
-fn operator_advice(previous: &str, gap: &str, found: &str) -> Option<String> {
-    let meant = match found {
-        "<=" => Some("=<"),
-        "<>" | "/=" => Some("\\="),
-        "&" | "&&" | "and" => Some(","),
-        "or" => Some(";"),
-        "if" | "<-" => Some(":-"),
-        _ => None,
-    };
-    let is_curly_quote = |text: &str| text.contains(['‘', '’', '“', '”']);
-    Some(if let Some(meant) = meant {
-        format!("Prolog writes this as `{meant}`.")
-    } else if is_curly_quote(previous) || is_curly_quote(found) {
-        "Use straight quotes, ' or \", not curly ones.".into()
-    } else if found.starts_with('#') || found == "in" || found == "ins" {
-        "Constraints need `:- use_module(library(clpfd)).` first.".into()
-    } else if gap.contains('\n') {
-        "Is a comma or a full stop missing at the end of the line?".into()
-    } else if found == "(" && !gap.is_empty() && previous.starts_with(char::is_alphabetic) {
-        format!("Write `{previous}(` with no space before the bracket.")
-    } else if previous == "not" {
-        "Write `\\+ Goal` or `not(Goal)`.".into()
-    } else {
-        return None;
-    })
 }
 
 /// The text at `span`, cut short enough for a sentence.

@@ -8,6 +8,7 @@
 mod builder;
 mod characters;
 mod error;
+mod habits;
 mod highlight;
 mod lexer;
 mod numbers;

@@ -112,8 +112,9 @@ has_effect(Name, 3) :-
 
 % --- Finding the goal that is to blame ---
 
-% Where is `query`, or at(Clause, Path). In is in(Module, Names) for the
-% clause. Callers lists the goals that led here, innermost first.
+% Where is `query`, at(Clause, Path), or within(Where) for a goal that another
+% made. In is in(Module, Names) for the clause.
+% Callers lists the goals that led here, innermost first.
 blame_body(Body, Where, In, Callers) :-
     steps(Body, Where, Steps, []),
     In = in(Module, _),
@@ -131,6 +132,7 @@ steps(Body, Where, Steps, Rest) :-
     ).
 
 inside(query, _, query).
+inside(within(Where), _, within(Where)).
 inside(at(Clause, Path), Position, at(Clause, [Position|Path])).
 
 % Binds the first answer of the longest run of steps that has one. Next follows that run.
@@ -151,6 +153,11 @@ blame_goal(Goal, Where, In, Callers) :-
     In = in(Module, _),
     (   branch_taken(Goal, Module, Where, Branch, At)
     ->  blame_body(Branch, At, In, Callers)
+    ;   callable(Goal),
+        \+ own_home(Module, Goal, _),
+        shown(In, Goal, Text),
+        inner_goal(Goal, Module, Where, Inner, At)
+    ->  blame_body(Inner, At, In, [Where-Text|Callers])
     ;   callable(Goal),
         own_home(Module, Goal, Home),
         length(Callers, Depth),
@@ -181,11 +188,61 @@ branch_taken((If -> Then ; Else), Module, Where, Branch, At) :-
     ).
 branch_taken((If -> Then), _, Where, (once(If), Then), Where).
 
+% The goal whose failure makes a built-in fail, with the values that it then had.
+inner_goal(once(Goal), _, Where, Goal, At) :-
+    inside(Where, 1, At).
+inner_goal(forall(Condition, Goal), Module, Where, Goal, At) :-
+    call(Module:Condition),
+    \+ Module:Goal,
+    inside(Where, 2, At).
+inner_goal((Either ; Or), Module, Where, Goal, At) :-
+    maplist(progress(Module), [Either, Or], [First, Second]),
+    ( Second > First -> Goal-Position = Or-2 ; First > 0, Goal-Position = Either-1 ),
+    inside(Where, Position, At).
+inner_goal(phrase(Rule, List), Module, Where, Goal, At) :-
+    inner_goal(phrase(Rule, List, []), Module, Where, Goal, At).
+inner_goal(phrase(Rule, List, Rest), Module, Where, Goal, within(Where)) :-
+    extended(Rule, [List, Rest], Goal),
+    own_home(Module, Goal, _).
+inner_goal(Call, Module, Where, Goal, within(Where)) :-
+    Call =.. [Name, Closure|Arguments],
+    (   Name == call
+    ->  extended(Closure, Arguments, Goal)
+    ;   Name == maplist,
+        Arguments = [List|_],
+        is_list(List),
+        failing_element(Module, Closure, Arguments, Goal)
+    ).
+
+% How many goals of a branch succeed.
+progress(Module, Branch, Count) :-
+    steps(Branch, query, Steps, []),
+    findall(Length, ( longest_run(Steps, Module, Run, _), length(Run, Length) ), [Count]).
+
+extended(Closure, Arguments, Goal) :-
+    callable(Closure),
+    Closure \= _:_,
+    Closure =.. Parts,
+    append(Parts, Arguments, All),
+    Goal =.. All.
+
+failing_element(Module, Closure, Lists, Goal) :-
+    maplist(first_and_rest, Lists, Firsts, Rests),
+    extended(Closure, Firsts, First),
+    (   call(Module:First)
+    ->  failing_element(Module, Closure, Rests, Goal)
+    ;   Goal = First
+    ).
+
+first_and_rest([First|Rest], First, Rest).
+
 blame_predicate(Module, Goal, Where, In, Callers) :-
     findall(Clause, clause(Module:Goal, _, Clause), Matching),
     (   Matching == []
     ->  findall(Line, mismatch_advice(Module, Goal, Line), Advice),
         report(Where, "No clause matches ~w"-[Goal], "called here", In, Advice, Callers)
+    ;   unevaluated(Module, Goal, Line)
+    ->  report(Where, "~w fails"-[Goal], "called here", In, [Line], Callers)
     ;   attempts(Matching, Module, Goal, Attempts, Skipped),
         shown(In, Goal, Text),
         (   member(Later, Skipped),
@@ -201,6 +258,16 @@ blame_predicate(Module, Goal, Where, In, Callers) :-
             blame_body(Body, at(Best, []), in(Module, Names), [Where-Text|Callers])
         )
     ).
+
+% The goal would hold if an argument such as 3-1 were its value.
+unevaluated(Module, Goal, Line) :-
+    Goal =.. [Name|Arguments],
+    select(Given, Arguments, Value, Changed),
+    arithmetic_value(Given, Value),
+    Evaluated =.. [Name|Changed],
+    \+ \+ succeeds_soon(Module:Evaluated),
+    format(string(Line), "Arguments are not evaluated, and neither is `=`, so ~q is not ~q. Work it out with `is` first.",
+           [Given, Value]).
 
 % The program never ran this clause, so it may raise an error or never end.
 succeeds_soon(Goal) :-
@@ -228,7 +295,27 @@ attempts([Clause|Clauses], Module, Goal, [Count-Clause|Attempts], Skipped) :-
 % --- Advice ---
 
 built_in_advice(Goal, In, Line) :-
-    (   ( Goal = (Left = Right) ; Goal = (Left == Right) ),
+    (   Goal = (Left == Right),
+        ( var(Left) -> Unbound = Left ; var(Right), Unbound = Right )
+    ->  shown(In, Unbound, Name),
+        format(string(Line), "~w has no value, and `==` only compares. To give it one use `=`, or `is` for arithmetic.",
+               [Name])
+    ;   Goal = (Left is _),
+        arithmetic_value(Left, _)
+    ->  Line = "`is` evaluates only its right side. Swap the sides, or compare both with `=:=`."
+    ;   ( Goal = member(_, List) ; Goal = memberchk(_, List) ),
+        atomic(List),
+        List \== []
+    ->  format(string(Line), "The second argument must be the list, and ~q is not one.", [List])
+    ;   Goal =.. [Name, _, Search, _],
+        memberchk(Name, [bagof, setof]),
+        In = in(Module, _),
+        \+ bagof(true, Module:Search, _)
+    ->  format(string(Line), "Its goal has no answer, and then ~w/3 fails. findall/3 would give [].", [Name])
+    ;   Goal = (Left = Right),
+        look_alike(Left, Right, Line)
+    ->  true
+    ;   ( Goal = (Left = Right) ; Goal = (Left == Right) ),
         ( Number-Sum = Left-Right ; Number-Sum = Right-Left ),
         number(Number),
         compound(Sum),
@@ -236,6 +323,16 @@ built_in_advice(Goal, In, Line) :-
     ->  functor(Goal, Sign, _),
         format(string(Line), "`~w` does not evaluate: ~q stays a term. Use `is` or `=:=` for its value, ~q.",
                [Sign, Sum, Value])
+    ;   Goal = (Left = Right),
+        atomic(Left),
+        atomic(Right)
+    ->  Line = "Both sides have a value already, so `=` compares them. A variable cannot be given a second value."
+    ;   Goal =.. [Name, Left, Right],
+        memberchk(Name, [<, >, =<, >=, =:=, =\=]),
+        ( arithmetic_value(Left, _) ; arithmetic_value(Right, _) )
+    ->  LeftValue is Left,
+        RightValue is Right,
+        format(string(Line), "The left side is ~q, and the right is ~q.", [LeftValue, RightValue])
     ;   Goal = (Left is Right)
     ->  Value is Right,
         format(string(Line), "The right side is ~q, but the left is already ~q.", [Value, Left])
@@ -251,13 +348,32 @@ built_in_advice(Goal, In, Line) :-
                [Name, Name])
     ).
 
+arithmetic_value(Term, Value) :-
+    compound(Term),
+    \+ is_list(Term),
+    catch(Value is Term, error(_, _), fail).
+
+% Two terms that read the same, and are of different kinds.
+look_alike(One, Other, Line) :-
+    atomic(One),
+    atomic(Other),
+    ( number(One), number(Other) -> One =:= Other ; atom_string(One, Text), atom_string(Other, Text) ),
+    maplist(kind, [One, Other], [Kind, OtherKind]),
+    Kind \== OtherKind,
+    format(string(Line), "~q is ~w and ~q is ~w, so they do not match.", [One, Kind, Other, OtherKind]).
+
+kind(Term, Kind) :-
+    member(Test-Kind, [integer-"an integer", float-"a float", string-"a string", atom-"an atom"]),
+    call(Test, Term),
+    !.
+
 mismatch_advice(Module, Goal, Line) :-
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
     findall(Head-Clause, clause(Module:Head, _, Clause), Heads),
     (   Heads == []
     ->  format(string(Line), "~q has no clauses at the moment.", [Name/Arity])
-    ;   likely_fix(Goal, Heads, Line)
+    ;   once(likely_fix(Goal, Heads, Line))
     ;   limit(5, member(_-Clause, Heads)),
         '$clause_variable_names'(Clause, Own, _, Names),
         difference(Goal, Own, Names, Text),
@@ -278,11 +394,24 @@ likely_fix(Goal, Heads, Line) :-
     ->  format(string(Line), "No clause takes the empty list as argument ~d. Is a base case missing?", [Position])
     ;   '$nearest'(Given, Accepted, Meant)
     ->  format(string(Line), "No clause has ~q as argument ~d. Did you mean ~q?", [Given, Position, Meant])
-    ;   compound(Given),
-        catch(Value is Given, _, fail),
-        \+ is_list(Given),
+    ;   arithmetic_value(Given, Value),
         memberchk(Value, Accepted)
     ->  format(string(Line), "Arguments are not evaluated, so ~q is not ~q. Work it out with `is` first.", [Given, Value])
+    ;   member(Own, Accepted),
+        look_alike(Given, Own, Line)
+    ->  true
+    ;   is_list(Given),
+        member(Own, Accepted),
+        subsumes_term([_, _], Own),
+        Own = [_, Second],
+        var(Second)
+    ->  Line = "[H, T] is a list of exactly two elements. For a first element and the rest, write [H|T]."
+    ;   number(Given),
+        member(Own, Accepted),
+        compound(Own),
+        compound_name_arity(Own, Sign, 2),
+        memberchk(Sign, [+, -, *, /])
+    ->  Line = "Arithmetic in a head is not evaluated. Put a variable there, and work it out with `is` in the body."
     ).
 
 difference(Goal, Head, Names, Text) :-

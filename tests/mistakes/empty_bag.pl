@@ -1,0 +1,3 @@
+% ?- pets(All).
+:- dynamic pet/1.
+pets(All) :- setof(X, pet(X), All).

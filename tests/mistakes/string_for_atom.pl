@@ -1,0 +1,3 @@
+% ?- is_tom(1).
+name_of(1, "tom").
+is_tom(Id) :- name_of(Id, tom).

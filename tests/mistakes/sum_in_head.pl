@@ -1,0 +1,2 @@
+% ?- square(3, 9).
+square(X, X * X).

@@ -1,0 +1,4 @@
+% ?- letters(N).
+letters(N) :-
+    atom_length(Word, N),
+    Word = tea.

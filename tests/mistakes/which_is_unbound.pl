@@ -1,0 +1,2 @@
+% ?- area(3, H, A).
+area(Width, Height, Area) :- Area is Width * Height.
