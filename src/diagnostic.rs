@@ -88,3 +88,24 @@ impl fmt::Display for Diagnostic {
         f.write_str(&self.message)
     }
 }
+
+/// Control characters in a program must not reach the terminal. Each stand-in is one byte per
+/// byte, so that spans still fit.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => safe.push(character),
+            _ if character.is_control() || reorders_text(character) => {
+                safe.extend(std::iter::repeat_n('?', character.len_utf8()))
+            }
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// Whether a terminal would show what follows the character from right to left.
+fn reorders_text(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

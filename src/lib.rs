@@ -46,6 +46,9 @@ mod session;
 
 mod cli;
 
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use cli::fuzz;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use diagnostic::{Diagnostic, Severity};

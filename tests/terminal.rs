@@ -139,6 +139,33 @@ fn tab_completes_and_history_persists() {
 }
 
 #[test]
+fn two_sessions_keep_each_others_history() {
+    let folder = tempfile::tempdir().unwrap();
+    let history = folder.path().join("history");
+    let mut prompts = [(); 2].map(|()| start_with(Some(&history), false));
+    for number in 0..6 {
+        let prompt = &mut prompts[number % 2];
+        prompt.ask(&format!("X is {number} * 11."), &format!("X = {}.", number * 11));
+        prompt.ready();
+    }
+    let kept = std::fs::read_to_string(history).unwrap();
+    assert!((0..6).all(|number| kept.contains(&format!("X is {number} * 11."))), "{kept}");
+}
+
+#[test]
+fn ctrl_c_stops_a_slow_built_in() {
+    let mut prompt = start();
+    let slow =
+        ["numlist(1, 1000000, L), repeat, msort(L, _), fail", "_ is 7 ** (3 * 10 ** 8), fail"];
+    for goal in slow {
+        prompt.ask(&format!("X is 6 * 7, print(X), nl, {goal}."), "42");
+        prompt.terminal.send_control('c').unwrap();
+        prompt.see("Stopped.");
+        prompt.ready();
+    }
+}
+
+#[test]
 fn colour_marks_brackets_and_obeys_no_color() {
     let mut coloured = start_with(None, true);
     coloured.press("f(X)");

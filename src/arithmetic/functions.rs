@@ -117,6 +117,14 @@ impl Body {
 }
 
 impl Function {
+    /// Whether its time is only in proportion to the length of the integers.
+    pub(super) fn is_linear(self) -> bool {
+        matches!(
+            FUNCTIONS[usize::from(self.0)].0,
+            "+" | "-" | "max" | "min" | "/\\" | "\\/" | "xor"
+        )
+    }
+
     pub(super) fn body(self) -> Body {
         FUNCTIONS[usize::from(self.0)].1
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::{BitTest, DivRem, Sign};
+use dashu_base::{DivRem, Sign};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
@@ -40,7 +40,7 @@ macro_rules! ring_operation {
             {
                 return Ok(Int(result));
             }
-            evaluator.reserve((bits(&x) + bits(&y)) as f64)?;
+            evaluator.reserve((x.bits() + y.bits()) as f64)?;
             match widen(evaluator, x, y)? {
                 Pair::Integers(x, y) => Ok((x $operator y).into()),
                 Pair::Fractions(x, y) => Ok((x $operator y).into()),
@@ -55,16 +55,6 @@ macro_rules! ring_operation {
 ring_operation!(add, checked_add, +);
 ring_operation!(subtract, checked_sub, -);
 ring_operation!(multiply, checked_mul, *);
-
-/// Roughly the room that a number takes.
-#[inline]
-fn bits(number: &Number) -> usize {
-    match number {
-        Int(_) | Float(_) => 64,
-        Big(value) => value.bit_len(),
-        Rational(value) => value.numerator().bit_len() + value.denominator().bit_len(),
-    }
-}
 
 /// `/`, which gives an integer only where that is exact.
 pub fn divide(evaluator: &mut Evaluator, x: Number, y: Number) -> Result<Number> {

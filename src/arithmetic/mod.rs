@@ -11,11 +11,15 @@ mod powers;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 pub use floats::Rounding;
 pub use functions::{Function, function_named, function_names};
 pub use integers::divide_with_remainder;
 
-use crate::term::{Atom, Atoms, Cell, Error, Functor, Heap, Number, Result, Term};
+use crate::host::alarm;
+use crate::term::{Atom, Atoms, Cell, Error, ErrorKind, Functor, Heap, Number, Result, Term};
 use functions::Body;
 
 /// The state that arithmetic depends on. The public fields mirror Prolog flags.
@@ -32,6 +36,8 @@ pub struct Evaluator {
     /// No result may take more memory than this.
     pub max_bytes: usize,
     pub random: fastrand::Rng,
+    /// Set this to stop a long evaluation.
+    pub interrupt: Arc<AtomicBool>,
     /// Kept between calls so that small expressions allocate nothing.
     steps: Vec<Step>,
     values: Vec<Number>,
@@ -47,6 +53,7 @@ impl Default for Evaluator {
             rounding: Rounding::Nearest,
             max_bytes: 1 << 30,
             random: fastrand::Rng::with_seed(crate::host::random_seed()),
+            interrupt: Arc::default(),
             steps: Vec::new(),
             values: Vec::new(),
         }
@@ -64,6 +71,9 @@ enum Step {
 
 /// With more steps waiting than this, the expression is checked for cycles.
 const SUSPICIOUSLY_DEEP: usize = 4096;
+
+/// Multiplying or dividing numbers of this many bits takes long enough to want to stop it.
+const SLOW_BITS: usize = 1 << 20;
 
 impl Evaluator {
     #[inline]
@@ -91,6 +101,10 @@ impl Evaluator {
                 }
                 Step::Unknown(functor) => return Err(Error::type_error("evaluable", functor)),
                 Step::Restore(rounding) => self.rounding = rounding,
+            }
+            // An expression that shares its parts can be far longer than it looks.
+            if self.interrupt.load(Ordering::Relaxed) {
+                return Err(ErrorKind::Interrupt.into());
             }
             if self.steps.len() > SUSPICIOUSLY_DEEP && !is_finite {
                 if heap.is_cyclic(expression) {
@@ -145,7 +159,16 @@ impl Evaluator {
                 let (x, y) = (self.pop(), self.pop());
                 self.apply2(function, x, y)
             }
-            Body::Ternary(body) => body(self.pop(), self.pop(), self.pop()),
+            Body::Ternary(body) => {
+                let (x, y, z) = (self.pop(), self.pop(), self.pop());
+                // `powm` keeps a table of powers, which grows with both exponent and modulus.
+                let work = y.bits().saturating_mul(z.bits());
+                self.reserve(work as f64 / 64.0)?;
+                if work > 64 * SLOW_BITS {
+                    return self.slowly(move |_| body(x, y, z));
+                }
+                body(x, y, z)
+            }
         }
     }
 
@@ -166,7 +189,32 @@ impl Evaluator {
         let Body::Binary(body) = function.body() else {
             unreachable!("{function:?} is not binary")
         };
+        if matches!(y, Number::Big(_) | Number::Rational(_))
+            && x.bits().min(y.bits()) > SLOW_BITS
+            && !function.is_linear()
+        {
+            return self.slowly(move |evaluator| body(evaluator, x, y));
+        }
         body(self, x, y)
+    }
+
+    /// Works out a huge number in a way that can be stopped.
+    #[cold]
+    fn slowly(
+        &self,
+        work: impl FnOnce(&mut Evaluator) -> Result<Number> + Send + Clone + 'static,
+    ) -> Result<Number> {
+        let copy = || Evaluator {
+            random: self.random.clone(),
+            interrupt: Arc::default(),
+            steps: Vec::new(),
+            values: Vec::new(),
+            ..*self
+        };
+        let (mut evaluator, attempt) = (copy(), work.clone());
+        let outcome = alarm::unless_stopped(&self.interrupt, move || attempt(&mut evaluator).ok());
+        // An error cannot leave its thread, but it is found before the slow part.
+        outcome.ok_or(ErrorKind::Interrupt)?.map_or_else(|| work(&mut copy()), Ok)
     }
 
     /// Refuses a result of about `bits` bits that would not fit, before it is computed.

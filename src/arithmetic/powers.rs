@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::integers::at_least;
 use super::mixed::{exact, is_negative, with_sign};
-use super::{Evaluator, zero_divisor};
+use super::{Evaluator, SLOW_BITS, zero_divisor};
 use crate::term::Number::{Big, Float, Int, Rational};
 use crate::term::{Number, Result};
 
@@ -45,12 +45,16 @@ fn exact_power(evaluator: &Evaluator, base: RBig, exponent: &IBig) -> Result<Num
     let base = if exponent.sign() == Sign::Negative { RBig::ONE / base } else { base };
     let times = usize::try_from(exponent.unsigned_abs()).unwrap_or(usize::MAX);
     let bits = base.numerator().log2_est() + base.denominator().log2_est();
-    evaluator.reserve(f64::from(bits) * times as f64)?;
-    let (above, below) = base.into_parts();
-    if below.is_one() {
-        return Ok(above.pow(times).into());
-    }
-    Ok(RBig::from_parts(above.pow(times), below.pow(times)).into())
+    let bits = f64::from(bits) * times as f64;
+    evaluator.reserve(bits)?;
+    let raise = move || {
+        let (above, below) = base.into_parts();
+        if below.is_one() {
+            return Ok(above.pow(times).into());
+        }
+        Ok(RBig::from_parts(above.pow(times), below.pow(times)).into())
+    };
+    if bits > SLOW_BITS as f64 { evaluator.slowly(|_| raise()) } else { raise() }
 }
 
 /// Takes a root, exactly if it can, and then a whole power of it.

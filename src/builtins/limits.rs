@@ -2,15 +2,18 @@
 
 use super::text::expect_count;
 use crate::engine::{Builtin, Machine};
-use crate::host::clock;
 use crate::term::{Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("$push_deadline(+Seconds)", push_deadline, "Starts a time limit."),
     Builtin::det(
-        "$pop_deadline",
-        |m, _| Ok(m.limits.deadlines.pop().is_some()),
-        "Ends the innermost time limit.",
+        "$push_deadline(+Seconds, -Outer)",
+        push_deadline,
+        "Starts a time limit, inside Outer others.",
+    ),
+    Builtin::det(
+        "$keep_deadlines(+Count)",
+        keep_deadlines,
+        "Ends all time limits but the outermost Count.",
     ),
     Builtin::det(
         "$inference_limit(-Limit)",
@@ -27,7 +30,12 @@ pub const TABLE: &[Builtin] = &[
 fn push_deadline(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let seconds = machine.heap.as_number(args[0]);
     let seconds = seconds.ok_or_else(|| machine.heap.expected("float", args[0]))?;
-    machine.limits.deadlines.push(clock::now() + seconds.to_float());
+    let outer = machine.push_deadline(seconds.to_float())?;
+    Ok(machine.unify(args[1], Cell::size(outer)))
+}
+
+fn keep_deadlines(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    machine.keep_deadlines(expect_count(&machine.heap, args[0])?);
     Ok(true)
 }
 

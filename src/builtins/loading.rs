@@ -159,7 +159,10 @@ fn locate(machine: &mut Machine, file: Cell) -> Result<PathBuf> {
     let beside = machine.states.get::<Loads>().open.last().and_then(|load| load.path());
     let Some(found) = files::find(&name, beside.map(PathBuf::as_path)) else {
         let folder = beside.and_then(|path| path.parent()).unwrap_or(".".as_ref());
-        return Err(match host::sandbox::for_reading(&folder.join(name)) {
+        return Err(match host::sandbox::for_reading(&folder.join(&name)) {
+            Ok(path) if !name.is_empty() && host::files::is_directory(path) => {
+                files::not_a_program(&name, "a folder")
+            }
             Ok(_) => Error::existence("source_sink", file),
             Err(why) => Error::permission("open", "source_sink", file).because(why.to_string()),
         });

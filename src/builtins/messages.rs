@@ -42,8 +42,13 @@ pub fn quote(machine: &Machine, term: Cell) -> String {
     const MOST_CHARACTERS: usize = 300;
     let variables = machine.heap.variables(term).into_iter().take(MOST_CHARACTERS);
     let variable_names = variables.map(|variable| (variable, "_".to_owned())).collect();
-    let options =
-        WriteOptions { spaced: true, max_depth: 10, variable_names, ..WriteOptions::writeq() };
+    let options = WriteOptions {
+        spaced: true,
+        max_depth: 10,
+        crop_at: Some(4 * MOST_CHARACTERS + 4),
+        variable_names,
+        ..WriteOptions::writeq()
+    };
     let mut text = term_text(machine, term, &options);
     if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {
         text.replace_range(end.., "...");
@@ -149,6 +154,9 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
         ("type_error", [kind, found]) => {
             ("type", format!("Type error: expected {}, found {found}", words(kind)))
         }
+        ("domain_error", ["prolog_text", name]) => {
+            ("domain", format!("{name} is not a Prolog program"))
+        }
         ("domain_error", [kind, found]) => {
             ("domain", format!("Domain error: expected {}, found {found}", words(kind)))
         }
@@ -205,6 +213,7 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
         ("plunit", ["incompatible_options", options]) => {
             ("test", format!("A test can expect only one of {options}"))
         }
+        ("io_error", [action, stream]) => ("io", format!("Cannot {action} {stream}")),
         ("system_error", []) => ("system", "The operating system refused".into()),
         ("assertion_failed", [goal]) | ("assertion_error", [_, goal]) => {
             ("assertion", format!("Assertion failed: {goal}"))

@@ -4,7 +4,7 @@ use super::option_lists::{expect_choice, options};
 use super::stream_arguments::input_and;
 use super::stream_properties::position_term;
 use super::text::*;
-use super::writing::{Request, term_text};
+use super::writing::{Request, whole_text};
 use crate::engine::{Builtin, Machine};
 use crate::source::{Source, Span};
 use crate::stream::{Encoding, Position};
@@ -181,7 +181,7 @@ fn term_and_text(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<b
     if !args[1].is_var() {
         return parse(machine, args[1], args[0], Cell::NIL);
     }
-    let text = term_text(machine, args[0], &WriteOptions { quoted: true, ..Default::default() });
+    let text = whole_text(machine, args[0], &WriteOptions { quoted: true, ..Default::default() })?;
     unify_exactly(machine, args[1], form, &text)
 }
 
@@ -189,7 +189,7 @@ fn term_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if !args[1].is_var() {
         return parse(machine, args[1], args[0], args[2]);
     }
-    let text = Request::parse(&machine.heap, args[2], true)?.text(machine, args[0]);
+    let text = Request::parse(&machine.heap, args[2], true)?.text(machine, args[0])?;
     unify_exactly(machine, args[1], Quotes::String, &text)
 }
 

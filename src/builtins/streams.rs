@@ -10,6 +10,11 @@ use crate::term::{Atom, Cell, Error, Heap, Part, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        "$decode_stream(+Stream)",
+        decode_stream,
+        "Reads a file in whichever encoding and line ends it has.",
+    ),
+    Builtin::det(
         "open(+File, +Mode, -Stream)",
         open,
         "Opens File to read, write, append or update.",
@@ -199,13 +204,20 @@ fn set_stream(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     Ok(true)
 }
 
+fn decode_stream(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let handle = expect_stream(machine, args[0])?;
+    machine.streams.port(handle).decode_rest(Vec::new()).map(|()| true)
+}
+
 fn open_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    machine.check_program_room()?;
     let text = expect_text(&machine.heap, args[0])?.into_owned();
     let handle = machine.streams.open_text(&mut machine.heap.atoms, &text);
     Ok(machine.unify(args[1], handle.into()))
 }
 
 fn open_null_stream(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    machine.check_program_room()?;
     let handle = machine.streams.open_null(&mut machine.heap.atoms);
     Ok(machine.unify(args[0], handle.into()))
 }

@@ -98,7 +98,11 @@ pub fn optional_count(heap: &Heap, term: Cell) -> Result<Option<usize>> {
 pub fn build_text(machine: &mut Machine, form: Quotes, text: &str) -> Result<Cell> {
     let is_list = matches!(form, Quotes::Codes | Quotes::Chars);
     machine.check_room(if is_list { text.len() * 2 } else { text.len() / 8 })?;
-    Ok(form.build(&mut machine.heap, text))
+    let built = form.build(&mut machine.heap, text);
+    if text.len() > 1000 {
+        machine.note_new_atom();
+    }
+    Ok(built)
 }
 
 /// Unifies `term` with `text` in exactly this form.

@@ -2,6 +2,8 @@
 //!
 //! Most of these come in two arities, and share a function: the longer starts with a stream.
 
+use std::sync::atomic::Ordering;
+
 use rustc_hash::FxHashMap;
 
 use super::option_lists::{expect_bool, expect_choice, options};
@@ -12,7 +14,7 @@ use crate::stream::Encoding;
 use crate::syntax::{
     self, Operator, WriteOptions, is_symbol_char, is_variable_name, numbered_variable,
 };
-use crate::term::{Atom, Cell, Error, Functor, Heap, Number, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det("write(+Term)", write, "Writes Term for a person to read, without quotes."),
@@ -80,6 +82,19 @@ pub fn term_text(machine: &Machine, term: Cell, options: &WriteOptions) -> Strin
     text
 }
 
+/// The text of a term for a program, which gets an error and never a cropped text.
+pub fn whole_text(machine: &Machine, term: Cell, options: &WriteOptions) -> Result<String> {
+    let patience =
+        syntax::Patience { bytes: machine.memory.program_limit(), interrupt: &machine.interrupt };
+    syntax::whole_text(&machine.heap, &machine.syntax, term, options, patience).ok_or_else(|| {
+        if machine.interrupt.load(Ordering::Relaxed) {
+            ErrorKind::Interrupt.into()
+        } else {
+            Error::resource("memory").because("the term's text would be too long")
+        }
+    })
+}
+
 fn emit(machine: &mut Machine, stream: Atom, text: &str) -> Result<bool> {
     machine.streams.port(stream).write(text).map(|()| true)
 }
@@ -91,7 +106,7 @@ fn write_with(
     end: &str,
 ) -> Result<bool> {
     let (stream, [term]) = output_and(machine, args)?;
-    emit(machine, stream, &(term_text(machine, term, options) + end))
+    emit(machine, stream, &(whole_text(machine, term, options)? + end))
 }
 
 fn write(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -206,15 +221,15 @@ impl Request {
         Ok(request)
     }
 
-    pub fn text(mut self, machine: &Machine, term: Cell) -> String {
+    pub fn text(mut self, machine: &Machine, term: Cell) -> Result<String> {
         // An operator that stands alone is no operand, whatever the priority.
         self.options.priority.take_if(|_| term.as_atom().is_some());
-        let mut text = term_text(machine, term, &self.options);
+        let mut text = whole_text(machine, term, &self.options)?;
         if self.full_stop {
             text.push_str(if text.ends_with(is_symbol_char) { " ." } else { "." });
         }
         text.extend(if self.new_line { Some('\n') } else { self.full_stop.then_some(' ') });
-        text
+        Ok(text)
     }
 }
 
@@ -246,13 +261,13 @@ fn write_term(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         let list = machine.heap.strip_module(Atom::USER, list).1;
         return Ok(Next::Call(machine.heap.term("$write_portrayed", &[stream.into(), term, list])));
     }
-    emit(machine, stream, &request.text(machine, term)).map(Next::from)
+    emit(machine, stream, &request.text(machine, term)?).map(Next::from)
 }
 
 fn write_length(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let request = Request::parse(&machine.heap, args[2], false)?;
     let max_length = request.max_length;
-    let length = request.text(machine, args[0]).chars().count();
+    let length = request.text(machine, args[0])?.chars().count();
     Ok(length <= max_length && machine.unify(args[1], Cell::size(length)))
 }
 

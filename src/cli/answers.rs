@@ -6,7 +6,7 @@ use super::rows::{Row, render};
 use super::terminal::{Route, Terminal};
 use crate::builtins::AnswerStyle;
 use crate::engine::Machine;
-use crate::session::{Answers, Error};
+use crate::session::{Answer, Answers, Error};
 use crate::term;
 
 /// How many rows of a table are shown before asking for more.
@@ -99,7 +99,7 @@ fn show_bindings(
     mut appetite: Appetite,
 ) -> Result<bool, Error> {
     let mut had_answers = false;
-    while let Some(answer) = answers.next().transpose()? {
+    while let Some(answer) = answers.advance(Answer::cropped).transpose()? {
         had_answers = true;
         let text = answer.to_string();
         let text = if text == "true" { bold.apply_to(text).to_string() } else { text };

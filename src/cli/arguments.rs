@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 
 use super::{check, notebook};
 use crate::builtins::AnswerStyle;
-use crate::load::files::{ENDINGS, find};
+use crate::load::files::{find, has_ending};
 use crate::load::near_names::nearest_file;
 use crate::load::reports::Consequence;
 
@@ -186,9 +186,8 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
             has_file |= matches!(&*text, "-s" | "-l");
             at += usize::from(takes_value(&text));
         } else if has_file
-            && !path.extension().is_some_and(|ending| {
-                ending == notebook::ENDING || ENDINGS.iter().any(|known| ending == *known)
-            })
+            && !has_ending(path)
+            && path.extension().is_none_or(|ending| ending != notebook::ENDING)
         {
             return (at, at);
         } else if is_script(path) {

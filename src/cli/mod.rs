@@ -6,6 +6,8 @@ mod answers;
 mod arguments;
 mod check;
 mod editor;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod lint;
 mod notebook;
 mod notebook_run;
@@ -46,9 +48,14 @@ pub fn main() -> ExitCode {
 }
 
 fn say(stream: &mut dyn Write, text: &str, status: i32) -> i32 {
-    // A closed pipe ends the command quietly.
-    let _ = writeln!(stream, "{}", text.trim_end());
-    status
+    match writeln!(stream, "{}", render::printable(text.trim_end())) {
+        // A closed pipe ends the command quietly.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            let _ = writeln!(std::io::stderr(), "hornbook: cannot write the output: {error}");
+            RAISED
+        }
+        _ => status,
+    }
 }
 
 fn run_command(arguments: &Arguments) -> i32 {

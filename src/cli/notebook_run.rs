@@ -12,7 +12,7 @@ use super::{FAILED, RAISED, new_session, report_interrupt, say, status_after};
 use crate::builtins::AnswerStyle;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
-use crate::source::decode;
+use crate::source::text_of;
 
 /// How many answers a query shows, unless `--limit` says otherwise.
 const ANSWERS_SHOWN: usize = 20;
@@ -31,7 +31,9 @@ pub fn run(path: &Path, terminal: &Terminal, arguments: &Arguments) -> i32 {
     let file = path.display().to_string();
     let text = std::fs::read(path).map_err(|error| format!("cannot be read: {error}"));
     let cells = match text.and_then(|bytes| {
-        parse(&decode(&bytes)).map_err(|reason| format!("is not a SWISH notebook: {reason}"))
+        let html =
+            text_of(&bytes).map_err(|kind| format!("is not a SWISH notebook: it is {kind}"))?;
+        parse(&html).map_err(|reason| format!("is not a SWISH notebook: {reason}"))
     }) {
         Ok(cells) => cells,
         Err(problem) => {

@@ -7,6 +7,7 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
+pub use crate::diagnostic::printable;
 use crate::diagnostic::{Diagnostic, Label, Severity};
 
 /// How much of a long line is shown on each side of a label's start.
@@ -14,6 +15,8 @@ const CONTEXT_CHARACTERS: usize = 100;
 
 /// How many lines one label may cover.
 const MOST_LINES: usize = 6;
+/// How long a line of a message may be.
+const MOST_CHARACTERS: usize = 2000;
 
 /// The part of a source that some labels are on, cut down to what is worth drawing.
 #[derive(Debug)]
@@ -27,20 +30,13 @@ struct Excerpt {
     labels: Vec<LabeledSpan>,
 }
 
-/// Control characters in a program must not reach the terminal. Each stand-in is one byte per
-/// byte, so that spans still fit.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' | '\t' => safe.push(character),
-            _ if character.is_control() => {
-                safe.extend(std::iter::repeat_n('?', character.len_utf8()))
-            }
-            _ => safe.push(character),
-        }
-    }
-    safe
+/// A message or its help, with no line longer than a person would read.
+fn readable(text: &str) -> String {
+    let crop = |line: &str| match line.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => printable(&line[..end]) + "...",
+        None => printable(line),
+    };
+    text.split('\n').map(crop).collect::<Vec<_>>().join("\n")
 }
 
 /// The offset after going `count` characters on from `at`, or to the end of the line.
@@ -80,7 +76,7 @@ impl Excerpt {
         });
         let span = |label: &Label| {
             let length = (label.place.span.end as usize).min(end).saturating_sub(start_of(label));
-            LabeledSpan::new(Some(printable(&label.text)), start_of(label) - start, length)
+            LabeledSpan::new(Some(readable(&label.text)), start_of(label) - start, length)
         };
         let (line, column) = main.source.line_and_column(at);
         let excerpt = Excerpt {
@@ -155,7 +151,7 @@ pub fn render(diagnostic: &Diagnostic, in_colour: bool, width: Option<usize>) ->
         Severity::Warning => (miette::Severity::Warning, "Warning:"),
         Severity::Explanation => (miette::Severity::Advice, "Why:"),
         Severity::Note => {
-            return printable(&diagnostic.message)
+            return readable(&diagnostic.message)
                 .lines()
                 .map(|line| format!("% {line}\n"))
                 .collect();
@@ -168,8 +164,8 @@ pub fn render(diagnostic: &Diagnostic, in_colour: bool, width: Option<usize>) ->
         .flatten()
         .map(|label| format!("{}: {}", label.place.file_and_line(), label.text));
     let help: Vec<String> = notes.chain(diagnostic.help.clone()).collect();
-    let help = (!help.is_empty()).then(|| printable(&help.join("\n")));
-    let report = Report { message: printable(&diagnostic.message), severity, excerpt, help };
+    let help = (!help.is_empty()).then(|| readable(&help.join("\n")));
+    let report = Report { message: readable(&diagnostic.message), severity, excerpt, help };
 
     let mut theme =
         if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };

@@ -20,6 +20,8 @@ pub struct Row {
 impl Row {
     pub fn of(machine: &mut Machine, names: &[String], style: AnswerStyle) -> Row {
         let wording = Wording::of(machine, names);
+        let is_for_scripts = matches!(style, AnswerStyle::Csv | AnswerStyle::Json);
+        let wording = if is_for_scripts { wording } else { wording.cropped() };
         let value = |&term: &Cell| match style {
             AnswerStyle::Csv => csv_field(machine, &wording, term),
             AnswerStyle::Json => json_value(machine, &wording, term),
@@ -64,7 +66,8 @@ fn json_string(text: &str) -> String {
 
 fn json_value(machine: &Machine, wording: &Wording, term: Cell) -> String {
     let heap = &machine.heap;
-    if heap.is_cyclic(term) {
+    let is_vast = || heap.unshared_size(term) > machine.memory.program_limit();
+    if !heap.fits_row(term) && (heap.is_cyclic(term) || is_vast()) {
         return json_string(&wording.alone(machine, term));
     }
     let mut json = String::new();

@@ -78,7 +78,7 @@ impl Terminal {
     /// Makes this the machine that Ctrl-C stops and that the status line follows.
     pub fn attach(&self, machine: &mut Machine) {
         let shared = self.0.borrow();
-        machine.interrupt = shared.interrupt.clone();
+        machine.share_interrupt(shared.interrupt.clone());
         shared.status.follow(&machine.progress);
     }
 

@@ -35,6 +35,11 @@ impl Machine {
 
     /// Raises an error at an instruction. Gives the address to go on at, or how the query ended.
     pub(super) fn throw(&mut self, error: Error, at: Address) -> Result<Address, Outcome> {
+        // Code that only looks at the flag cannot tell a time limit from Ctrl-C.
+        let error = match *error.0 {
+            ErrorKind::Interrupt => self.check_interrupt().err().unwrap_or(error),
+            _ => error,
+        };
         let ball = match *error.0 {
             ErrorKind::Halt(status) => return Err(Outcome::Halted(status)),
             ErrorKind::Interrupt => {

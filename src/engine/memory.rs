@@ -3,6 +3,8 @@
 //! Growing never fails. It only asks for a poll, where the machine is in a state from which it
 //! can collect garbage or raise the resource error.
 
+use std::sync::atomic::Ordering;
+
 use super::Machine;
 use crate::compile::HEAP_MARGIN;
 use crate::term::{Cell, Error, Result};
@@ -16,6 +18,8 @@ const NURSERY: usize = 1 << 17;
 
 /// The least growth of the atoms, or of code that may be dead, between two collections.
 const SIDE_BYTES: usize = 4 << 20;
+/// Roughly what a predicate takes before it has any clause.
+const PREDICATE_BYTES: usize = 500;
 
 pub struct Memory {
     /// The most bytes that the heap, the stacks, the trail and `findall/3` may hold together.
@@ -25,6 +29,8 @@ pub struct Memory {
     collect_at: usize,
     trail_collect_at: usize,
     atoms_collect_at: usize,
+    /// What [`Machine::name_bytes`] came to when atoms were last collected.
+    names_kept: usize,
     code_collect_at: usize,
     wants_poll: bool,
     /// The cells that all bags hold.
@@ -39,6 +45,7 @@ impl Default for Memory {
             collect_at: 0,
             trail_collect_at: 0,
             atoms_collect_at: SIDE_BYTES,
+            names_kept: 0,
             code_collect_at: SIDE_BYTES,
             wants_poll: false,
             bag_cells: 0,
@@ -49,6 +56,11 @@ impl Default for Memory {
 impl Memory {
     pub fn limit(&self) -> usize {
         self.limit
+    }
+
+    /// The most bytes for each of these: the clauses, the atoms, and the text of one term.
+    pub fn program_limit(&self) -> usize {
+        self.limit.max(DEFAULT_LIMIT)
     }
 
     pub(super) fn poll_at(&self) -> usize {
@@ -86,11 +98,40 @@ impl Machine {
         if cells > self.memory.limit / WORD { Err(self.memory.overflow()) } else { Ok(()) }
     }
 
-    /// The resource error if the clauses have outgrown the limit, which they have to themselves.
+    /// The resource error if the clauses and the open streams have outgrown their limit.
     pub fn check_program_room(&self) -> Result<()> {
-        if self.database.clause_bytes() > self.memory.limit.max(DEFAULT_LIMIT) {
-            return Err(Error::resource("memory").because("the program's clauses fill it"));
+        if self.database.clause_bytes() + self.streams.bytes() > self.memory.program_limit() {
+            return Err(
+                Error::resource("memory").because("the program's clauses and open streams fill it")
+            );
         }
+        Ok(())
+    }
+
+    /// The atoms, and the predicates that they name.
+    fn name_bytes(&self) -> usize {
+        self.heap.atoms.bytes() + self.database.all().size_hint().0 * PREDICATE_BYTES
+    }
+
+    /// Call this after making an atom that may be long. It takes no heap, so no call would notice.
+    #[inline]
+    pub fn note_new_atom(&mut self) {
+        if self.name_bytes() >= self.memory.atoms_collect_at {
+            self.ask_for_poll();
+        }
+    }
+
+    /// Plans the next collection of atoms, after one. An error if they are too many, and growing.
+    fn review_atoms(&mut self, slack: usize) -> Result<()> {
+        let (kept, limit) = (self.name_bytes(), self.memory.program_limit());
+        let before = std::mem::replace(&mut self.memory.names_kept, kept);
+        if kept > limit - limit / 8 && kept > before + SIDE_BYTES / 2 {
+            // Once the error is caught, most of them may be garbage.
+            self.memory.atoms_collect_at = 0;
+            return Err(Error::resource("memory").because("the program's atoms fill it"));
+        }
+        let wanted = 2 * kept + self.database.clause_bytes() / 4 + slack;
+        self.memory.atoms_collect_at = wanted.min(limit).max(kept + SIDE_BYTES);
         Ok(())
     }
 
@@ -104,10 +145,13 @@ impl Machine {
         (self.memory.wants_poll, self.poll_at) = (true, 0);
     }
 
-    /// Restores the heap's margin after something that may have taken any amount.
+    /// Restores the heap's margin after something that may have taken any amount of it, or of time.
     #[inline(always)]
     pub(super) fn keep_margin(&mut self) {
         self.heap.row().reserve(HEAP_MARGIN);
+        if self.interrupt.load(Ordering::Relaxed) {
+            self.ask_for_poll();
+        }
     }
 
     #[cold]
@@ -133,13 +177,14 @@ impl Machine {
             |machine: &Machine| machine.heap.top() + machine.trail.len() + machine.words_off_heap();
         // Past this, collections would come so often that nothing else got done.
         let nearly_full = limit - limit / 8;
-        let has_many_atoms = self.heap.atoms.bytes() >= self.memory.atoms_collect_at;
+        let has_many_atoms = self.name_bytes() >= self.memory.atoms_collect_at;
         let is_due = self.heap.top() >= self.memory.collect_at
             || self.trail.len() >= self.memory.trail_collect_at
             || self.database.retired_bytes() >= self.memory.code_collect_at
             || has_many_atoms
             || used(self) > limit;
         let mut overflows = self.words_off_heap() > nearly_full;
+        let mut atoms_fit = Ok(());
         if is_due && !overflows {
             self.collect(live, has_many_atoms);
             self.memory.collections += 1;
@@ -147,8 +192,7 @@ impl Machine {
             let slack = SIDE_BYTES + used(self) * WORD / 2;
             self.memory.code_collect_at = 2 * self.database.retired_bytes() + slack;
             if has_many_atoms {
-                self.memory.atoms_collect_at =
-                    2 * self.heap.atoms.bytes() + self.database.clause_bytes() / 4 + slack;
+                atoms_fit = self.review_atoms(slack);
             }
             self.plan_collection();
             overflows = used(self) > nearly_full;
@@ -156,7 +200,7 @@ impl Machine {
         self.memory.wants_poll = false;
         self.review_attention();
         self.keep_margin();
-        if overflows { Err(self.memory.overflow()) } else { Ok(()) }
+        if overflows { Err(self.memory.overflow()) } else { atoms_fit }
     }
 
     /// Sets the height of the next collection, and makes room for the heap to get there.

@@ -205,6 +205,7 @@ impl Machine {
             interrupt_ball,
             unify_later: Vec::new(),
         };
+        machine.share_interrupt(Arc::default());
         machine.reset_choices();
         machine.set_memory_limit(machine.memory.limit());
         machine.plan_collection();

@@ -12,7 +12,7 @@ use super::choices::Kind;
 use super::stubs::{self, address_to_cell, cell_to_address, site_of};
 use super::{Address, Machine};
 use crate::compile::{Guard, PredicateId, Reg};
-use crate::term::{Atom, Cell, ErrorKind, Result};
+use crate::term::{Atom, Cell, Result};
 
 pub const CALLS_BETWEEN_POLLS: u32 = 4096;
 
@@ -38,10 +38,9 @@ impl Machine {
     /// An error if Ctrl-C was pressed or time is up. A slow built-in calls this now and then.
     pub fn check_interrupt(&mut self) -> Result<()> {
         if self.interrupt.load(Ordering::Relaxed) {
-            self.interrupt.store(false, Ordering::Relaxed);
-            return Err(ErrorKind::Interrupt.into());
+            return self.answer_interrupt();
         }
-        self.check_deadlines()
+        Ok(())
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, printable};
 
 /// Which of the two standard outputs some text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,6 @@ impl Console for StandardConsole {
 
     fn report(&mut self, diagnostic: Diagnostic) {
         // There is nowhere left to report that a report could not be written.
-        let _ = self.write(Channel::Error, &format!("{diagnostic}\n"));
+        let _ = self.write(Channel::Error, &printable(&format!("{diagnostic}\n")));
     }
 }

@@ -6,8 +6,15 @@ use std::path::{Path, PathBuf};
 
 use super::sandbox::{for_reading, for_writing};
 
+/// The largest file that is read whole.
+const MAX_BYTES: u64 = 1 << 30;
+
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    std::fs::read(for_reading(path)?)
+    let path = for_reading(path)?;
+    if size(path)? > MAX_BYTES {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than 1 GB"));
+    }
+    std::fs::read(path)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -24,7 +31,8 @@ pub fn is_directory(path: &Path) -> bool {
 
 /// One name for a file, however it was reached.
 pub fn absolute(path: &Path) -> PathBuf {
-    let real = for_reading(path).and_then(Path::canonicalize);
+    // On Windows, `std` would give a form of path in which `/` separates nothing.
+    let real = for_reading(path).and_then(dunce::canonicalize);
     real.or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 

@@ -3,6 +3,7 @@
 //! Nothing else but `cli` asks the operating system for anything, so this folder is all that
 //! another home, such as a browser, would have to replace.
 
+pub mod alarm;
 pub mod clock;
 mod console;
 pub mod files;

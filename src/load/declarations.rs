@@ -57,6 +57,9 @@ pub fn each_item(heap: &Heap, module: Atom, items: Cell) -> Result<Vec<(Atom, Ce
     if heap.is_cyclic(items) {
         return Err(Error::type_error("acyclic_term", items));
     }
+    if !heap.fits_row(items) && heap.unshared_size(items) > heap.top().max(1 << 24) {
+        return Err(Error::resource("memory").because("the declaration has too many parts"));
+    }
     let mut found = Vec::new();
     let mut pending = vec![(module, items)];
     while let Some((module, item)) = pending.pop() {

@@ -8,11 +8,22 @@ use indexmap::IndexMap;
 use crate::compile::PredicateId;
 use crate::engine::State;
 use crate::host::files;
-use crate::source::{Source, decode};
+use crate::source::{Source, decode, decomposed, program_of};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 /// The endings that a Prolog file's name may have, and that may be left out when it is named.
-pub const ENDINGS: [&str; 4] = ["pl", "prolog", "pro", "PL"];
+pub const ENDINGS: [&str; 7] = ["pl", "prolog", "pro", "PL", "Pl", "PRO", "pl.txt"];
+
+/// Whether a file's name says that it holds Prolog.
+pub fn has_ending(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    ENDINGS.iter().any(|ending| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.')))
+}
+
+/// The error for loading what is no program, but a `kind` such as "a folder".
+pub fn not_a_program(name: &str, kind: &str) -> Error {
+    Error::domain("prolog_text", name).because(format!("it is {kind}"))
+}
 
 /// A file that has been consulted.
 #[derive(Default)]
@@ -76,9 +87,14 @@ pub fn library_name(heap: &Heap, term: Cell) -> Result<Option<String>> {
 /// The file that a name means, beside the file that is being loaded or else in the working folder.
 pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
     let folders = beside.and_then(Path::parent).into_iter().chain([Path::new("")]);
-    let mut candidates = folders.flat_map(|folder| {
+    let spellings = [Some(name.to_owned()), (!name.is_ascii()).then(|| decomposed(name))];
+    let places =
+        folders.flat_map(|folder| spellings.iter().flatten().map(move |name| (folder, name)));
+    let mut candidates = places.flat_map(|(folder, name)| {
         let with_endings = ENDINGS.map(|ending| folder.join(format!("{name}.{ending}")));
-        with_endings.into_iter().chain([folder.join(name)])
+        // Notepad adds an ending that Windows then hides.
+        let hidden = has_ending(name.as_ref()).then(|| folder.join(format!("{name}.txt")));
+        with_endings.into_iter().chain([folder.join(name)]).chain(hidden)
     });
     candidates.find(|path| files::is_file(path))
 }
@@ -92,5 +108,6 @@ pub fn read(path: &Path) -> Result<Rc<Source>> {
     let unreadable = |error: std::io::Error| {
         Error::permission("open", "source_sink", &*name).because(error.to_string())
     };
-    Ok(Source::new(&*name, decode(&files::read(path).map_err(unreadable)?)))
+    let text = program_of(&files::read(path).map_err(unreadable)?);
+    Ok(Source::new(&*name, text.map_err(|kind| not_a_program(&name, kind))?))
 }

@@ -12,6 +12,9 @@ use crate::engine::Machine;
 use crate::syntax::{WriteOptions, numbered_variable, write_term};
 use crate::term::{Atom, Cell, Heap};
 
+/// The most of one value that the prompt shows.
+const READABLE_BYTES: usize = 10_000;
+
 /// One answer to a query. It displays as the prompt shows it, such as `X = 1,\nY = [a, b]`, or
 /// as `true` if it binds nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +43,16 @@ impl Answer {
     /// Reads the answer that the machine has just found.
     pub(crate) fn of(machine: &mut Machine, names: &[String]) -> Answer {
         let wording = Wording::of(machine, names);
+        Answer::worded(machine, names, &wording)
+    }
+
+    /// The same for a person, who cannot read a very long value.
+    pub(crate) fn cropped(machine: &mut Machine, names: &[String]) -> Answer {
+        let wording = Wording::of(machine, names).cropped();
+        Answer::worded(machine, names, &wording)
+    }
+
+    fn worded(machine: &Machine, names: &[String], wording: &Wording) -> Answer {
         let (mut lines, mut bound) = (Vec::new(), FxHashMap::default());
         for (group, cycles) in wording.groups.iter().zip(&wording.cycles) {
             let mut equations: Vec<String> =
@@ -90,6 +103,12 @@ impl<'a> Wording<'a> {
         let options =
             WriteOptions { spaced: true, variable_names: names, ..WriteOptions::writeq() };
         Wording { values, goals, groups, cycles, options: options.into() }
+    }
+
+    /// Has each term end in `...` where a person would have stopped reading.
+    pub fn cropped(self) -> Self {
+        self.options.borrow_mut().crop_at = Some(READABLE_BYTES);
+        self
     }
 
     fn text(&self, machine: &Machine, term: Cell, priority: Option<u16>) -> String {

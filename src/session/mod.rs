@@ -148,6 +148,7 @@ impl Session {
     }
 
     pub(crate) fn query_named(&mut self, name: &str, text: &str) -> Answers<'_> {
+        let text = &*crate::source::composed(text);
         let source = Source::new(name, text);
         let read = read_whole(&mut self.machine.heap, &self.machine.syntax, text);
         let names =

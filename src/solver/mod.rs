@@ -62,6 +62,8 @@ pub struct Solver {
     pub store: Store,
     /// Set this to stop propagation and search.
     pub interrupt: Arc<AtomicBool>,
+    /// How many more propagators may run before that stops them too.
+    pub steps_left: u64,
     /// Pairs of named variables that have become one. The solver's user takes them.
     pub merged: Vec<(Var, Var)>,
     constraints: Vec<Constraint>,
@@ -79,6 +81,7 @@ impl Default for Solver {
         Solver {
             store,
             interrupt: Arc::default(),
+            steps_left: u64::MAX,
             merged: Vec::new(),
             constraints: Vec::new(),
             checkpoints: Vec::new(),
@@ -157,9 +160,10 @@ impl Solver {
                 self.excluded += 1;
                 propagators::exclude_value(&mut self.store, &self.constraints, var)?;
             }
-            if self.interrupt.load(Ordering::Relaxed) {
+            if self.interrupt.load(Ordering::Relaxed) || self.steps_left == 0 {
                 return Err(Stop::Interrupted);
             }
+            self.steps_left -= 1;
             let store = &mut self.store;
             let Some(id) = store.agenda.take() else { return Ok(()) };
             let events = store.events;

@@ -19,6 +19,11 @@ pub trait Device {
         unsupported()
     }
 
+    /// Appends all that is left of the input.
+    fn read_rest(&mut self, _bytes: &mut Vec<u8>) -> io::Result<()> {
+        unsupported()
+    }
+
     fn write(&mut self, _console: &mut dyn Console, _bytes: &[u8]) -> io::Result<()> {
         unsupported()
     }
@@ -72,6 +77,13 @@ impl<S: Stored> Device for S {
         match self.take(MAX_BYTES as u64).read_until(b'\n', &mut line)? {
             MAX_BYTES => Err(io::ErrorKind::OutOfMemory.into()),
             _ => Ok(line),
+        }
+    }
+
+    fn read_rest(&mut self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        match self.take(MAX_BYTES as u64).read_to_end(bytes)? {
+            MAX_BYTES => Err(io::ErrorKind::OutOfMemory.into()),
+            _ => Ok(()),
         }
     }
 

@@ -44,6 +44,8 @@ pub struct Streams {
     /// Shown once in place of `prompt`.
     pub next_prompt: Option<String>,
     handles_made: usize,
+    /// The length of all the texts that open streams read.
+    text_bytes: usize,
 }
 
 impl Streams {
@@ -59,6 +61,7 @@ impl Streams {
             prompt: "|: ".to_owned(),
             next_prompt: None,
             handles_made: 0,
+            text_bytes: 0,
         };
         let handles = [
             streams.add(atoms, Keyboard, Mode::Read),
@@ -96,7 +99,15 @@ impl Streams {
 
     /// A stream that reads `text`.
     pub fn open_text(&mut self, atoms: &mut Atoms, text: &str) -> Atom {
-        self.add(atoms, std::io::Cursor::new(text.as_bytes().to_vec()), Mode::Read)
+        let handle = self.add(atoms, std::io::Cursor::new(text.as_bytes().to_vec()), Mode::Read);
+        self.open[&handle].text_bytes = text.len();
+        self.text_bytes += text.len();
+        handle
+    }
+
+    /// Roughly how much memory the open streams take.
+    pub fn bytes(&self) -> usize {
+        self.text_bytes + self.open.len() * 2 * size_of::<Stream>()
     }
 
     /// A stream that keeps what is written, for [`Port::take_written`].
@@ -115,7 +126,7 @@ impl Streams {
         if self.is_console(handle) {
             return flushed;
         }
-        self.open.shift_remove(&handle);
+        self.text_bytes -= self.open.shift_remove(&handle).map_or(0, |stream| stream.text_bytes);
         for standard in 0..STANDARD_ALIASES.len() {
             if self.aliases[standard] == handle {
                 self.aliases[standard] = self.open[standard].handle;

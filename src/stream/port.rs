@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use super::device::Device;
 use super::{KEYBOARD, Mode, SCREEN, Streams};
+use crate::source::text_of;
 use crate::syntax::{ClauseScanner, is_blank};
 use crate::term::{Atom, Error, ErrorKind, Result};
 
@@ -65,6 +66,8 @@ pub struct Stream {
     pub position: Position,
     /// Whether a read has met the end.
     pub is_past_end: bool,
+    /// The length of the text in memory that it reads.
+    pub(super) text_bytes: usize,
     device: Box<dyn Device>,
     /// Decoded input, of which `consumed` bytes have been read.
     buffer: String,
@@ -87,6 +90,7 @@ impl Stream {
             is_redirection: false,
             position: Position::default(),
             is_past_end: false,
+            text_bytes: 0,
             device,
             buffer: String::new(),
             consumed: 0,
@@ -109,6 +113,14 @@ impl Stream {
         self.bytes_taken = 0;
         self.position.advance(text, self.decoded_as);
         text
+    }
+
+    /// Whether this is a file's first line, with the mark of UTF-16.
+    fn is_utf16(&self, line: &[u8]) -> bool {
+        matches!(line, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+            && self.position.bytes == 0
+            && self.file.is_some()
+            && self.encoding == Encoding::Utf8
     }
 
     fn add_line(&mut self, line: &[u8]) {
@@ -200,6 +212,22 @@ impl Port<'_> {
         Ok(offset)
     }
 
+    /// Reads all that follows `bytes` now, and goes on with it decoded as a program's text would be.
+    pub fn decode_rest(&mut self, mut bytes: Vec<u8>) -> Result<()> {
+        let stream = &mut self.streams.open[self.index];
+        let read = stream.device.read_rest(&mut bytes);
+        read.map_err(|error| io_error(error, "read", stream.handle))?;
+        let text = text_of(&bytes).map_err(|kind| {
+            Error::domain(
+                "text_file",
+                stream.file.as_ref().map_or("".into(), |file| file.to_string_lossy()).as_ref(),
+            )
+            .because(format!("it is {kind}"))
+        })?;
+        stream.device = Box::new(io::Cursor::new(text.into_bytes()));
+        Ok(())
+    }
+
     /// Adds a line to the buffer, and says whether there was one.
     fn fill(&mut self, prompt: Option<&str>) -> Result<bool> {
         let Streams { open, console, prompt: usual, next_prompt, .. } = &mut *self.streams;
@@ -209,6 +237,10 @@ impl Port<'_> {
         let usual = if is_line_empty { once.as_deref().unwrap_or(usual) } else { "" };
         let stream = &mut open[self.index];
         match stream.device.read_line(&mut **console, prompt.unwrap_or(usual)) {
+            Ok(line) if stream.is_utf16(&line) => {
+                self.decode_rest(line)?;
+                self.fill(prompt)
+            }
             Ok(line) => {
                 stream.add_line(&line);
                 Ok(!line.is_empty())

@@ -32,7 +32,7 @@ pub use highlight::{Highlight, highlight};
 pub use numbers::{format_number, parse_number};
 pub use operators::{Operator, Operators, Specifier};
 pub use reader::{ClauseScanner, NamedVariable, ReadTerm, is_blank, read_term, read_whole};
-pub use writer::{WriteOptions, numbered_variable, write_term};
+pub use writer::{Patience, WriteOptions, numbered_variable, whole_text, write_term};
 
 use crate::term::{Atoms, Cell, Heap};
 

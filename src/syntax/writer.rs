@@ -3,12 +3,14 @@
 //! What is left to write waits on a stack of tasks, so a term may be of any depth.
 
 use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 
 use super::characters::{is_alphanumeric, is_symbol_char, is_variable_name};
 use super::operators::{Fixity, Operator};
 use super::{Syntax, numbers, quoting};
+use crate::host::alarm;
 use crate::term::{Atom, Cell, Compound, Heap, Term};
 
 /// How to write a term. Most fields are the options of `write_term/2`.
@@ -30,6 +32,8 @@ pub struct WriteOptions {
     pub unicode_escapes: bool,
     /// Write `...` for what lies deeper than this, unless it is 0.
     pub max_depth: usize,
+    /// The most bytes that [`write_term`] shows. A number by itself is always whole.
+    pub crop_at: Option<usize>,
     /// Bracket the term if it could not be an operand of this priority.
     pub priority: Option<u16>,
     /// The text for resolved cells. A compound is written by its name except as the root.
@@ -54,8 +58,19 @@ pub fn numbered_variable(number: usize) -> String {
 
 /// A small term whose parts are shared can have more text than any memory holds.
 const MAX_BYTES: usize = 1 << 30;
+/// The heap cannot hold a term so deep that it leaves more tasks waiting.
+const TASKS_PER_CELL: usize = 4;
+/// A number of more bits than this takes long to write.
+const SLOW_BITS: usize = 1 << 20;
 
-/// Appends the text of `term` to `out`.
+/// When to give up writing.
+#[derive(Clone, Copy)]
+pub struct Patience<'a> {
+    pub bytes: usize,
+    pub interrupt: &'a AtomicBool,
+}
+
+/// Appends the text of `term` to `out`, for a person to read. It ends in `...` if it is too long.
 pub fn write_term(
     out: &mut String,
     heap: &Heap,
@@ -63,24 +78,25 @@ pub fn write_term(
     term: Cell,
     options: &WriteOptions,
 ) {
-    let term = heap.resolve(term);
-    let mut writer = Writer {
-        start: out.len(),
-        out,
-        heap,
-        syntax,
-        options,
-        tasks: Vec::new(),
-        after_prefix: None,
-        cycles: FxHashMap::default(),
-    };
-    let limit = options.priority.unwrap_or(1200);
-    let place = Position { limit, is_operand: limit < ARGUMENT.limit, ..ARGUMENT };
-    if term.is_compound() && options.max_depth == 0 && heap.is_cyclic(term) {
-        writer.cyclic(term, place);
-    } else {
-        writer.root(term, place);
+    let (start, bytes) = (out.len(), options.crop_at.unwrap_or(MAX_BYTES));
+    let patience = Patience { bytes, interrupt: &AtomicBool::new(false) };
+    Writer::new(out, heap, syntax, options, patience).write(term, false);
+    if out.len() - start > bytes && heap.as_number(term).is_none() {
+        out.truncate(out.floor_char_boundary(start + bytes));
+        out.push_str("...");
     }
+}
+
+/// The whole text of `term`, or nothing if patience runs out.
+pub fn whole_text(
+    heap: &Heap,
+    syntax: &Syntax,
+    term: Cell,
+    options: &WriteOptions,
+    patience: Patience,
+) -> Option<String> {
+    let mut text = String::new();
+    Writer::new(&mut text, heap, syntax, options, patience).write(term, true).then_some(text)
 }
 
 /// Where a term stands, as far as that decides how it is written.
@@ -141,9 +157,47 @@ struct Writer<'a> {
     after_prefix: Option<(Atom, usize)>,
     /// The numbers of the compounds at which a cyclic term is cut open.
     cycles: FxHashMap<Cell, usize>,
+    patience: Patience<'a>,
+    has_given_up: bool,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(
+        out: &'a mut String,
+        heap: &'a Heap,
+        syntax: &'a Syntax,
+        options: &'a WriteOptions,
+        patience: Patience<'a>,
+    ) -> Writer<'a> {
+        Writer {
+            start: out.len(),
+            out,
+            heap,
+            syntax,
+            options,
+            tasks: Vec::new(),
+            after_prefix: None,
+            cycles: FxHashMap::default(),
+            patience,
+            has_given_up: false,
+        }
+    }
+
+    /// Tells whether it wrote all of the term. With `is_all_or_nothing`, it may not even start.
+    fn write(mut self, term: Cell, is_all_or_nothing: bool) -> bool {
+        let (heap, term) = (self.heap, self.heap.resolve(term));
+        let limit = self.options.priority.unwrap_or(1200);
+        let place = Position { limit, is_operand: limit < ARGUMENT.limit, ..ARGUMENT };
+        if !term.is_compound() || self.options.max_depth > 0 || heap.fits_row(term) {
+            self.root(term, place);
+        } else if is_all_or_nothing && heap.unshared_size(term) > self.patience.bytes {
+            return false;
+        } else {
+            self.cyclic(term, place);
+        }
+        !self.has_given_up
+    }
+
     /// Writes a term whose outermost level is spelled out even if it has a name.
     fn root(&mut self, term: Cell, position: Position) {
         match self.heap.as_compound(term) {
@@ -151,9 +205,13 @@ impl Writer<'_> {
             None => self.term(term, position),
         }
         while let Some(task) = self.tasks.pop() {
-            if self.out.len() - self.start > MAX_BYTES && !self.tasks.is_empty() {
-                self.tasks.clear();
-                return self.out.push_str(" ... (too long to write)");
+            // With a depth to stop at, the left operands of a cyclic term wait here, unwritten.
+            if self.out.len() - self.start > self.patience.bytes
+                || self.tasks.len() > TASKS_PER_CELL * self.heap.top().max(1 << 20)
+                || self.patience.interrupt.load(Ordering::Relaxed)
+            {
+                self.has_given_up = true;
+                return self.tasks.clear();
             }
             match task {
                 Task::Term(term, position) => self.term(term, position),
@@ -307,8 +365,14 @@ impl Writer<'_> {
                 let _ = if self.options.quoted { self.quoted(text, '"') } else { self.token(text) };
             }
             Term::Float(_) | Term::Big | Term::Rational => {
-                let number = self.heap.as_number(term);
-                self.token(&number.as_ref().map(numbers::format_number).unwrap_or_default());
+                let text = self.heap.as_number(term).and_then(|number| match number.bits() {
+                    ..SLOW_BITS => Some(numbers::format_number(&number)),
+                    _ => alarm::unless_stopped(self.patience.interrupt, move || {
+                        numbers::format_number(&number)
+                    }),
+                });
+                self.has_given_up |= text.is_none();
+                self.token(&text.unwrap_or_default());
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -44,6 +45,16 @@ impl Number {
             Number::Rational(value) => Some((**value).clone()),
             Number::Float(value) => RBig::try_from(*value).ok(),
             integer => integer.to_big().map(RBig::from),
+        }
+    }
+
+    /// Roughly the room that it takes.
+    #[inline]
+    pub fn bits(&self) -> usize {
+        match self {
+            Number::Int(_) | Number::Float(_) => 64,
+            Number::Big(value) => value.bit_len(),
+            Number::Rational(value) => value.numerator().bit_len() + value.denominator().bit_len(),
         }
     }
 

@@ -111,6 +111,40 @@ impl Terms {
         repeats.into_iter().collect()
     }
 
+    /// Whether the term is finite, and has no more parts than the row has cells.
+    pub fn fits_row(&self, term: Cell) -> bool {
+        let mut allowance = self.cells().len() + 2;
+        !self.contains(term, |_| {
+            allowance -= 1;
+            allowance == 0
+        })
+    }
+
+    /// How many parts the term has if those that it shares count each time, but for its cycles.
+    pub fn unshared_size(&self, term: Cell) -> usize {
+        let Some(root) = self.as_compound(term) else { return 1 };
+        // A compound that is still open counts as one part.
+        let mut sizes = FxHashMap::from_iter([(self.resolve(term), 1)]);
+        let mut path = vec![(self.resolve(term), root.slots(), 1_usize)];
+        let mut last = 0;
+        while let Some((parent, slots, size)) = path.last_mut() {
+            *size = size.saturating_add(std::mem::take(&mut last));
+            match slots.next().map(|slot| self.at(slot)) {
+                None => {
+                    last = *size;
+                    sizes.insert(*parent, last);
+                    path.pop();
+                }
+                Some(child) if child.is_compound() && !sizes.contains_key(&child) => {
+                    sizes.insert(child, 1);
+                    path.push((child, self.compound_at(child).slots(), 1));
+                }
+                Some(child) => last = sizes.get(&child).copied().unwrap_or(1),
+            }
+        }
+        last
+    }
+
     pub fn is_cyclic(&self, term: Cell) -> bool {
         !self.cycle_entries(term, |_| false).is_empty()
     }
@@ -124,14 +158,11 @@ impl Terms {
             Reentered,
             Closed,
         }
-        // A walk that ends within the size of the row has shown that the term is finite.
-        let mut allowance = self.cells().len() + 1;
-        let is_large = self.contains(term, |_| {
-            allowance -= 1;
-            allowance == 0
-        });
+
         let mut entries = Vec::new();
-        let Some(root) = self.as_compound(term).filter(|_| is_large) else { return entries };
+        let Some(root) = self.as_compound(term).filter(|_| !self.fits_row(term)) else {
+            return entries;
+        };
         let mut visits = FxHashMap::from_iter([(self.resolve(term), Visit::Open)]);
         let mut path = vec![(self.resolve(term), root.slots())];
         while let Some((parent, slots)) = path.last_mut() {

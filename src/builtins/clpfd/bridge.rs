@@ -109,6 +109,7 @@ pub fn borrow_solver<T>(
 ) -> Result<Option<T>> {
     let mut kept = machine.states.get::<Shelf>().0.take().unwrap_or_else(|| first_use(machine));
     let Kept { solver, scratch, names } = &mut *kept;
+    solver.steps_left = machine.inferences_left();
     let global = machine.global_cell(names.global);
     if machine.heap.at(global).tag() != Tag::Struct {
         let table = machine.heap.compound(names.global, &[NO_ATTRIBUTE; 32]);
@@ -126,13 +127,15 @@ pub fn borrow_solver<T>(
         names: *names,
         copied_goals: Vec::new(),
     });
+    let is_spent = solver.steps_left == 0;
     machine.states.get::<Shelf>().0 = Some(kept);
     match attempt {
         Ok(value) => Ok(Some(value)),
         Err(Trouble::Solver(Stop::Failed)) => Ok(None),
-        Err(Trouble::Solver(Stop::Interrupted)) => {
-            machine.check_interrupt().and(Err(ErrorKind::Interrupt.into()))
+        Err(Trouble::Solver(Stop::Interrupted)) if is_spent => {
+            machine.run_out_of_inferences().map(|()| None)
         }
+        Err(Trouble::Solver(Stop::Interrupted)) => Err(ErrorKind::Interrupt.into()),
         Err(Trouble::Solver(Stop::TooLarge)) => {
             Err(Error::resource("memory")
                 .because("a constraint needs an integer that is too large"))

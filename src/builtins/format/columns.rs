@@ -54,6 +54,10 @@ impl Columns {
         self.last_stop = self.position.column;
     }
 
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn into_text(self) -> String {
         self.text
     }

@@ -7,7 +7,7 @@ use std::str::Chars;
 
 use super::stream_arguments::Destination;
 use super::text::{as_code, atomic_text, expect_text, text};
-use super::writing::{Request, canonical_options, has_portray, print_options, term_text};
+use super::writing::{Request, canonical_options, has_portray, print_options, whole_text};
 use crate::engine::{Builtin, Machine, Next};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Error, Heap, Number, Result};
@@ -165,6 +165,10 @@ impl Formatter<'_> {
             let mut rest = rest.chars();
             self.obey(Directive::parse(&mut rest))?;
             template = rest.as_str();
+            if self.columns.bytes() > self.machine.memory.program_limit() {
+                return Err(Error::resource("memory").because("the text would be too long"));
+            }
+            self.machine.check_interrupt()?;
         }
         self.columns.write(template);
         if self.arguments.len() > 0 { Err(complaint("too many arguments")) } else { Ok(()) }
@@ -209,16 +213,16 @@ impl Formatter<'_> {
         let term = self.argument()?;
         let list = if letter == 'W' { self.argument()? } else { Cell::NIL };
         let (machine, heap) = (&*self.machine, &self.machine.heap);
-        let written = |options| Some(term_text(machine, term, &options));
+        let written = |options| whole_text(machine, term, &options).map(Some);
         match letter {
             'a' => atomic_text(heap, term).map(String::from),
             's' => text(heap, term).map(String::from),
             'c' => as_code(term).map(|c| c.to_string().repeat(number.unwrap_or(1))),
-            'q' => written(WriteOptions::writeq()),
-            'k' => written(canonical_options(heap, term)),
-            'p' if !self.is_captured => written(print_options()),
-            'W' => Some(Request::parse(heap, list, false)?.text(machine, term)),
-            _ => written(WriteOptions::write()),
+            'q' => written(WriteOptions::writeq())?,
+            'k' => written(canonical_options(heap, term))?,
+            'p' if !self.is_captured => written(print_options())?,
+            'W' => Some(Request::parse(heap, list, false)?.text(machine, term)?),
+            _ => written(WriteOptions::write())?,
         }
         .ok_or_else(|| wrong_argument(letter, term))
     }

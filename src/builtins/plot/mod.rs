@@ -100,10 +100,12 @@ fn label(machine: &Machine, term: Cell) -> String {
     match any_text(&machine.heap, term).filter(|_| term.is_atomic()) {
         Some(text) => written += &text,
         None => {
-            write_term(&mut written, &machine.heap, &machine.syntax, term, &WriteOptions::write())
+            let options = WriteOptions { crop_at: Some(200), ..WriteOptions::write() };
+            write_term(&mut written, &machine.heap, &machine.syntax, term, &options)
         }
     }
-    written.replace(char::is_control, " ")
+    // XML has no way to write these.
+    written.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 fn coordinate(machine: &Machine, term: Cell, is_log: bool) -> Result<f64> {

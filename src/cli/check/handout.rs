@@ -30,7 +30,9 @@ pub fn read_exact(text: &str) -> Vec<Case> {
         let end = start + text.len();
         if text.starts_with("%%") {
             has_free_lines |= text.trim_end() == "%% any-order";
-        } else if let Some(query) = text.strip_prefix("?- ") {
+        } else if let Some(query) =
+            text.strip_prefix("?-").and_then(|rest| rest.strip_prefix([' ', '\u{a0}']))
+        {
             let query = query.trim_end().to_owned();
             cases.push(Case { line, query, answers: end..end, has_free_lines, ..Case::default() });
         } else if let Some(case) = cases.last_mut() {
@@ -56,7 +58,11 @@ fn after_prompt(line: &str) -> Option<&str> {
 
 /// A later line of a query, without the `|    ` that the prompt puts before it.
 fn after_continuation(line: &str) -> &str {
-    line.strip_prefix("|  ").or_else(|| line.strip_prefix("|\t")).unwrap_or(line)
+    let is_indent = |rest: &&str| {
+        rest.starts_with('\t')
+            || rest.chars().take_while(|&c| c == ' ' || c == '\u{a0}').count() > 1
+    };
+    line.strip_prefix('|').filter(is_indent).unwrap_or(line)
 }
 
 /// Reads a transcript with prose around it. An error starts with the number of its line.

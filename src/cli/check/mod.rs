@@ -6,7 +6,7 @@
 
 mod exact;
 mod expected;
-mod handout;
+pub(super) mod handout;
 mod options;
 mod report;
 mod runner;
@@ -21,7 +21,7 @@ pub use options::{Options, arguments, is_asked_for};
 
 use super::render::printable;
 use super::{FAILED, RAISED, say};
-use crate::source::decode;
+use crate::source::text_of;
 use handout::Case;
 use worker::Verdict;
 
@@ -38,7 +38,8 @@ pub fn run(options: &Options) -> i32 {
 fn mark(options: &Options) -> Result<i32, String> {
     let name = options.handout.display();
     let bytes = std::fs::read(&options.handout).map_err(|error| format!("{name}: {error}"))?;
-    let text = decode(&bytes);
+    let text =
+        text_of(&bytes).map_err(|kind| format!("{name} is not a transcript: it is {kind}"))?;
     let cases = if options.is_exact {
         handout::read_exact(&text)
     } else {

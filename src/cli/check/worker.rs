@@ -139,8 +139,10 @@ pub fn serve(options: &Options) -> i32 {
     Worker::start(options).and_then(|mut worker| worker.serve()).map_or(RAISED, |()| 0)
 }
 
-/// The engine limits its stacks. This also stops what fills memory with clauses or atoms.
+/// A tighter bound on clauses and atoms than the engine's own, which is all that Windows has.
 fn limit_process(memory: usize) {
+    #[cfg(not(unix))]
+    let _ = memory;
     #[cfg(unix)]
     {
         let bytes = 4 * memory as u64 + (256 << 20);
@@ -161,7 +163,7 @@ impl Worker<'_> {
         }
         let screen = Screen::default();
         let mut session = Session::with_console(Box::new(screen.clone()));
-        session.machine.interrupt = screen.interrupt.clone();
+        session.machine.share_interrupt(screen.interrupt.clone());
         session.machine.set_memory_limit(options.memory);
         Ok(Worker { options, session, screen })
     }

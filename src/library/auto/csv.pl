@@ -48,7 +48,9 @@ csv_read_file(File, Rows) :-
 
 csv_read_file(File, Rows, Options) :-
     file_options(File, Options, All),
-    setup_call_cleanup(open(File, read, Stream), csv_read_stream(Stream, Rows, All), close(Stream)).
+    setup_call_cleanup(open(File, read, Stream),
+                       ( '$decode_stream'(Stream), csv_read_stream(Stream, Rows, All) ),
+                       close(Stream)).
 
 csv_read_stream(Stream, Rows, Options) :-
     read_stream_to_codes(Stream, Codes),

@@ -9,6 +9,6 @@
 call_with_time_limit(Time, Goal) :-
     Seconds is Time,
     (   Seconds > 0
-    ->  setup_call_cleanup('$push_deadline'(Seconds), once(Goal), '$pop_deadline')
+    ->  setup_call_cleanup('$push_deadline'(Seconds, Outer), once(Goal), '$keep_deadlines'(Outer))
     ;   throw(time_limit_exceeded)
     ).

@@ -14,7 +14,10 @@ call_with_inference_limit(Goal, Limit, Result) :-
     (   Limit < 0
     ->  domain_error(not_less_than_zero, Limit)
     ;   '$inference_limit'(Outer),
-        catch(counted(Goal, Limit, Outer, Outcome), Ball, stopped(Ball, Outer, Outcome)),
+        % Twice, since a time limit may run out just as the first has caught something.
+        catch(catch(counted(Goal, Limit, Outer, Outcome), First, stopped(First, Outer, Outcome)),
+              Second,
+              stopped(Second, Outer, Outcome)),
         Result = Outcome
     ).
 
@@ -72,6 +75,11 @@ called(Goal, Module, Depth, Depths) :-
     ;   Goal =.. [call, Closure|Extra]
     ->  extend_goal(Closure, Extra, Whole),
         called(Whole, Module, Deeper, Depths)
+    ;   grammar_call(Goal, Body, List, Rest),
+        nonvar(Body)
+    ->  '$translate_body'(Body, Before, After, Translated),
+        Before-After = List-Rest,
+        called(Translated, Module, Deeper, Depths)
     ;   '$interpretable'(Module:Goal, Home)
     ->  qualified(Module, Goal, Head),
         findall(Reference, clause(Home:Head, _, Reference), References),
@@ -81,6 +89,9 @@ called(Goal, Module, Depth, Depths) :-
         call(Module:Limited)
     ;   call(Module:Goal)
     ).
+
+grammar_call(phrase(Body, List), Body, List, []).
+grammar_call(phrase(Body, List, Rest), Body, List, Rest).
 
 reached(Depth, Depths) :-
     Depths = depths(Limit, Deepest),

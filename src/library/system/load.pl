@@ -87,7 +87,7 @@ make :-
     ).
 
 %!  encoding(+Encoding)
-%   Has no effect, because a source file's encoding is found from its bytes.
+%   As a directive, names the encoding of a source file that is not in Unicode.
 encoding(Encoding) :-
     must_be(atom, Encoding).
 

@@ -93,6 +93,8 @@ pub struct Store {
     notes: Vec<Notes>,
     words: Vec<u64>,
     lists: Vec<Domain>,
+    /// How many intervals the lists hold together.
+    intervals: usize,
     trail: Vec<Undo>,
     /// Goes up at each mark and each return to one.
     era: u64,
@@ -148,6 +150,7 @@ impl Store {
     }
 
     fn push_list(&mut self, domain: Domain) -> Holes {
+        self.intervals += domain.intervals().len();
         self.lists.push(domain);
         Holes::Listed(self.lists.len() as u32 - 1)
     }
@@ -239,7 +242,9 @@ impl Store {
             self.watchers.truncate(mark.slots as usize);
         }
         self.words.truncate(mark.words as usize);
-        self.lists.truncate(mark.lists as usize);
+        while self.lists.len() > mark.lists as usize {
+            self.intervals -= self.lists.pop().map_or(0, |list| list.intervals().len());
+        }
         self.fixed.truncate(mark.fixed as usize);
         self.start_era();
     }
@@ -249,7 +254,8 @@ impl Store {
         self.slots.len() * (size_of::<Slot>() + size_of::<Notes>() + size_of::<Watchers>())
             + size_of_val(&self.trail[..])
             + size_of_val(&self.words[..])
-            + self.lists.len() * 4 * size_of::<Domain>()
+            + self.lists.len() * 2 * size_of::<Domain>()
+            + self.intervals * size_of::<(Int, Int)>()
     }
 }
 

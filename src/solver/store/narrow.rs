@@ -263,7 +263,9 @@ impl Store {
         }
         match self.slot(var).holes {
             Holes::Listed(at) if at as usize >= self.fresh_lists => {
-                self.lists[at as usize] = domain;
+                self.intervals += domain.intervals().len();
+                let replaced = std::mem::replace(&mut self.lists[at as usize], domain);
+                self.intervals -= replaced.intervals().len();
                 Holes::Listed(at)
             }
             _ => self.push_list(domain),

@@ -3,7 +3,11 @@
 //! A clause shares the [`Source`] that it was read from, so a message raised long after
 //! loading can still show the line that it is about.
 
+mod decoding;
+
 use std::rc::Rc;
+
+pub use decoding::{composed, decode, decomposed, program_of, text_of};
 
 /// A range of bytes in one text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,41 +74,9 @@ impl Place {
     }
 }
 
-/// Turns a file's bytes into text with `\n` line ends, whichever editor saved it.
-///
-/// A byte order mark decides the encoding. Without one, text that is not UTF-8 is
-/// taken to be in the legacy encoding that fits it best.
-pub fn decode(bytes: &[u8]) -> String {
-    let encoding = match encoding_rs::Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        None if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        None => {
-            let mut detector =
-                chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            detector.guess(None, chardetng::Utf8Detection::Deny)
-        }
-    };
-    let (text, _) = encoding.decode_with_bom_removal(bytes);
-    // Old DOS editors end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\u{1a}');
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.to_owned()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn decodes_files_as_editors_save_them() {
-        assert_eq!(decode(b"\xef\xbb\xbfa.\r\nb.\rc.\x1a"), "a.\nb.\nc.");
-        assert_eq!(decode(b"\xff\xfea\0.\0"), "a.");
-        assert_eq!(decode(b"boisson(caf\xe9). % tr\xe8s bon"), "boisson(café). % très bon");
-    }
 
     #[test]
     fn columns_count_characters() {

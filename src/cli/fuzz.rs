@@ -1,0 +1,79 @@
+//! What the targets in `fuzz/` run. Only `cargo fuzz` compiles this.
+
+use std::cell::RefCell;
+
+use super::render::render;
+use crate::session::Session;
+use crate::source::{Source, decode};
+use crate::syntax::{Syntax, WriteOptions, highlight, read_term, read_whole, write_term};
+use crate::term::{Cell, Heap};
+
+/// Each clause either gets a message that is safe to show, or reads back from its written form.
+pub fn reader(bytes: &[u8]) {
+    let source = Source::new("fuzz", decode(bytes));
+    let mut heap = Heap::default();
+    let syntax = Syntax::new(&mut heap.atoms);
+    highlight(&source.text).for_each(|(_, span)| _ = &source.text[span.range()]);
+    let mut offset = 0;
+    while let Some(read) = read_term(&mut heap, &syntax, &source.text, &mut offset).transpose() {
+        match read {
+            Ok(read) => {
+                let options = WriteOptions { quoted: true, ..WriteOptions::default() };
+                let mut text = String::new();
+                write_term(&mut text, &heap, &syntax, read.term, &options);
+                let again = read_whole(&mut heap, &syntax, &text).ok();
+                assert!(
+                    again.is_some_and(|again| heap.is_variant(read.term, again.term)),
+                    "{text}"
+                );
+            }
+            Err(error) => {
+                let message = render(&error.diagnostic(&source), false, Some(80));
+                assert!(!message.contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
+            }
+        }
+    }
+}
+
+/// The first line is a format text, and each byte after it picks an argument.
+pub fn format(bytes: &[u8]) {
+    thread_local!(static SESSION: RefCell<Session> = RefCell::new(Session::capturing()));
+    let text = decode(bytes);
+    let (pattern, picks) = text.split_once('\n').unwrap_or((&text, ""));
+    let argument = |heap: &mut Heap, pick: u8| match pick % 10 {
+        0 => Cell::int(i64::from(pick) - 20),
+        1 => Cell::int(Cell::MAX_INT),
+        2 => heap.integer(i64::MIN),
+        3 => heap.float(1.5_f64.powi(i32::from(pick) * 10 - 900)),
+        4 => heap.float(f64::NAN),
+        5 => heap.atom("true"),
+        6 => heap.string("é\n\t~w"),
+        7 => heap.codes("text"),
+        8 => Cell::NIL,
+        _ => heap.new_var(),
+    };
+    SESSION.with_borrow_mut(|session| {
+        session.machine.set_memory_limit(1 << 20);
+        let _ = session.call(|heap| {
+            let arguments: Vec<Cell> = picks.bytes().map(|pick| argument(heap, pick)).collect();
+            let parts = [heap.string(pattern), heap.list(&arguments)];
+            heap.term("format", &parts)
+        });
+        session.take_output();
+        session.take_diagnostics();
+    });
+}
+
+pub fn notebook(bytes: &[u8]) {
+    let _ = super::notebook::parse(&decode(bytes));
+}
+
+/// The answers of each query lie in the text, after those of the query before.
+pub fn transcript(bytes: &[u8]) {
+    use super::check::handout::{read, read_exact};
+    let text = decode(bytes);
+    for cases in [read_exact(&text), read(&text, false).unwrap_or_default()] {
+        assert!(cases.iter().all(|case| text.get(case.answers.clone()).is_some()));
+        assert!(cases.windows(2).all(|pair| pair[0].answers.end <= pair[1].answers.start));
+    }
+}

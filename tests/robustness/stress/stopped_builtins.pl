@@ -1,0 +1,21 @@
+% In 400 MB: a time limit stops slow built-ins, the solver and huge arithmetic.
+
+:- use_module(library(clpfd)).
+
+main :-
+    numlist(1, 200000, List),
+    is_stopped(( repeat, msort(List, _), fail )),
+    is_stopped(sleep(1000)),
+    is_stopped(( X #> Y, Y #> X, X in 0..1000000000000000 )),
+    is_stopped(pigeons(20)),
+    is_stopped(catch(call_with_time_limit(1000, ( repeat, fail )), other, true)),
+    call_with_time_limit(1000, ( is_stopped(( repeat, fail )), sleep(0.1) )),
+    runs_out(_ is powm(3, 1 << 1000000, (1 << 1000000) - 1)),
+    is_stopped(_ is powm(3, 1 << 40000, (1 << 40000) - 1)).
+
+pigeons(N) :-
+    length(Pigeons, N),
+    Holes is N - 1,
+    Pigeons ins 1..Holes,
+    all_different(Pigeons),
+    label(Pigeons).
