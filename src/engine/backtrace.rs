@@ -1,5 +1,6 @@
 //! Which of the program's own goals were in progress when an error was raised.
 
+use super::choices::Kind;
 use super::stubs::{self, code_of};
 use super::{Address, Machine};
 use crate::source::Place;
@@ -44,6 +45,11 @@ fn active_goal(address: Address) -> Option<ActiveGoal> {
 }
 
 impl Machine {
+    /// Whether a `catch/3` has begun and may not have ended.
+    pub fn may_catch(&self) -> bool {
+        self.levels().any(|level| self.is_kind(level, Kind::Catch))
+    }
+
     /// Raises the memory limit just enough for a query that has overflowed to be observed.
     pub fn make_room_for_a_few_calls(&mut self) {
         let needed = self.memory.limit().max(self.memory_used().iter().sum());

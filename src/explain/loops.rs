@@ -179,11 +179,13 @@ pub fn on_poll(machine: &mut Machine, stop: Result<()>) -> Result<()> {
 }
 
 fn review_look(machine: &mut Machine, stop: Result<()>) -> Result<()> {
-    let is_limited = machine.has_limits();
+    // An overflow must be raised inside the `catch/3` that waits for it.
+    let is_overflow = stop.as_ref().is_err_and(|stop| matches!(*stop.0, ErrorKind::Formal { .. }));
+    let (is_limited, is_awaited) = (machine.has_limits(), is_overflow && machine.may_catch());
     let watch = machine.states.get::<Watch>();
     match (stop, watch.look.as_deref_mut(), watch.next_look) {
         (Err(stop), ..) if matches!(*stop.0, ErrorKind::Ball(_)) => return Err(stop),
-        (Err(stop), ..) if watch.has_put_off || !watch.has_reader => {
+        (Err(stop), ..) if watch.has_put_off || !watch.has_reader || is_awaited => {
             return close(machine).and(Err(stop));
         }
         (Err(stop), ..) => {
