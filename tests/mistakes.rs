@@ -88,6 +88,7 @@ fn the_tracer_shows_each_port() {
         "partly, \\+ tracing.",
         "visible([-all, +exit]), trace, seen(X).",
         "spy(larger). debugging. seen(a), larger(2, 1, M). nospy(larger/3). larger(2, 1, M).",
+        "X is 7 ** 50000, trace, larger(X, 1, _), fail.",
         "spy(largest).",
     ]));
 }
@@ -125,9 +126,17 @@ fn a_programs_own_predicates_win_silently() {
 }
 
 #[test]
-fn why_does_not_repeat_a_change() {
-    let shown = transcript(&["assertz(seen(c)), fail. why. findall(X, seen(X), All)."]);
-    assert!(shown.contains("cannot be run again") && shown.contains("All = [a, b, c]."), "{shown}");
+fn why_repeats_no_effect() {
+    insta::assert_snapshot!(transcript(&[
+        "assertz(seen(c)), fail. why. findall(X, seen(X), All).",
+        "seen(X), retract(seen(X)), X == c. why.",
+        "parent(ann, X), assertz(seen(X)). why.",
+        "why((catch(maplist(assertz, [seen(c)]), _, true), fail)), findall(X, seen(X), All).",
+        "why(phrase(([], {assertz(seen(c))}), [a])), findall(X, seen(X), All).",
+        "why((between(1, 150000, X), X < 0, assertz(seen(X)))).",
+        "read(X), X == yes. no. why. true.",
+        "why((write(user_error, twice), fail)), why((halt, fail)).",
+    ]));
 }
 
 const RECURSIONS: &str = "\
@@ -170,6 +179,7 @@ fn a_query_that_ends_is_not_stopped() {
         "call_nth(ones(_), 100)",
         "repeat, random(500) =:= 0",
         "catch(left(_), error(resource_error(_), _), true)",
+        "catch(grow([]), error(resource_error(_), _), true)",
         "call_with_inference_limit(spin, 1000, inference_limit_exceeded)",
     ] {
         let arguments = ["r.pl", "--why", "--stack-limit=8m", "-g", query, "-t", "halt"];
@@ -196,7 +206,7 @@ fn an_overflow_says_how_the_arguments_change() {
 fn observed_code_gives_the_same_answers() {
     let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden");
     for name in
-        ["core/control", "core/grammar", "core/higher-order", "core/solutions", "engine/compiler"]
+        ["core/database", "core/grammar", "core/higher-order", "core/solutions", "engine/compiler"]
     {
         let text = std::fs::read_to_string(golden.join(name).with_extension("txt")).unwrap();
         let queries: String = text

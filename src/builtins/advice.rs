@@ -4,6 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::arithmetic::function_named;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine, State};
 use crate::load::consult::Loads;
@@ -11,7 +12,7 @@ use crate::load::files::path_text;
 use crate::load::libraries;
 use crate::load::near_names::{nearest, nearest_file};
 use crate::source::{Place, Span};
-use crate::syntax::{Highlight, highlight};
+use crate::syntax::{Highlight, highlight, read_whole};
 use crate::term::{Atom, Cell, Functor};
 
 /// How many callers a message lists.
@@ -41,17 +42,31 @@ pub fn atom_for_variable(active: &ActiveGoal, atom: &str) -> Option<String> {
 }
 
 /// For a predicate that is used as a function in arithmetic.
-pub fn predicate_for_function(machine: &mut Machine, function: Functor) -> Option<String> {
-    let functor = Functor { arity: function.arity + 1, ..function };
-    let name = machine.heap.atoms.shared_text(functor.name);
-    let is_known = machine.database.find_defined(Atom::USER, functor).is_some()
-        || (function.arity > 0 && libraries::provided(machine).contains(&(&name, functor.arity)));
-    is_known.then(|| {
-        format!(
-            "{name}/{} is a predicate, and returns no value. Call it as a goal first, with a variable for its result.",
-            functor.arity
-        )
-    })
+pub fn predicate_for_function(machine: &mut Machine, active: &ActiveGoal) -> Option<String> {
+    let written = read_whole(&mut machine.heap, &machine.syntax, text(&active.place)).ok()?.term;
+    let (provided, heap) = (libraries::provided(machine), &machine.heap);
+    let goal =
+        heap.as_compound(written).filter(|goal| is_arithmetic(heap.atoms.text(goal.name)))?;
+    let mut pending: Vec<Cell> = heap.args(goal).collect();
+    while let Some(part) = pending.pop() {
+        let Some(call) = heap.as_compound(part) else { continue };
+        let (name, functor) = (heap.atoms.text(call.name), Functor::new(call.name, call.arity + 1));
+        if function_named(name, call.arity).is_some() {
+            pending.extend(heap.args(call));
+        } else if machine.database.find_defined(Atom::USER, functor).is_some()
+            || provided.contains(&(name, functor.arity))
+        {
+            return Some(format!(
+                "{name}/{} is a predicate, and returns no value. Call it as a goal first, with a variable for its result.",
+                functor.arity
+            ));
+        }
+    }
+    None
+}
+
+pub fn is_arithmetic(name: &str) -> bool {
+    matches!(name, "is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=")
 }
 
 pub fn is_grammar_rule(machine: &Machine, functor: Functor) -> bool {

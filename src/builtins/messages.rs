@@ -108,10 +108,12 @@ fn advise(machine: &mut Machine, mut diagnostic: Diagnostic, formal: Cell) -> Di
         "type" => {
             let found =
                 machine.heap.as_compound(formal).and_then(|error| machine.heap.args(error).nth(1));
-            found.and_then(|found| functor_of(machine, found)).and_then(|functor| {
-                advice::atom_for_variable(innermost, machine.heap.atoms.text(functor.name))
-                    .or_else(|| advice::predicate_for_function(machine, functor))
-            })
+            found
+                .and_then(|found| functor_of(machine, found))
+                .and_then(|functor| {
+                    advice::atom_for_variable(innermost, machine.heap.atoms.text(functor.name))
+                })
+                .or_else(|| advice::predicate_for_function(machine, innermost))
         }
         _ => None,
     };

@@ -45,7 +45,7 @@ pub mod text;
 mod unbound;
 mod writing;
 
-pub use advice::{Recursion, SeenRecursion, atom_for_variable, opens_its_body};
+pub use advice::{Recursion, SeenRecursion, atom_for_variable, is_arithmetic, opens_its_body};
 pub use database::referred_to;
 pub use flags::{AnswerStyle, set_flag};
 pub use messages::{describe, describe_interrupt, quote, unknown_procedure_help};

@@ -1,6 +1,6 @@
 //! Works out which variable had no value when a goal raised an instantiation error.
 
-use super::advice::{text, tokens};
+use super::advice::{is_arithmetic, text, tokens};
 use crate::engine::{ActiveGoal, Machine, State};
 use crate::source::{Place, Span};
 use crate::syntax::{Highlight, ReadTerm, read_whole};
@@ -40,7 +40,7 @@ fn needed(machine: &mut Machine, active: &ActiveGoal) -> Option<(Vec<String>, bo
     let heap = &machine.heap;
     let goal = heap.as_compound(written.term).filter(|goal| goal.functor() == active.goal)?;
     let row = machine.database.builtin(machine.database.find_builtin(&heap.atoms, active.goal)?);
-    let is_arithmetic = matches!(row.name, "is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=");
+    let is_arithmetic = is_arithmetic(row.name);
     let modes = row.signature[row.name.len() + 1..].split(", ");
     let inputs = heap.args(goal).zip(modes).filter(|(_, mode)| mode.starts_with('+'));
     let variables: Vec<Cell> = inputs

@@ -9,7 +9,7 @@ use super::{FAILED, report_interrupt, status_after};
 use crate::builtins::AnswerStyle;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Machine;
-use crate::explain::{check_new_loads, keep_failed_query, prompt_prefix};
+use crate::explain::{changes_so_far, check_new_loads, keep_failed_query, prompt_prefix};
 use crate::load::libraries;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
@@ -81,6 +81,7 @@ fn answer(
     unlimited: Appetite,
 ) -> Result<bool, Error> {
     let style = *session.machine.states.get::<AnswerStyle>();
+    let changes = changes_so_far(&session.machine);
     let had_answers = show_answers(
         session.query(query),
         terminal,
@@ -88,7 +89,8 @@ fn answer(
         arguments.limit.map_or(unlimited, Appetite::AtMost),
     )?;
     if !had_answers {
-        let is_first = keep_failed_query(&mut session.machine, query);
+        let has_changed_clauses = changes_so_far(&session.machine) != changes;
+        let is_first = keep_failed_query(&mut session.machine, query, has_changed_clauses);
         if arguments.explains {
             // In `system`, the name never means a predicate of the program's own.
             // An explanation that goes wrong must not turn the failure into an error.

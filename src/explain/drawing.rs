@@ -95,6 +95,8 @@ impl Tree {
                     0 => ("└─ ", "   "),
                     _ => ("├─ ", "│  "),
                 };
+                // Far beyond any screen the margin stops growing, or the text would be quadratic.
+                let below = if margin.len() > 2000 { "" } else { below };
                 pending.push((child, margin.clone() + branch, margin.clone() + below));
             }
         }

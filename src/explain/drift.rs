@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::effects::is_arithmetic;
 use super::rounds::Change;
+use crate::builtins::is_arithmetic;
 use crate::compile::{GoalSite, PredicateId};
 use crate::engine::Machine;
 use crate::term::{Atom, Cell, Compound, Terms};

@@ -3,8 +3,8 @@
 //! A search made of such goals does the same each time. Whatever is not listed here is taken to
 //! have an effect.
 
-use super::inner_goals::CALLING_LIBRARIES;
-use crate::builtins::STATELESS_TABLES;
+use super::inner_goals::{self, CALLING_LIBRARIES};
+use crate::builtins::{STATELESS_TABLES, is_arithmetic};
 use crate::engine::{Action, Definition, Machine};
 use crate::term::{Cell, Terms};
 
@@ -12,7 +12,7 @@ const STATELESS_LIBRARIES: [&str; 7] =
     ["lists", "pairs", "ordsets", "assoc", "error", "dif", "clpfd"];
 
 /// The exceptions in those tables and libraries. The last few count the answers of their goal.
-const STATEFUL: [&str; 15] = [
+const STATEFUL: [&str; 16] = [
     "setarg",
     "nb_setarg",
     "nb_linkarg",
@@ -21,6 +21,7 @@ const STATEFUL: [&str; 15] = [
     "set_random",
     "abolish",
     "apply",
+    "abort",
     "limit",
     "offset",
     "call_nth",
@@ -50,12 +51,11 @@ pub fn is_stateless(machine: &Machine, definition: Definition, goal: Cell) -> bo
         }
         Definition::Clauses(id) => {
             let library = heap.atoms.text(database[id].module);
+            if !inner_goals::observes_all_of(machine, id, goal) {
+                return false;
+            }
             CALLING_LIBRARIES.contains(&library)
                 || (STATELESS_LIBRARIES.contains(&library) && database[id].modes.is_none())
         }
     }
-}
-
-pub fn is_arithmetic(name: &str) -> bool {
-    matches!(name, "is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=")
 }

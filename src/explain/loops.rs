@@ -35,6 +35,8 @@ const QUIET_ROUNDS: usize = 12;
 const FIRST_WAIT: f64 = 0.5;
 const LONGEST_WAIT: f64 = 4.0;
 
+const SMALL_MEMORY: usize = 64 << 20;
+
 /// The goals that measure or observe their own goal, and so end a look.
 const UNWATCHED: [&str; 8] = [
     "time",
@@ -102,8 +104,6 @@ pub struct Watch {
     look: Option<Box<Look>>,
     has_put_off: bool,
     has_mentioned: bool,
-    /// The query may be waiting for its own stack overflow.
-    catches: bool,
     /// Why the query was stopped.
     pub verdict: Option<Diagnostic>,
 }
@@ -143,8 +143,8 @@ pub fn begin_query(machine: &mut Machine, is_typed: bool) {
     let _ = close(machine);
     machine.states.get::<SeenRecursion>().0 = None;
     let watch = machine.states.get::<Watch>();
-    (watch.next_look, watch.verdict, watch.has_put_off, watch.catches) = (None, None, false, false);
-    watch.has_mentioned = false;
+    (watch.next_look, watch.verdict) = (None, None);
+    (watch.has_put_off, watch.has_mentioned) = (false, false);
     if watch.stops_loops {
         start(machine, is_typed);
     }
@@ -191,7 +191,7 @@ fn review_look(machine: &mut Machine, stop: Result<()>) -> Result<()> {
         (Err(stop), ..) => {
             watch.has_put_off = true;
             let limit = machine.memory.limit();
-            if !matches!(*stop.0, ErrorKind::Interrupt) {
+            if is_overflow {
                 machine.make_room_for_a_few_calls();
             }
             open(
@@ -202,7 +202,7 @@ fn review_look(machine: &mut Machine, stop: Result<()>) -> Result<()> {
         // A loop inside a library makes no calls to observe.
         (_, Some(look), _) if look.put_off.is_some() => {
             look.polls += 1;
-            if look.polls > 8 + look.calls {
+            if look.polls > 2 + look.calls {
                 return close(machine);
             }
         }
@@ -250,7 +250,7 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
         note_effect(machine);
     }
     let Some(look) = look(machine) else { return Ok(()) };
-    let cost = if look.put_off.is_some() { 1 } else { 1 + cost };
+    let cost = 1 + if look.put_off.is_some() { cost / 100 } else { cost };
     (look.calls, look.budget) = (look.calls + 1, look.budget.saturating_sub(cost));
     if !look.gaps.are_widening(site, gaps) {
         look.latest_doubt = look.calls;
@@ -345,15 +345,11 @@ pub fn ends_its_clause(machine: &Machine, site: GoalSite) -> bool {
 /// Stops the query, unless it has its own way out of the recursion.
 fn judge(machine: &mut Machine, recursion: Option<Recursion>) -> Result<()> {
     let Some(recursion) = recursion else { return Ok(()) };
-    let frames = machine.states.get::<Frames>();
-    let is_catch =
-        |frame: &ports::Frame| machine.heap.atoms.text(frame.functor.name).starts_with("catch");
-    let is_caught = frames.ancestry(frames.current).any(is_catch);
-    let sites: Vec<GoalSite> =
-        frames.ancestry(frames.current).take(recursion.calls.len()).map(|it| it.site).collect();
-    let takes_memory = !sites.into_iter().all(|site| ends_its_clause(machine, site));
-    machine.states.get::<Watch>().catches |= is_caught;
-    if machine.has_limits() || (takes_memory && machine.states.get::<Watch>().catches) {
+    // It may be waiting for its own overflow, until time shows that its memory does not grow.
+    let has_run_long =
+        machine.states.get::<Watch>().next_look.is_some_and(|(_, wait)| wait >= LONGEST_WAIT);
+    let is_small = machine.memory_used().iter().sum::<usize>() < SMALL_MEMORY;
+    if machine.has_limits() || (machine.may_catch() && !(has_run_long && is_small)) {
         machine.states.get::<Watch>().look = None;
         return Ok(());
     }

@@ -4,15 +4,14 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::drawing::Tree;
-use super::ports;
+use super::wording::brief;
 use crate::builtins::option_lists::options;
-use crate::builtins::term_text;
 use crate::builtins::text::{expect_count, expect_text};
 use crate::compile::PredicateId;
 use crate::engine::{Builtin, Machine, State, StoredClause};
 use crate::host::files;
 use crate::source::Place;
-use crate::syntax::{NamedVariable, WriteOptions};
+use crate::syntax::NamedVariable;
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -135,7 +134,7 @@ impl Names {
     pub fn show(&self, machine: &Machine, term: Cell) -> String {
         let named = |variable| (variable, self.of(variable).unwrap_or("_").to_owned());
         let variable_names = machine.heap.variables(term).into_iter().map(named).collect();
-        term_text(machine, term, &WriteOptions { variable_names, ..ports::write_options() })
+        brief(machine, term, variable_names)
     }
 }
 

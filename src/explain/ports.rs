@@ -5,12 +5,12 @@
 //! is in `library/system/observe.pl`.
 
 use super::tracer::{self, Command, Port};
-use super::{inner_goals, loops, proof, search_tree, witness};
-use crate::builtins::{note_unbound, term_text};
+use super::wording::brief;
+use super::{inner_goals, loops, proof, rehearsal, search_tree, witness};
+use crate::builtins::note_unbound;
 use crate::compile::{GoalSite, PredicateId};
 use crate::engine::{Builtin, Definition, Machine, State};
 use crate::source::Place;
-use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, ErrorKind, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -111,10 +111,6 @@ pub fn place_of(machine: &Machine, site: GoalSite) -> Option<Place> {
         .filter(|place| !matches!(&*place.source.name, "query" | "-g" | "-t"))
 }
 
-pub fn write_options() -> WriteOptions {
-    WriteOptions { spaced: true, max_depth: 10, ..WriteOptions::writeq() }
-}
-
 fn open_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (serial, run) =
         framed(machine, args[0], GoalSite::of(args[1]))?.unwrap_or((Cell::NIL, args[0]));
@@ -136,6 +132,7 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
         }
         _ => None,
     };
+    rehearsal::check(machine, definition, own.is_some(), term)?;
     let name = machine.heap.atoms.text(goal.name);
     if own.is_none() && (name.starts_with('$') || (goal.arity == 0 && UNSEEN.contains(&name))) {
         loops::note_effect(machine);
@@ -145,7 +142,7 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
         inner_goals::with_observed_arguments(machine, (module, goal), definition, site)
     });
     machine.heap.atoms.pin(goal.name);
-    let text = term_text(machine, term, &write_options());
+    let text = brief(machine, term, Default::default());
     let frames = machine.states.get::<Frames>();
     frames.serials_used += 1;
     let (serial, parent) = (frames.serials_used, frames.current);

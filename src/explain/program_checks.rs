@@ -4,10 +4,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::effects::is_arithmetic;
 use super::survey::{self, Call};
 use crate::arithmetic::function_named;
-use crate::builtins::{atom_for_variable, quote, unbound_variable, unknown_procedure_help};
+use crate::builtins::{
+    atom_for_variable, is_arithmetic, quote, unbound_variable, unknown_procedure_help,
+};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine, State};
 use crate::load::consult::Loads;

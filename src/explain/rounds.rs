@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rustc_hash::FxHashMap;
 
 use super::ports::{self, Frame, Frames};
+use super::wording::without_numbered_variables;
 use crate::builtins::{Recursion, opens_its_body};
 use crate::engine::{ActiveGoal, Machine};
-use crate::syntax::{Highlight, highlight};
 use crate::term::{Atom, Cell, Heap};
 
 /// The largest goal, in cells, that is copied to be compared.
@@ -88,16 +88,6 @@ pub fn changes(machine: &mut Machine, goal: Cell) -> Vec<Change> {
     both.map_or_else(Vec::new, |(before, now)| {
         heap.args(before).zip(heap.args(now)).map(|(a, b)| change(heap, a, b)).collect()
     })
-}
-
-/// A goal's text with `_` for each variable.
-pub fn without_numbered_variables(text: &str) -> String {
-    let (mut plain, mut copied) = (String::new(), 0);
-    for (_, span) in highlight(text).filter(|&(kind, _)| kind == Highlight::Variable) {
-        plain = plain + &text[copied..span.start as usize] + "_";
-        copied = span.end as usize;
-    }
-    plain + &text[copied..]
 }
 
 /// The goals of the program that lead from one frame down to a later one, outermost first.

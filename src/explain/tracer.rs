@@ -3,7 +3,7 @@
 use console::Style;
 
 use super::ports::{self, Frames, frame};
-use crate::builtins::term_text;
+use super::wording::brief;
 use crate::engine::{Machine, State};
 use crate::host::{Channel, process};
 use crate::term::{Cell, ErrorKind, Functor, Result};
@@ -144,7 +144,7 @@ fn stop_at(machine: &mut Machine, port: Port, at: usize, goal: Option<Cell>) -> 
         return Ok(Command::GoOn);
     }
     let is_leashed = tracer.leashed & port.bit() != 0;
-    let text = goal.map(|goal| term_text(machine, goal, &ports::write_options()));
+    let text = goal.map(|goal| brief(machine, goal, Default::default()));
     let column = machine.streams.user_output_column();
     if std::mem::replace(&mut machine.states.get::<Tracer>().output_column, column) != column
         && column > 0

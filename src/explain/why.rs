@@ -23,7 +23,11 @@ pub const TABLE: &[Builtin] = &[
     ),
     Builtin::det("$where(+Where, -Text)", where_is, "Text is `file:line`."),
     Builtin::det("$nearest(+Name, +Known, -Meant)", meant, "Name may be a slip for Meant."),
-    Builtin::det("$failed_query(-Text)", failed_query, "The latest query, if it had no answer."),
+    Builtin::det(
+        "$failed_query(-Text, -Changed)",
+        failed_query,
+        "The latest query, if it had no answer.",
+    ),
     Builtin::det("$witnessed(-Goal, -Where, -Callers)", witnessed, "Goal was seen to fail it."),
 ];
 
@@ -31,6 +35,7 @@ pub const TABLE: &[Builtin] = &[
 #[derive(Default)]
 struct FailedQuery {
     text: Option<String>,
+    has_changed_clauses: bool,
     witness: Witness,
 }
 
@@ -41,10 +46,10 @@ impl State for FailedQuery {
 }
 
 /// Keeps the query that has just failed for `why/0`. Tells whether it is the first.
-pub fn keep_failed_query(machine: &mut Machine, text: &str) -> bool {
+pub fn keep_failed_query(machine: &mut Machine, text: &str, has_changed_clauses: bool) -> bool {
     let mut witness = std::mem::take(machine.states.get::<Witness>());
     witness.blame.take_if(|_| !super::loops::has_seen_all(machine));
-    let failed = FailedQuery { text: Some(text.to_owned()), witness };
+    let failed = FailedQuery { text: Some(text.to_owned()), has_changed_clauses, witness };
     std::mem::replace(machine.states.get(), failed).text.is_none()
 }
 
@@ -123,6 +128,8 @@ fn meant(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn failed_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let text = machine.states.get::<FailedQuery>().text.clone();
-    unify_string(machine, args[0], text)
+    let failed = machine.states.get::<FailedQuery>();
+    let changed = if failed.has_changed_clauses { Atom::TRUE } else { Atom::FALSE };
+    let text = failed.text.clone();
+    Ok(unify_string(machine, args[0], text)? && machine.unify(args[1], changed.into()))
 }

@@ -4,7 +4,7 @@
 //! own, or that which it got from inside. The caller keeps the one that lies furthest on in a clause.
 
 use super::ports::{self, Frames, frame};
-use super::rounds::without_numbered_variables;
+use super::wording::without_numbered_variables;
 use crate::compile::GoalSite;
 use crate::engine::{Machine, State};
 use crate::term::{AtomMarks, Attributes, Cell, Record};

@@ -12,39 +12,61 @@
 %!  why(:Goal)
 %   Explains why Goal has no answer, or why the latest query had none.
 why :-
-    (   '$failed_query'(Text)
+    (   '$failed_query'(Text, Changed)
     ->  term_string(Query, Text, [variable_names(Names)]),
         ( Query = (?- Goal) -> true ; Goal = Query ),
-        (   lasting_effect(user, Goal, _),
-            '$witnessed'(Culprit, Where, Callers)
-        ->  blame_witnessed(Culprit, Where, Callers)
-        ;   explain(user:Goal, Names)
-        )
+        explain(user:Goal, Names, query(Changed))
     ;   tell_user(none, "No query has failed yet", "", ["Ask why(Goal) about any goal."])
     ).
 
 why(Goal) :-
-    explain(Goal, []).
+    explain(Goal, [], goal).
 
-explain(Qualified, Names) :-
+% Asked is `goal`, or query(Changed) for one that has run, and has Changed the clauses or not.
+explain(Qualified, Names, Asked) :-
     strip_module(Qualified, Module, Goal),
     must_be(callable, Goal),
-    (   lasting_effect(Module, Goal, Effect)
-    ->  format(string(Message), "The search cannot be run again, because it uses ~q", [Effect]),
+    (   lasting_effect(Module, Goal, Possible)
+    ->  (   Asked == query(true)
+        ->  explain_without_running(Asked, Possible)
+        ;   catch(setup_call_cleanup('$rehearse'(true),
+                                     explain_quietly(Module, Goal, Names),
+                                     '$rehearse'(false)),
+                  '$effect'(Effect),
+                  (   Effect == []
+                  ->  explain_without_running(Asked, Possible)
+                  ;   explain_without_running(Asked, Effect)
+                  ))
+        )
+    ;   explain_quietly(Module, Goal, Names)
+    ).
+
+explain_without_running(Asked, Effect) :-
+    (   Asked = query(_),
+        '$witnessed'(Culprit, Where, Callers)
+    ->  blame_witnessed(Culprit, Where, Callers)
+    ;   format(string(Message), "The search cannot be run again, because it uses ~q", [Effect]),
         tell_user(none, Message, "",
-                  ["Ask why(Goal) about a part that reads and changes nothing. Under --why, a short query is explained from its one run."])
-    ;   with_output_to(string(_), \+ \+ explain_quietly(Module, Goal, Names))
+                  ["Ask why(Goal) about a part that reads and changes nothing.",
+                   "Under --why, a short query is explained from its one run."])
     ).
 
 explain_quietly(Module, Goal, Names) :-
-    (   setup_call_cleanup('$stop_loops'(true),
-                           \+ \+ '$observe'(Module:Goal, 0),
-                           '$stop_loops'(false))
+    with_output_to(string(_), \+ \+ blame_query(Module, Goal, Names)).
+
+blame_query(Module, Goal, Names) :-
+    (   setup_call_cleanup('$stop_loops'(true), \+ \+ try(Module, Goal), '$stop_loops'(false))
     ->  tell_user(none, "This goal does not fail", "", [])
     ;   blame_body(Goal, query, in(Module, Names), [])
     ).
 
+% The one way to run the program, so that a rehearsal sees every goal.
+try(Module, Goal) :-
+    '$observe'(Module:Goal, 0).
+
 tell_user(Where, Message, Label, Lines) :-
+    % This throws again any refusal that the program has caught.
+    try(user, true),
     '$explain'(Where, Message, Label, Lines).
 
 % --- Whether running it again is safe ---
@@ -102,11 +124,15 @@ has_effect(Name, 0) :-
                      recordz, nb_setval, gensym, consult, ensure_loaded, set_prolog_flag, halt,
                      get_char, get_code, get_single_char, read_term, read_line_to_string,
                      read_line_to_codes, readln, random_between, random_member,
-                     random_permutation, random_float, delete_file, rename_file, shell]).
+                     random_permutation, random_float, random_select, random_subseq, randseq,
+                     randset, maybe, set_random, setrand, delete_file, rename_file, copy_file,
+                     make_directory, delete_directory, csv_write_file, read_stream_to_codes, told,
+                     load_files, reconsult, nb_linkval, nb_delete, setenv, unsetenv, shell]).
 has_effect(Name, 1) :-
     memberchk(Name, [read, get, get0, get_byte, skip, see, tell, close, random, set_output, nl]).
 has_effect(Name, 2) :-
-    memberchk(Name, [write, writeln, writeq, print, put_char, put_byte, read_string, tab]).
+    memberchk(Name, [write, writeln, writeq, print, put_char, put_byte, read_string, tab,
+                     put, put_code, write_canonical, portray_clause]).
 has_effect(Name, 3) :-
     memberchk(Name, [open, flag, op, format, write_term]).
 
@@ -145,7 +171,7 @@ longest_run(Steps, Module, Run, Next) :-
 
 run(Steps, Module) :-
     foldl(conjoined, Steps, true, Goal),
-    call(Module:Goal).
+    try(Module, Goal).
 
 conjoined(Goal-_, Before, (Before, Goal)).
 
@@ -179,7 +205,7 @@ blame_witnessed(Module:Goal, Where, Callers) :-
     ).
 
 branch_taken((If -> Then ; Else), Module, Where, Branch, At) :-
-    (   call(Module:If)
+    (   try(Module, If)
     ->  Branch = Then,
         inside(Where, 1, Arrow),
         inside(Arrow, 2, At)
@@ -192,8 +218,8 @@ branch_taken((If -> Then), _, Where, (once(If), Then), Where).
 inner_goal(once(Goal), _, Where, Goal, At) :-
     inside(Where, 1, At).
 inner_goal(forall(Condition, Goal), Module, Where, Goal, At) :-
-    call(Module:Condition),
-    \+ Module:Goal,
+    try(Module, Condition),
+    \+ try(Module, Goal),
     inside(Where, 2, At).
 inner_goal((Either ; Or), Module, Where, Goal, At) :-
     maplist(progress(Module), [Either, Or], [First, Second]),
@@ -229,7 +255,7 @@ extended(Closure, Arguments, Goal) :-
 failing_element(Module, Closure, Lists, Goal) :-
     maplist(first_and_rest, Lists, Firsts, Rests),
     extended(Closure, Firsts, First),
-    (   call(Module:First)
+    (   try(Module, First)
     ->  failing_element(Module, Closure, Rests, Goal)
     ;   Goal = First
     ).
@@ -269,9 +295,10 @@ unevaluated(Module, Goal, Line) :-
     format(string(Line), "Arguments are not evaluated, and neither is `=`, so ~q is not ~q. Work it out with `is` first.",
            [Given, Value]).
 
-% The program never ran this clause, so it may raise an error or never end.
-succeeds_soon(Goal) :-
-    catch(call_with_inference_limit(Goal, 1_000_000, Result), _, fail),
+% The program never ran this clause, so it may have effects, raise an error or never end.
+succeeds_soon(Module:Goal) :-
+    \+ lasting_effect(Module, Goal, _),
+    catch(call_with_inference_limit(Module:Goal, 1_000_000, Result), _, fail),
     Result \== inference_limit_exceeded.
 
 % How many goals of each clause succeed, up to the first clause that gets past a cut.
@@ -310,7 +337,7 @@ built_in_advice(Goal, In, Line) :-
     ;   Goal =.. [Name, _, Search, _],
         memberchk(Name, [bagof, setof]),
         In = in(Module, _),
-        \+ bagof(true, Module:Search, _)
+        \+ try(Module, bagof(true, Search, _))
     ->  format(string(Line), "Its goal has no answer, and then ~w/3 fails. findall/3 would give [].", [Name])
     ;   Goal = (Left = Right),
         look_alike(Left, Right, Line)
@@ -318,8 +345,7 @@ built_in_advice(Goal, In, Line) :-
     ;   ( Goal = (Left = Right) ; Goal = (Left == Right) ),
         ( Number-Sum = Left-Right ; Number-Sum = Right-Left ),
         number(Number),
-        compound(Sum),
-        catch(Value is Sum, _, fail)
+        arithmetic_value(Sum, Value)
     ->  functor(Goal, Sign, _),
         format(string(Line), "`~w` does not evaluate: ~q stays a term. Use `is` or `=:=` for its value, ~q.",
                [Sign, Sum, Value])
@@ -351,6 +377,7 @@ built_in_advice(Goal, In, Line) :-
 arithmetic_value(Term, Value) :-
     compound(Term),
     \+ is_list(Term),
+    \+ lasting_effect(system, Term, _),
     catch(Value is Term, error(_, _), fail).
 
 % Two terms that read the same, and are of different kinds.
