@@ -137,9 +137,7 @@ fn has_variable_goal(heap: &Heap, body: Cell) -> Result<bool> {
     let mut pending = vec![body];
     for steps in 0.. {
         let Some(goal) = pending.pop() else { break };
-        if steps == heap.top() && heap.is_cyclic(body) {
-            return Err(Error::representation("acyclic_term"));
-        }
+        heap.check_unfolding(body, steps, heap.top())?;
         match heap.as_callable(heap.strip_module(Atom::USER, goal).1) {
             _ if is_variable_goal(heap, goal) => found = true,
             Some(construct) if is_control(construct.functor()) => {

@@ -57,12 +57,12 @@ pub fn each_item(heap: &Heap, module: Atom, items: Cell) -> Result<Vec<(Atom, Ce
     if heap.is_cyclic(items) {
         return Err(Error::type_error("acyclic_term", items));
     }
-    if !heap.fits_row(items) && heap.unshared_size(items) > heap.top().max(1 << 24) {
-        return Err(Error::resource("memory").because("the declaration has too many parts"));
-    }
+
     let mut found = Vec::new();
     let mut pending = vec![(module, items)];
-    while let Some((module, item)) = pending.pop() {
+    for steps in 0.. {
+        let Some((module, item)) = pending.pop() else { break };
+        heap.check_unfolding(items, steps, heap.top())?;
         let (module, item) = heap.strip_module(module, item);
         match heap.matches(item, Atom::COMMA).or_else(|| heap.matches(item, Atom::PAIR)) {
             Some([first, rest]) => pending.extend([(module, rest), (module, first)]),

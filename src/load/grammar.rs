@@ -2,7 +2,7 @@
 //! list before it and the list after it as two more arguments.
 
 use super::clauses::Layout;
-use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::term::{Atom, Cell, Heap, Result};
 
 /// A part of a body that is still to be translated.
 struct Job {
@@ -96,9 +96,7 @@ impl Translator<'_> {
         let cells = self.heap.top();
         for steps in 0.. {
             let Some(job) = self.jobs.pop() else { break };
-            if steps == cells && self.heap.is_cyclic(whole) {
-                return Err(Error::representation("acyclic_term"));
-            }
+            self.heap.check_unfolding(whole, steps, cells)?;
             let goal = self.translate(&job)?;
             self.heap.set(job.to, goal);
             self.layout.iter_mut().for_each(|layout| layout.carry(job.from, job.to));

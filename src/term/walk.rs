@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Cell, Terms};
+use super::{Cell, Error, Result, Terms};
 
 /// Ends a traversal of cyclic or heavily shared terms, at no cost to ordinary ones.
 ///
@@ -143,6 +143,20 @@ impl Terms {
             }
         }
         last
+    }
+
+    /// For a pass that takes a step for each part of a body, shared or not, in a row that had
+    /// `cells` cells at its start. An error if the body turns out to be cyclic, or vast.
+    #[inline]
+    pub fn check_unfolding(&self, body: Cell, steps: usize, cells: usize) -> Result<()> {
+        const MOST_REPEATED_STEPS: usize = 1 << 20;
+        if steps == cells && self.is_cyclic(body) {
+            Err(Error::representation("acyclic_term"))
+        } else if steps > cells + MOST_REPEATED_STEPS {
+            Err(Error::resource("memory").because("the term repeats its parts too often"))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn is_cyclic(&self, term: Cell) -> bool {

@@ -83,11 +83,11 @@ sample(deep(Name), Size, Term) :-
     shape(_, _, Name),
     nested(Name, Size, Term).
 sample(shared(Name), _, Term) :-
-    member(Name, [+, ',', '[|]']),
+    member(Name-Leaf, [(+)-1, (',')-true, '[|]'-[], (\/)-1, (#/\)-1]),
     numlist(1, 60, Levels),
-    foldl(doubled(Name), Levels, 1, Term).
+    foldl(doubled(Name), Levels, Leaf, Term).
 sample(in_list(Kind), Size, [Term]) :-
-    member(Kind, [cyclic(sum), deep(sum)]),
+    member(Kind, [cyclic(sum), deep(sum), shared(+)]),
     sample(Kind, Size, Term).
 
 small(Term) :-
