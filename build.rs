@@ -6,6 +6,19 @@ use std::path::{Path, PathBuf};
 fn main() {
     generate_parser();
     list_libraries();
+    allow_tail_calls();
+}
+
+/// Sets `cfg(tail_calls)` for a build in which a function's last call is compiled as a jump.
+fn allow_tail_calls() {
+    let setting = |name| std::env::var(name).unwrap_or_default();
+    println!("cargo::rustc-check-cfg=cfg(tail_calls)");
+    if matches!(&*setting("OPT_LEVEL"), "2" | "3")
+        && matches!(&*setting("CARGO_CFG_TARGET_ARCH"), "x86_64" | "aarch64")
+        && std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none()
+    {
+        println!("cargo::rustc-cfg=tail_calls");
+    }
 }
 
 /// Turns `grammar/prolog.lalrpop` into `prolog.rs`, which `src/syntax` includes.

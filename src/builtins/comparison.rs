@@ -64,26 +64,10 @@ pub const TABLE: &[Builtin] = &[
         same_term,
         "The terms are one and the same in memory.",
     ),
-    Builtin::det(
-        "@<(@Term1, @Term2)",
-        |m, a| Ok(order(m, a).is_lt()),
-        "Term1 is before Term2 in the standard order.",
-    ),
-    Builtin::det(
-        "@=<(@Term1, @Term2)",
-        |m, a| Ok(order(m, a).is_le()),
-        "Term1 is not after Term2 in the standard order.",
-    ),
-    Builtin::det(
-        "@>(@Term1, @Term2)",
-        |m, a| Ok(order(m, a).is_gt()),
-        "Term1 is after Term2 in the standard order.",
-    ),
-    Builtin::det(
-        "@>=(@Term1, @Term2)",
-        |m, a| Ok(order(m, a).is_ge()),
-        "Term1 is not before Term2 in the standard order.",
-    ),
+    Builtin::inline("@<(@Term1, @Term2)", "Term1 is before Term2 in the standard order."),
+    Builtin::inline("@=<(@Term1, @Term2)", "Term1 is not after Term2 in the standard order."),
+    Builtin::inline("@>(@Term1, @Term2)", "Term1 is after Term2 in the standard order."),
+    Builtin::inline("@>=(@Term1, @Term2)", "Term1 is not before Term2 in the standard order."),
     Builtin::det(
         "compare(?Order, @Term1, @Term2)",
         compare,

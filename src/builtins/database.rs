@@ -132,6 +132,7 @@ fn unify_clause(machine: &mut Machine, stored: &StoredClause, head: Cell, body: 
 }
 
 /// The predicate whose clauses `clause/2` shows for a head, and the head without its module.
+#[inline(always)]
 fn readable(machine: &mut Machine, head: Cell) -> Result<Option<(PredicateId, Cell)>> {
     let (module, head) = machine.heap.strip_module(Atom::USER, head);
     let functor = machine.heap.expect_callable(head)?.functor();
@@ -149,6 +150,9 @@ fn readable(machine: &mut Machine, head: Cell) -> Result<Option<(PredicateId, Ce
 
 fn clause(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let Some((predicate, head)) = readable(machine, args[0])? else { return Ok(Next::Fail) };
+    if let Some(next) = machine.read_clauses(predicate, head, args[1])? {
+        return Ok(next);
+    }
     search(machine, machine.cursor(predicate), &[head, args[1], Purpose::Read.into()])
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::option_lists::expect_choice;
 use super::text::expect_count;
-use crate::engine::{Builtin, Machine, Next};
+use crate::engine::{Action, Builtin, Machine, Next};
 use crate::term::{Atom, Cell, Error, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -13,8 +13,8 @@ pub const TABLE: &[Builtin] = &[
         |m, a| Ok(m.heap.skip_list(a[0]).1 == Cell::NIL),
         "Term is a list that ends in [].",
     ),
-    Builtin::control("length(?List, ?Length)", length, "List has Length elements."),
-    Builtin::control(
+    Builtin::usually_det("length(?List, ?Length)", length, "List has Length elements."),
+    Builtin::usually_det(
         "memberchk(?Element, +List)",
         memberchk,
         "Element unifies with an element of List, the first that does.",
@@ -39,6 +39,17 @@ pub const TABLE: &[Builtin] = &[
         keysort,
         "Sorts Key-Value pairs by key, and keeps the order of equal keys.",
     ),
+    Builtin::usually_det(
+        "$nth(+Skip, ?List, ?Element)",
+        nth,
+        "Element follows Skip others in List.",
+    ),
+    Builtin::new("$member(?Element, ?List)", Action::Member, "The search of member/2."),
+    Builtin::control(
+        "$each_length(-Tail, -Length, +Known, +Added)",
+        each_length,
+        "Makes an open list longer and longer.",
+    ),
     Builtin::det(
         "$skip_list(-Length, +List, -Tail)",
         skip_list,
@@ -49,6 +60,22 @@ pub const TABLE: &[Builtin] = &[
 fn skip_list(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (length, tail) = machine.heap.skip_list(args[1]);
     Ok(machine.unify(args[0], Cell::size(length)) && machine.unify(args[2], tail))
+}
+
+fn nth(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    // An open list is left to Prolog, and so is a cyclic one, where it can be interrupted.
+    let (mut skip, mut rest) = (args[0], args[1]);
+    for _ in 0..machine.heap.top() {
+        let Some(left) = skip.as_int().filter(|_| !rest.is_var()) else { break };
+        match machine.heap.as_pair(rest) {
+            Some((element, _)) if left == 0 => return Ok(machine.unify(args[2], element).into()),
+            Some((_, tail)) if left > 0 => (skip, rest) = (Cell::int(left - 1), tail),
+            _ => return Ok(Next::Fail),
+        }
+    }
+    let goal = machine.heap.term("element_at", &[skip, rest, args[2]]);
+    let lists = machine.heap.atoms.intern("lists");
+    Ok(Next::Call(machine.heap.qualified(lists, goal)))
 }
 
 fn length(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
@@ -68,7 +95,10 @@ fn length(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         Some(wanted) => Ok((wanted >= known && extend(machine, tail, wanted - known)?).into()),
         // No list is its own length.
         None if tail == args[1] => Ok(Next::Fail),
-        None => each_length(machine, &[tail, args[1], Cell::size(known), Cell::size(0)]),
+        None => {
+            let state = [tail, args[1], Cell::size(known), Cell::size(0)];
+            Ok(Next::Call(machine.heap.term("$each_length", &state)))
+        }
     }
 }
 
@@ -135,9 +165,14 @@ fn sort(
     key_of: impl Fn(&Heap, Cell) -> Result<Cell>,
 ) -> Result<bool> {
     let heap = &machine.heap;
-    let keyed =
-        heap.expect_list(list)?.into_iter().map(|element| Ok((key_of(heap, element)?, element)));
-    let mut keyed: Vec<(Cell, Cell)> = keyed.collect::<Result<_>>()?;
+    let (length, end) = heap.skip_list(list);
+    if end != Cell::NIL {
+        return Err(heap.expected("list", if end.is_var() { end } else { list }));
+    }
+    let mut keyed = Vec::with_capacity(length);
+    for element in heap.elements(list) {
+        keyed.push((key_of(heap, element)?, element));
+    }
     let compare = |a: &(Cell, Cell), b: &(Cell, Cell)| {
         if order.descending { heap.compare(b.0, a.0) } else { heap.compare(a.0, b.0) }
     };

@@ -109,17 +109,18 @@ fn plus(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 fn between(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (low, high, value) = (args[0], args[1], args[2]);
-    if let (Some(first), Some(last), true) = (low.as_int(), high.as_int(), value.is_var()) {
+    let is_endless = matches!(machine.heap.atom_text(high), Some("inf" | "infinite"));
+    // From here, it would take centuries to count past the small integers.
+    let is_far_from_end = low.as_int().is_some_and(|first| first < Cell::MAX_INT / 2);
+    let last = if is_endless && is_far_from_end { Some(Cell::MAX_INT) } else { high.as_int() };
+    if let (Some(first), Some(last), true) = (low.as_int(), last, value.is_var()) {
         if first < last {
-            machine.push_retry(between, &[Cell::int(first + 1), high, value]);
+            machine.push_integers(value, first + 1, last);
         }
         return Ok((first <= last && machine.unify(value, low)).into());
     }
     let first = expect_big(&machine.heap, low)?;
-    let last = match machine.heap.atom_text(high) {
-        Some("inf" | "infinite") => None,
-        _ => Some(expect_big(&machine.heap, high)?),
-    };
+    let last = (!is_endless).then(|| expect_big(&machine.heap, high)).transpose()?;
     let is_in_range =
         |value: &IBig| first <= *value && last.as_ref().is_none_or(|last| value <= last);
     if let Some(value) = optional_big(&machine.heap, value)? {

@@ -16,6 +16,11 @@ pub const TABLE: &[Builtin] = &[
         "Term has this name and this many arguments.",
     ),
     Builtin::control(
+        "$each_arg(-Position, +Term, ?Argument, +Tried)",
+        each_arg,
+        "Goes through the arguments.",
+    ),
+    Builtin::usually_det(
         "arg(?Position, +Term, ?Argument)",
         arg,
         "Argument is at Position in Term, counting from 1.",
@@ -161,7 +166,8 @@ fn slot_at(heap: &Heap, compound: Compound, position: Cell) -> Result<Option<usi
 fn arg(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let compound = expect_compound(&machine.heap, args[1])?;
     if args[0].is_var() {
-        return each_arg(machine, &[args[0], args[1], args[2], Cell::size(0)]);
+        let state = [args[0], args[1], args[2], Cell::size(0)];
+        return Ok(Next::Call(machine.heap.term("$each_arg", &state)));
     }
     let slot = slot_at(&machine.heap, compound, args[0])?;
     Ok(slot.is_some_and(|slot| machine.unify(args[2], machine.heap.at(slot))).into())
@@ -169,7 +175,7 @@ fn arg(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 
 /// The last argument is how many positions have been tried.
 fn each_arg(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    let (compound, at) = (machine.heap.compound_at(args[1]), args[3].index());
+    let (compound, at) = (expect_compound(&machine.heap, args[1])?, args[3].index());
     if at + 1 < compound.arity {
         machine.push_retry(each_arg, &[args[0], args[1], args[2], Cell::size(at + 1)]);
     }

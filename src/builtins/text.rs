@@ -29,8 +29,9 @@ pub fn as_code(term: Cell) -> Option<char> {
     char::from_u32(term.as_int()?.try_into().ok()?)
 }
 
+#[inline]
 pub fn as_char(heap: &Heap, term: Cell) -> Option<char> {
-    heap.atom_text(term)?.parse().ok()
+    heap.atoms.as_character(heap.resolve(term).as_atom()?)
 }
 
 /// A character in any form: an atom, a code, or a text of length one.

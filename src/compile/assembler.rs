@@ -1,28 +1,17 @@
 //! Collects a clause's instructions, merging neighbours that can share one, and its sites.
 
-use super::{Code, HEAP_MARGIN, Instr, Site, Transfer};
+use super::{Code, HEAP_MARGIN, Instr, Site, Transfers};
 
 #[derive(Default)]
 pub struct Assembler {
     pub code: Code,
+    pub instructions: Vec<Instr>,
     /// Something jumps to the instruction at this offset, so it may not join the one before.
     label: usize,
     /// The heap cells that all branches together could take.
     heap_needed: usize,
     /// Whether to check for heap room before each instruction that takes some.
     reserves: bool,
-}
-
-/// Adds a transfer to three whose last one is a repeat.
-fn join(transfers: &mut [Transfer; 3], next: Transfer) -> bool {
-    let has_room = transfers[1] == transfers[2];
-    if has_room {
-        if transfers[0] == transfers[1] {
-            transfers[1] = next;
-        }
-        transfers[2] = next;
-    }
-    has_room
 }
 
 impl Assembler {
@@ -45,14 +34,14 @@ impl Assembler {
     }
 
     pub fn offset(&self) -> usize {
-        self.code.instructions.len()
+        self.instructions.len()
     }
 
     pub fn emit(&mut self, instruction: Instr) {
         let may_merge = self.offset() > self.label;
-        let previous = self.code.instructions.last_mut().filter(|_| may_merge);
-        if !previous.is_some_and(|previous| merge(previous, instruction)) {
-            self.code.instructions.push(instruction);
+        let previous = self.instructions.last_mut().filter(|_| may_merge);
+        if !previous.is_some_and(|previous| merge(previous, &instruction)) {
+            self.instructions.push(instruction);
         }
     }
 
@@ -83,7 +72,8 @@ impl Assembler {
         | Instr::Compare { otherwise: distance, .. }
         | Instr::CompareConstant { otherwise: distance, .. }
         | Instr::Identical { otherwise: distance, .. }
-        | Instr::Type { otherwise: distance, .. } = &mut self.code.instructions[offset]
+        | Instr::Order { otherwise: distance, .. }
+        | Instr::Type { otherwise: distance, .. } = &mut self.instructions[offset]
         {
             *distance = (self.label - offset) as u32;
         }
@@ -91,30 +81,25 @@ impl Assembler {
 
     /// Sets the size of the frame, which is known only at the end.
     pub fn set_frame_size(&mut self, size: u16) {
-        for instruction in &mut self.code.instructions {
-            if let Instr::Allocate { slots } | Instr::AllocateAndSave { slots, .. } = instruction {
+        for instruction in &mut self.instructions {
+            if let Instr::Allocate { slots, .. } = instruction {
                 *slots = size;
             }
         }
     }
 }
 
-/// Lets `previous` do the work of `next` as well, if there is an instruction for that.
-fn merge(previous: &mut Instr, next: Instr) -> bool {
-    *previous = match (&mut *previous, next) {
-        (Instr::Load(transfers), Instr::Load([next, ..]))
-        | (
-            Instr::Save(transfers) | Instr::AllocateAndSave { saves: transfers, .. },
-            Instr::Save([next, ..]),
-        )
-        | (Instr::Args(transfers), Instr::Args([next, ..]))
-        | (Instr::Moves(transfers), Instr::Move(next)) => return join(transfers, next),
-        (Instr::Move(first), Instr::Move(second)) => Instr::Moves([*first, second, second]),
-        (Instr::Allocate { slots }, Instr::Save(saves)) => {
-            Instr::AllocateAndSave { slots: *slots, saves }
+/// Lets `previous` do the work of `next` as well, if it has room for that.
+fn merge(previous: &mut Instr, next: &Instr) -> bool {
+    let (Transfers { count, list }, next) = match (previous, next) {
+        (Instr::Move(earlier), Instr::Move(next))
+        | (Instr::Load(earlier), Instr::Load(next))
+        | (Instr::Save(earlier) | Instr::Allocate { saves: earlier, .. }, Instr::Save(next)) => {
+            (earlier, next)
         }
-        (Instr::Neck { arity }, Instr::Proceed) => Instr::NeckAndProceed { arity: *arity },
         _ => return false,
     };
+    let Some(free) = list.get_mut(usize::from(*count)) else { return false };
+    (*free, *count) = (next.list[0], *count + 1);
     true
 }

@@ -42,6 +42,12 @@ pub fn is_control(functor: Functor) -> bool {
     )
 }
 
+impl AsRef<Clause> for Clause {
+    fn as_ref(&self) -> &Clause {
+        self
+    }
+}
+
 const RULE: Cell = Cell::header(Functor::new(Atom::NECK, 2));
 
 impl Clause {

@@ -1,15 +1,24 @@
 //! A block of instructions, with the tables that the slow paths consult.
 
+use std::cell::Cell as Shared;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Instr, Origin, Reg};
+use super::{Instr, Linker, Origin, Reg};
 use crate::term::{Atom, AtomMarks, Functor, Record};
+
+/// An instruction, and the engine's function that carries it out.
+#[derive(Debug)]
+#[repr(C)]
+pub struct Line {
+    pub handler: Shared<*const ()>,
+    pub instr: Instr,
+}
 
 /// Compiled code. It never moves, so the engine may point into it while it is alive.
 #[derive(Default)]
 pub struct Code {
-    pub(super) instructions: Vec<Instr>,
+    lines: Vec<Line>,
     /// In the order of their offsets.
     pub(super) sites: Vec<Site>,
     /// The register and slot numbers that the sites list.
@@ -48,39 +57,43 @@ pub enum Guard {
 
 impl Code {
     /// A block that was not compiled from a clause.
-    pub fn of(instructions: Vec<Instr>) -> Rc<Code> {
-        Code { instructions, ..Code::default() }.seal()
+    pub fn of(instructions: Vec<Instr>, linker: &dyn Linker) -> Rc<Code> {
+        Code::default().seal(instructions, linker)
     }
 
-    pub(super) fn seal(mut self) -> Rc<Code> {
-        Rc::new_cyclic(|own| {
-            self.instructions.push(Instr::End(own.as_ptr()));
-            self.instructions.shrink_to_fit();
+    pub(super) fn seal(mut self, instructions: Vec<Instr>, linker: &dyn Linker) -> Rc<Code> {
+        let code = Rc::new_cyclic(|own| {
+            let line = |instr| Line { handler: std::ptr::null::<()>().into(), instr };
+            self.lines =
+                instructions.into_iter().chain([Instr::End(own.as_ptr())]).map(line).collect();
             self.sites.shrink_to_fit();
             self
-        })
+        });
+        linker.make_runnable(&code.lines);
+        code
     }
 
-    pub fn start(&self) -> *const Instr {
-        self.instructions.as_ptr()
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
     }
 
-    pub fn addresses(&self) -> Range<*const Instr> {
-        self.instructions.as_ptr_range()
+    pub fn start(&self) -> *const Line {
+        self.lines.as_ptr()
+    }
+
+    pub fn addresses(&self) -> Range<*const Line> {
+        self.lines.as_ptr_range()
     }
 
     pub fn bytes(&self) -> usize {
         let records: usize = self.records.iter().map(|record| size_of_val(record.cells())).sum();
-        size_of::<Code>()
-            + size_of_val(&self.instructions[..])
-            + size_of_val(&self.sites[..])
-            + records
+        size_of::<Code>() + size_of_val(&self.lines[..]) + size_of_val(&self.sites[..]) + records
     }
 
     /// The sites of an instruction in this block. One that starts a branch may have two: the
     /// first is for arriving at the branch, and the last is the instruction's own.
-    pub fn sites(&self, instruction: *const Instr) -> &[Site] {
-        let offset = ((instruction.addr() - self.start().addr()) / size_of::<Instr>()) as u32;
+    pub fn sites(&self, instruction: *const Line) -> &[Site] {
+        let offset = ((instruction.addr() - self.start().addr()) / size_of::<Line>()) as u32;
         let from = &self.sites[self.sites.partition_point(|site| site.offset < offset)..];
         &from[..from.partition_point(|site| site.offset == offset)]
     }
@@ -95,14 +108,13 @@ impl Code {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.records.iter().for_each(|record| marks.mark_cells(record.cells()));
-        for instruction in &self.instructions {
+        for line in &self.lines {
             if let Instr::Constant { value: cell, .. }
             | Instr::UnifyConstant { value: cell, .. }
-            | Instr::UnifyArgConstant { value: cell, .. }
-            | Instr::PushConstant { value: cell }
-            | Instr::MatchStruct { header: cell, .. }
-            | Instr::NewStruct { header: cell, .. }
-            | Instr::NewStructWith { header: cell, .. } = instruction
+            | Instr::Match { header: cell, .. }
+            | Instr::MatchWide { header: cell, .. }
+            | Instr::Build { header: cell, .. }
+            | Instr::BuildWide { header: cell, .. } = &line.instr
             {
                 marks.mark_cells(&[*cell]);
             }

@@ -1,11 +1,13 @@
-//! The instruction set. Every instruction is two words wide.
+//! The instruction set.
 //!
 //! Instructions work on registers. A call takes its arguments in the first registers and may
 //! overwrite all of them, so a value that must outlast a call is saved in a slot of the
 //! clause's frame. Variables themselves are always on the heap: registers and slots only
 //! point at them.
 
-use super::{Code, Switch};
+use std::cell::Cell as Shared;
+
+use super::{Branching, Code, Line, Switch};
 use crate::arithmetic::Function;
 use crate::term::{Atom, Cell, Record};
 
@@ -20,12 +22,31 @@ pub struct PredicateId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BuiltinId(pub u16);
 
-/// One value to copy. Instructions that copy three repeat the last if they have fewer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One value to copy. A slot is given as `!slot`, since slots run downwards in a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Transfer {
     pub to: u16,
     pub from: u16,
 }
+
+/// A few values to copy, in order.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Transfers {
+    pub count: u16,
+    pub list: [Transfer; 4],
+}
+
+impl Transfers {
+    pub fn one(to: u16, from: u16) -> Transfers {
+        Transfers { count: 1, list: [Transfer { to, from }; 4] }
+    }
+}
+
+/// The most arguments that one instruction can match, build, or hand to a built-in.
+pub const WIDTH: usize = 6;
+
+/// Where an instruction leads. The engine fills it in, and may change it.
+pub type Target = Shared<*const Line>;
 
 /// Which slots of a frame the collector must keep: a bit for each of the first thirty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +73,15 @@ pub enum TypeTest {
     Float,
 }
 
-/// The functions that have a path of their own for small integers.
+impl TypeTest {
+    /// In the order of their numbers.
+    pub const ALL: [TypeTest; 9] = {
+        use TypeTest::*;
+        [Var, Nonvar, Atom, Number, Atomic, Compound, Callable, Integer, Float]
+    };
+}
+
+/// The functions that have a path of their own for small integers or floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -63,29 +92,46 @@ pub enum Operator {
     Minimum,
     Maximum,
     Absolute,
+    Negate,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    /// `/`, which has one only for floats.
+    Ratio,
     Other,
+}
+
+/// The built-ins whose usual case the engine does itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    Arg,
+    Compare,
+    Functor,
+    Nth,
 }
 
 /// One step of the engine.
 ///
 /// An `otherwise` field says how far ahead to jump when a test does not hold; 0 means fail.
 /// `accept` has a bit each for less, equal, greater and unordered.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Instr {
     // Moving values.
-    Move(Transfer),
-    Moves([Transfer; 3]),
+    Move(Transfers),
     Constant {
         to: Reg,
         value: Cell,
     },
     /// From slots to registers.
-    Load([Transfer; 3]),
+    Load(Transfers),
     /// From registers to slots.
-    Save([Transfer; 3]),
+    Save(Transfers),
 
-    // Unifying. A `Match` that meets an unbound variable binds it to a new term with
-    // unbound arguments, so the instructions after it work the same in both cases.
+    // Unifying and building. `known` has a bit for each of `args` that has a value already.
+    // The others get theirs from the instruction. Pairs have the header of `'[|]'/2`.
     Unify {
         a: Reg,
         b: Reg,
@@ -94,74 +140,47 @@ pub enum Instr {
         reg: Reg,
         value: Cell,
     },
-    /// Takes a list apart into two registers.
-    MatchPair {
-        reg: Reg,
-        head: Reg,
-        tail: Reg,
-    },
-    /// The same, but unifies the head with the register's value.
-    MatchPairHead {
-        reg: Reg,
-        head: Reg,
-        tail: Reg,
-    },
-    /// The same, but unifies the tail with the register's value.
-    MatchPairTail {
-        reg: Reg,
-        head: Reg,
-        tail: Reg,
-    },
-    /// Makes this the current structure, and fetches two of its arguments.
-    MatchStruct {
+    /// Takes a compound apart, or builds it if the register's term is unbound.
+    Match {
         reg: Reg,
         header: Cell,
-        first: Reg,
-        second: Reg,
+        known: u8,
+        args: [Reg; WIDTH],
     },
-    /// Fetches arguments of the current structure.
-    Args([Transfer; 3]),
-    Arg {
-        to: Reg,
-        position: u32,
-    },
-    UnifyArg {
+    /// The same for a wider one, which it leaves in `to` for `Peek`.
+    MatchWide {
         reg: Reg,
-        position: u32,
+        header: Cell,
+        to: Reg,
     },
-    UnifyArgConstant {
-        position: u32,
-        value: Cell,
+    /// Fetches the cell `offset` places into a compound.
+    Peek {
+        to: Reg,
+        from: Reg,
+        offset: u32,
     },
-
-    // Building terms on the heap.
     NewVar {
         to: Reg,
     },
-    NewPair {
-        to: Reg,
-        head: Reg,
-        tail: Reg,
-    },
-    /// Pushes a header. The `Push` and `NewVar` instructions after it add the arguments.
-    NewStruct {
+    Build {
         to: Reg,
         header: Cell,
+        known: u8,
+        args: [Reg; WIDTH],
     },
-    /// Pushes a header and the first two arguments.
-    NewStructWith {
+    /// Pushes the header of a wider compound. `Push` and `NewVar` then add its arguments.
+    BuildWide {
         to: Reg,
         header: Cell,
-        first: Reg,
-        second: Reg,
     },
     Push {
         reg: Reg,
     },
-    PushConstant {
-        value: Cell,
+    Float {
+        to: Reg,
+        value: f64,
     },
-    /// Copies a stored term: a float, a string, or one too large to build piece by piece.
+    /// Copies a stored term: a string, a big number, or one too large to build piece by piece.
     Paste {
         to: Reg,
         record: *const Record,
@@ -174,52 +193,20 @@ pub enum Instr {
         to: Reg,
         from: Reg,
     },
-    Add {
+    /// A unary function has `a` for `b` as well.
+    Apply {
         to: Reg,
         a: Reg,
         b: Reg,
-        function: Function,
-    },
-    AddConstant {
-        to: Reg,
-        a: Reg,
-        b: i32,
-        function: Function,
-    },
-    Subtract {
-        to: Reg,
-        a: Reg,
-        b: Reg,
-        function: Function,
-    },
-    SubtractConstant {
-        to: Reg,
-        a: Reg,
-        b: i32,
-        function: Function,
-    },
-    Multiply {
-        to: Reg,
-        a: Reg,
-        b: Reg,
-        function: Function,
-    },
-    MultiplyConstant {
-        to: Reg,
-        a: Reg,
-        b: i32,
-        function: Function,
-    },
-    Unary {
-        to: Reg,
-        a: Reg,
+        is_unary: bool,
         operator: Operator,
         function: Function,
     },
-    Binary {
+    /// Adds, subtracts or multiplies by a small integer.
+    ApplyConstant {
         to: Reg,
         a: Reg,
-        b: Reg,
+        b: Cell,
         operator: Operator,
         function: Function,
     },
@@ -231,7 +218,7 @@ pub enum Instr {
     },
     CompareConstant {
         a: Reg,
-        b: i32,
+        b: Cell,
         accept: u8,
         otherwise: u32,
     },
@@ -239,6 +226,13 @@ pub enum Instr {
         a: Reg,
         b: Reg,
         wanted: bool,
+        otherwise: u32,
+    },
+    /// Compares in the standard order of terms.
+    Order {
+        a: Reg,
+        b: Reg,
+        accept: u8,
         otherwise: u32,
     },
     Type {
@@ -249,29 +243,31 @@ pub enum Instr {
     /// Calls a Rust function, and leaves all registers as they are.
     Builtin {
         id: BuiltinId,
-        args: [Reg; 6],
+        arity: u8,
+        shortcut: Option<Shortcut>,
+        args: [Reg; WIDTH],
     },
 
     // Calling and returning.
     Allocate {
         slots: u16,
-    },
-    AllocateAndSave {
-        slots: u16,
-        saves: [Transfer; 3],
+        saves: Transfers,
     },
     /// Calls a predicate, to come back to the next instruction.
     Call {
         predicate: PredicateId,
+        target: Target,
         live: LiveSlots,
     },
     /// The last call of a clause that has no frame.
     Execute {
         predicate: PredicateId,
+        target: Target,
     },
     /// The last call of a clause that has a frame, which is dropped first.
     Depart {
         predicate: PredicateId,
+        target: Target,
     },
     /// Succeeds from a clause that has no frame.
     Proceed,
@@ -282,9 +278,11 @@ pub enum Instr {
     },
 
     // Choices. A guard is an alternative that is only noted, and costs no choice point.
-    /// Starts a guard whose alternative is the next instruction, and jumps to a clause.
+    /// Starts a guard whose alternative is `next`, and jumps to a clause.
     TryClause {
-        clause: *const Instr,
+        clause: *const Line,
+        next: *const Line,
+        is_first: bool,
     },
     /// Starts a guard for the condition of an if-then-else.
     TryCondition {
@@ -294,9 +292,6 @@ pub enum Instr {
     Commit,
     /// Ends a clause's guard by turning it into a choice point.
     Neck {
-        arity: u16,
-    },
-    NeckAndProceed {
         arity: u16,
     },
     /// Pushes a choice point for a later branch of this clause.
@@ -318,19 +313,21 @@ pub enum Instr {
     Fail,
 
     // Choosing clauses.
+    /// Goes on by the outermost part of a term. `table` has `mask + 2` rows, the last for a variable.
     Switch {
         reg: Reg,
-        table: *const Switch,
+        mask: u32,
+        table: *const Branching,
+        pair: Target,
     },
-    /// Fetches the cell `offset` places into a compound, to switch on.
-    Peek {
-        to: Reg,
-        from: Reg,
-        offset: u32,
+    /// Goes on by the order of two small integers. The rows are for less, equal, greater and other terms.
+    SwitchOnOrder {
+        a: Reg,
+        b: Reg,
+        table: *const Branching,
     },
-    Goto {
-        target: *const Instr,
-    },
+    /// Follows each switch, and is where its branches lead until they are built.
+    Unbuilt(*const Switch),
 
     // The engine's own entry points, which no clause contains.
     /// Finds and compiles a predicate's code, then enters it.
@@ -345,6 +342,7 @@ pub enum Instr {
     /// Enters a predicate's clauses, with the meta-arguments already wrapped.
     Enter {
         predicate: PredicateId,
+        target: Target,
         from_program: bool,
     },
     /// Runs the first matching clause of a dynamic or very large predicate.
@@ -368,7 +366,15 @@ pub enum Instr {
     Control {
         id: BuiltinId,
     },
-    /// Asks such a built-in for its next answer.
+    /// `member/2`: finds the next element of register 1 that may unify with register 0, leaves a
+    /// choice point at `otherwise` for the rest, and puts the element in register 1.
+    Member {
+        is_first: bool,
+        otherwise: u32,
+    },
+    /// Goes on with `between/3`, whose next value, last value and variable are in the registers.
+    NextInteger,
+    /// Asks a built-in for its next answer.
     Retry,
     /// Goes on with a clause that was set aside to run a woken goal.
     Resume,
@@ -385,10 +391,20 @@ pub enum Instr {
 }
 
 impl Instr {
-    #[inline(always)]
-    pub fn is_call(&self) -> bool {
-        matches!(self, Instr::Call { .. } | Instr::Execute { .. } | Instr::Depart { .. })
+    /// The predicate that a call leads to, and where it has noted that predicate's code.
+    pub fn callee(&self) -> Option<(PredicateId, &Target)> {
+        match self {
+            Instr::Call { predicate, target, .. }
+            | Instr::Execute { predicate, target }
+            | Instr::Depart { predicate, target } => Some((*predicate, target)),
+            _ => None,
+        }
     }
 }
 
-const _: () = assert!(size_of::<Instr>() <= 16);
+/// A target that the engine has yet to fill in.
+pub const fn no_target() -> Target {
+    Target::new(std::ptr::null())
+}
+
+const _: () = assert!(size_of::<Instr>() <= 24);

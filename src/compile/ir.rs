@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::{BuiltinId, Operator, PredicateId, TypeTest};
+use super::{BuiltinId, Operator, PredicateId, Shortcut, TypeTest};
 use crate::arithmetic::Function;
 use crate::term::{Cell, Functor, Record};
 
@@ -25,6 +25,8 @@ pub enum Operand {
 pub enum Test {
     /// Arithmetic comparison, with the outcomes that it accepts.
     Compare(u8),
+    /// The same in the standard order of terms.
+    Order(u8),
     Identical(bool),
     Type(TypeTest),
 }
@@ -68,6 +70,7 @@ pub enum Op {
     },
     Builtin {
         id: BuiltinId,
+        shortcut: Option<Shortcut>,
         args: Vec<Operand>,
     },
     Call {

@@ -10,6 +10,7 @@
 mod assembler;
 mod clause;
 mod code;
+mod comparisons;
 mod generate;
 mod instruction;
 mod ir;
@@ -20,12 +21,14 @@ mod selection;
 use std::rc::Rc;
 
 pub use clause::{Clause, Key, Origin, is_control};
-pub use code::{Code, Guard, Site};
+pub use code::{Code, Guard, Line, Site};
 pub use instruction::{
-    BuiltinId, Instr, LiveSlots, Operator, PredicateId, Reg, Transfer, TypeTest,
+    BuiltinId, Instr, LiveSlots, Operator, PredicateId, Reg, Shortcut, Target, Transfer, Transfers,
+    TypeTest, WIDTH, no_target,
 };
 pub use lower::observed::{GoalSite, Observation, joins_goals, observed_body, starts_tracer};
-pub use selection::{Selection, Switch};
+pub use registers::constant_registers;
+pub use selection::{Branching, Found, Purpose, Selection, Switch};
 
 use crate::term::{Atom, Functor, Heap, Result};
 
@@ -74,6 +77,9 @@ pub trait Linker {
 
     /// The module from which `module` has imported a predicate, if it has.
     fn home(&self, module: Atom, functor: Functor) -> Option<Atom>;
+
+    /// Gives new code its handlers, and its calls their targets.
+    fn make_runnable(&self, lines: &[Line]);
 }
 
 /// Compiles one clause. The heap is borrowed as scratch space and left as it was.
@@ -86,5 +92,5 @@ pub fn compile(
     let top = heap.top();
     let lowered = lower::lower(heap, linker, clause, entry);
     heap.truncate(top);
-    generate::generate(&lowered?, clause, entry)
+    generate::generate(&lowered?, clause, entry, linker)
 }

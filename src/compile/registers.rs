@@ -6,10 +6,30 @@
 
 use super::assembler::Assembler;
 use super::ir::{Lowered, Operand, Position, Var};
-use super::{Instr, LiveSlots, Reg, Site, Transfer};
+use super::{Instr, LiveSlots, Reg, Site, Transfer, Transfers};
+use crate::term::Cell;
 
 /// A register for results that nothing will read.
 pub const SCRATCH: Reg = Reg::MAX;
+
+/// The registers before the scratch register always hold `[]` and these integers, so the
+/// commonest constants need no instruction to fetch them.
+const KEPT_INTEGERS: std::ops::Range<i64> = -16..240;
+const NIL_REGISTER: Reg = SCRATCH - 1 - (KEPT_INTEGERS.end - KEPT_INTEGERS.start) as Reg;
+
+/// The registers that hold constants, each with its value.
+pub fn constant_registers() -> impl Iterator<Item = (Reg, Cell)> {
+    (NIL_REGISTER..SCRATCH).zip([Cell::NIL].into_iter().chain(KEPT_INTEGERS.map(Cell::int)))
+}
+
+pub fn register_holding(constant: Cell) -> Option<Reg> {
+    match constant.as_int() {
+        Some(value) => KEPT_INTEGERS
+            .contains(&value)
+            .then(|| NIL_REGISTER + 1 + (value - KEPT_INTEGERS.start) as Reg),
+        None => (constant == Cell::NIL).then_some(NIL_REGISTER),
+    }
+}
 
 /// Where the values are at one point of the code.
 #[derive(Clone, Default)]
@@ -101,13 +121,6 @@ impl<'a> Registers<'a> {
         self.borrowed.clear();
     }
 
-    /// Frees one variable's register, if this step is its last use.
-    pub fn release_var(&mut self, var: Var) {
-        if !self.is_needed_later(var) {
-            self.places.registers.retain(|&(other, _)| other != var);
-        }
-    }
-
     pub fn register_of(&self, var: Var) -> Option<Reg> {
         self.places.registers.iter().find(|&&(other, _)| other == var).map(|&(_, reg)| reg)
     }
@@ -126,7 +139,7 @@ impl<'a> Registers<'a> {
         let gap =
             taken.iter().zip(self.first_spare..SCRATCH).position(|(&reg, wanted)| reg != wanted);
         let spare = usize::from(self.first_spare) + gap.unwrap_or(taken.len());
-        self.overflowed |= spare >= usize::from(SCRATCH);
+        self.overflowed |= spare >= usize::from(NIL_REGISTER);
         spare as Reg
     }
 
@@ -151,6 +164,7 @@ impl<'a> Registers<'a> {
     /// Gets an operand into a register. A variable that has no value becomes a new unbound one.
     pub fn fetch(&mut self, operand: Operand) -> Reg {
         let to = match operand {
+            Operand::Constant(value) if let Some(reg) = register_holding(value) => return reg,
             Operand::Constant(_) => self.borrow(),
             Operand::Var(var) => match self.register_of(var) {
                 Some(reg) => return reg,
@@ -164,7 +178,7 @@ impl<'a> Registers<'a> {
         to
     }
 
-    /// A `Load` has room for three values, so it also takes the two that are needed next.
+    /// A `Load` has room for four values, so it also takes the three that are needed next.
     fn load_ahead(&mut self) {
         let until = self.next_call().map_or(Position::MAX, |&(at, _)| at);
         let waiting = self.places.saved.iter().filter(|&&var| self.register_of(var).is_none());
@@ -173,7 +187,7 @@ impl<'a> Registers<'a> {
         let mut soon: Vec<_> =
             waiting.take(64).filter_map(with_use).filter(|&(at, _)| at <= until).collect();
         soon.sort_unstable();
-        for (_, var) in soon.into_iter().take(2) {
+        for (_, var) in soon.into_iter().take(3) {
             let to = self.define(var);
             self.fill(to, Operand::Var(var));
         }
@@ -184,7 +198,7 @@ impl<'a> Registers<'a> {
         let instruction = match operand {
             Operand::Constant(value) => Instr::Constant { to, value },
             Operand::Var(var) if self.places.saved.contains(&var) => {
-                Instr::Load([Transfer { to, from: self.slot(var) }; 3])
+                Instr::Load(Transfers::one(to, !self.slot(var)))
             }
             Operand::Var(_) => {
                 self.out.take_heap(1);
@@ -204,14 +218,14 @@ impl<'a> Registers<'a> {
 
     pub fn allocate_frame(&mut self) {
         if !std::mem::replace(&mut self.places.has_frame, true) {
-            self.out.emit(Instr::Allocate { slots: 0 });
+            self.out.emit(Instr::Allocate { slots: 0, saves: Transfers::default() });
         }
     }
 
     fn save(&mut self, var: Var) {
         if !self.places.saved.contains(&var) {
-            let transfer = Transfer { from: self.fetch(Operand::Var(var)), to: self.slot(var) };
-            self.out.emit(Instr::Save([transfer; 3]));
+            let (from, to) = (self.fetch(Operand::Var(var)), self.slot(var));
+            self.out.emit(Instr::Save(Transfers::one(!to, from)));
             self.places.saved.push(var);
         }
     }
@@ -239,6 +253,9 @@ impl<'a> Registers<'a> {
                 Operand::Var(var) if let Some(from) = self.register_of(var) => {
                     moves.extend((from != to).then_some(Transfer { to, from }));
                 }
+                Operand::Constant(value) if let Some(from) = register_holding(value) => {
+                    moves.push(Transfer { to, from });
+                }
                 _ => fills.push((to, operand)),
             }
         }
@@ -246,12 +263,13 @@ impl<'a> Registers<'a> {
             let is_safe =
                 |candidate: &Transfer| moves.iter().all(|other| other.from != candidate.to);
             if let Some(at) = moves.iter().position(is_safe) {
-                self.out.emit(Instr::Move(moves.remove(at)));
+                let Transfer { to, from } = moves.remove(at);
+                self.out.emit(Instr::Move(Transfers::one(to, from)));
                 continue;
             }
             // The rest form cycles. Setting one value aside opens one.
             let from = moves[0].from;
-            self.out.emit(Instr::Move(Transfer { to: SCRATCH, from }));
+            self.out.emit(Instr::Move(Transfers::one(SCRATCH, from)));
             moves
                 .iter_mut()
                 .filter(|other| other.from == from)
@@ -265,7 +283,7 @@ impl<'a> Registers<'a> {
         for (to, operand) in fills {
             match operand {
                 Operand::Var(var) if let Some(from) = self.register_of(var) => {
-                    self.out.emit(Instr::Move(Transfer { to, from }));
+                    self.out.emit(Instr::Move(Transfers::one(to, from)));
                 }
                 Operand::Var(var) => {
                     self.fill(to, operand);

@@ -1,14 +1,18 @@
 //! The code that picks the clauses of a static predicate that could match a call.
 //!
-//! It is a tree of switches. Each looks at one argument, or at a part of one, and narrows the
-//! candidates; if that argument is unbound, the next switch looks at another. A leaf tries the
-//! remaining clauses in order, and with only one left no choice point is ever made. The whole
-//! tree could be huge, so each branch is built the first time that a call takes it.
+//! It is a tree of switches. Each looks at one argument, at a part of one, or at the order of two
+//! integers, and narrows the candidates; if it learns nothing, the next switch looks elsewhere. A
+//! leaf tries the remaining clauses in order, and with only one left no choice point is ever made.
+//! The whole tree could be huge, so each branch is built the first time that a call takes it.
 
-use std::cell::Cell as Shared;
+use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{Clause, Code, Entry, Instr, Key, Linker, PredicateId, Reg, compile};
+use super::comparisons::{Side, opening_comparisons};
+use super::{
+    Clause, Code, Entry, Instr, Key, Line, Linker, PredicateId, Reg, Target, compile, no_target,
+};
+use crate::compile::registers::register_holding;
 use crate::term::{Atom, Cell, Heap, Result, Tag};
 
 /// How far inside an argument a switch may look.
@@ -17,40 +21,53 @@ const MAX_DEPTH: usize = 6;
 /// How many arguments of a compound it considers.
 const MAX_WIDTH: usize = 4;
 
-/// Where a branch leads. Null until the branch is built.
-type Target = Shared<*const Instr>;
+/// How many orders the switches on one way through the tree may look at.
+const MAX_ORDERS: usize = 6;
 
-/// The table of one `Switch` instruction.
-pub struct Switch {
-    pub unbound: Target,
-    pub pair: Target,
-    /// A hash table with open addressing. An empty place stands for all keys that no clause has.
-    keys: Box<[(Key, Target)]>,
-    pub predicate: PredicateId,
-    /// What is needed to build the branches.
-    node: Node,
-    probe: Probe,
+/// A row of a switch's table. Tables of keys are hash tables with open addressing.
+#[derive(Debug)]
+pub struct Branching {
+    pub key: Key,
+    pub target: Target,
 }
 
-const NO_KEY: Key = Key(Cell::reference(0));
+impl Branching {
+    /// The key of a row that stands for all the keys that no clause has.
+    const OTHERS: Key = Key(Cell::reference(0));
 
-impl Switch {
+    /// The row for a key, in a table whose rows `row` gives.
     #[inline(always)]
-    fn place_of(keys: &[(Key, Target)], key: Key) -> usize {
-        let mask = keys.len() - 1;
+    pub fn find<'a>(key: Key, mask: u32, row: impl Fn(usize) -> &'a Branching) -> usize {
         let bits = key.0.bits();
-        let mut place = (bits >> 3 ^ bits >> 32) as usize & mask;
-        while keys[place].0 != key && keys[place].0 != NO_KEY {
+        let mut place = (bits >> 3 ^ bits >> 32) as u32 & mask;
+        while row(place as usize).key != key {
+            if row(place as usize).key == Branching::OTHERS {
+                break;
+            }
+            std::hint::cold_path();
             place = (place + 1) & mask;
         }
-        place
+        place as usize
     }
+}
 
-    /// The branch for a bound term that is not a pair.
-    #[inline(always)]
-    pub fn branch(&self, key: Key) -> &Target {
-        &self.keys[Switch::place_of(&self.keys, key)].1
-    }
+/// The table of one switch, and what is needed to build its branches.
+pub struct Switch {
+    pub owner: (PredicateId, Purpose),
+    table: Box<[Branching]>,
+    node: Node,
+    question: Question,
+}
+
+enum Question {
+    Key(Probe),
+    Order([Side; 2]),
+}
+
+/// What a switch has found. A variable has no key, and only two small integers have an order.
+pub enum Found {
+    Key(Option<Key>),
+    Order(Option<Ordering>),
 }
 
 /// A part of the call that a switch could look at.
@@ -67,18 +84,83 @@ struct Probe {
 struct Node {
     /// The clauses that could still match, by number.
     candidates: Vec<usize>,
+    /// The parts whose keys are yet to be looked at, and the others.
     probes: Vec<Probe>,
+    probed: Vec<Probe>,
+    orders: Vec<([Side; 2], Option<Ordering>)>,
     /// The first register that holds neither an argument nor a part of one.
     free_register: Reg,
     has_narrowed: bool,
 }
 
+impl Node {
+    fn order_of(&self, sides: &[Side; 2]) -> Option<Option<Ordering>> {
+        self.orders.iter().find(|(known, _)| known == sides).map(|&(_, order)| order)
+    }
+
+    fn probe_at(&self, path: &[usize]) -> Option<&Probe> {
+        self.probes.iter().chain(&self.probed).find(|probe| probe.path == path)
+    }
+
+    /// Adds the code that puts a part in a register, and gives the register.
+    fn fetch(&mut self, probe: &Probe, code: &mut Vec<Instr>) -> Reg {
+        let Some((from, offset)) = probe.parent else { return probe.path[0] as Reg };
+        code.push(Instr::Peek { to: self.free_register, from, offset });
+        self.free_register += 1;
+        self.free_register - 1
+    }
+
+    fn fetch_side(&mut self, side: &Side, code: &mut Vec<Instr>) -> Reg {
+        match side {
+            Side::Part(path) => {
+                let probe = self.probe_at(path).expect("only parts in reach are compared").clone();
+                self.fetch(&probe, code)
+            }
+            &Side::Integer(value) => register_holding(Cell::int(value)).unwrap_or_else(|| {
+                code.push(Instr::Constant { to: self.free_register, value: Cell::int(value) });
+                self.free_register += 1;
+                self.free_register - 1
+            }),
+        }
+    }
+}
+
+/// What the known orders say of the comparisons that open a clause.
+enum Verdict {
+    Fails,
+    /// All hold, and a cut follows.
+    Commits,
+    DependsOn([Side; 2]),
+    Unknown,
+}
+
+fn verdict(clause: &Clause, node: &Node) -> Verdict {
+    let (comparisons, cuts) = opening_comparisons(clause);
+    for comparison in comparisons {
+        match node.order_of(&comparison.sides) {
+            Some(Some(order)) if comparison.holds_for(order) => {}
+            Some(Some(_)) => return Verdict::Fails,
+            Some(None) => return Verdict::Unknown,
+            None => return Verdict::DependsOn(comparison.sides),
+        }
+    }
+    if cuts { Verdict::Commits } else { Verdict::Unknown }
+}
+
+/// What a predicate's code is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Calling,
+    /// `clause/2`. Each clause is compiled as a fact, with its body as one more argument.
+    Reading,
+}
+
 /// One predicate's tree and compiled clauses, as far as calls have needed them.
-pub struct Selection<C> {
-    predicate: PredicateId,
-    clauses: Vec<Rc<C>>,
+pub struct Selection {
+    owner: (PredicateId, Purpose),
+    clauses: Vec<Rc<dyn AsRef<Clause>>>,
     /// For each clause, its code for when others follow and for when none does.
-    entries: Vec<[Option<*const Instr>; 2]>,
+    entries: Vec<[Option<*const Line>; 2]>,
     blocks: Vec<Rc<Code>>,
     switches: Vec<Rc<Switch>>,
 }
@@ -132,10 +214,10 @@ fn inner_probes(outer: &Probe, register: Reg, key: Key) -> Vec<Probe> {
     (0..arity.min(MAX_WIDTH)).map(probe).collect()
 }
 
-impl<C: AsRef<Clause>> Selection<C> {
-    pub fn new(predicate: PredicateId, clauses: Vec<Rc<C>>) -> Self {
+impl Selection {
+    pub fn new(owner: (PredicateId, Purpose), clauses: Vec<Rc<dyn AsRef<Clause>>>) -> Self {
         let entries = vec![[None; 2]; clauses.len()];
-        Selection { predicate, clauses, entries, blocks: Vec::new(), switches: Vec::new() }
+        Selection { owner, clauses, entries, blocks: Vec::new(), switches: Vec::new() }
     }
 
     /// The code that may still be running after the clauses have changed.
@@ -143,84 +225,132 @@ impl<C: AsRef<Clause>> Selection<C> {
         self.blocks
     }
 
+    /// Builds the start of the tree. `args` are those of the call that needs it, as a sample.
     pub fn build_root(
         &mut self,
         heap: &mut Heap,
         linker: &mut dyn Linker,
-        arity: usize,
-    ) -> Result<*const Instr> {
+        args: &[Cell],
+    ) -> Result<*const Line> {
         let probes =
-            (0..arity).map(|position| Probe { path: vec![position], parent: None }).collect();
+            (0..args.len()).map(|position| Probe { path: vec![position], parent: None }).collect();
         let candidates = (0..self.clauses.len()).collect();
-        self.build(
-            heap,
-            linker,
-            Node { candidates, probes, free_register: arity as Reg, has_narrowed: false },
-        )
+        let node = Node {
+            candidates,
+            probes,
+            probed: Vec::new(),
+            orders: Vec::new(),
+            free_register: args.len() as Reg,
+            has_narrowed: false,
+        };
+        self.build(heap, linker, node, args)
     }
 
-    /// Builds the branch that a switch takes for a key, or for an unbound variable.
+    /// Builds the branch that a switch takes for what it has found.
     pub fn build_branch(
         &mut self,
         heap: &mut Heap,
         linker: &mut dyn Linker,
         switch: &Switch,
-        key: Option<Key>,
-    ) -> Result<*const Instr> {
-        let (mut node, probe) = (switch.node.clone(), &switch.probe);
-        let mut target = &switch.unbound;
-        if let Some(key) = key {
-            let key_of = |&number: &usize| head_key(self.clause(number), &probe.path);
-            node.candidates.retain(|number| key_of(number).is_none_or(|own| own == key));
-            node.has_narrowed |= node.candidates.len() < switch.node.candidates.len();
-            // Keys that no clause has share their branches, so those may not look inside.
-            if node.candidates.iter().any(|number| key_of(number).is_some()) {
-                let register = if probe.parent.is_some() {
-                    node.free_register - 1
-                } else {
-                    probe.path[0] as Reg
-                };
-                node.probes.extend(inner_probes(probe, register, key));
+        found: Found,
+        args: &[Cell],
+    ) -> Result<*const Line> {
+        let mut node = switch.node.clone();
+        match (&switch.question, found) {
+            (Question::Key(probe), Found::Key(Some(key))) => {
+                let key_of = |&number: &usize| head_key(self.clause(number), &probe.path);
+                node.candidates.retain(|number| key_of(number).is_none_or(|own| own == key));
+                node.has_narrowed |= node.candidates.len() < switch.node.candidates.len();
+                // Keys that no clause has share their branches, so those may not look inside.
+                if node.candidates.iter().any(|number| key_of(number).is_some()) {
+                    let register = if probe.parent.is_some() {
+                        node.free_register - 1
+                    } else {
+                        probe.path[0] as Reg
+                    };
+                    node.probes.extend(inner_probes(probe, register, key));
+                }
             }
-            target = if key == Key::PAIR { &switch.pair } else { switch.branch(key) };
+            (Question::Order(sides), Found::Order(order)) => {
+                node.orders.push((sides.clone(), order));
+                let mut candidates = std::mem::take(&mut node.candidates);
+                candidates.retain(|&at| !matches!(verdict(self.clause(at), &node), Verdict::Fails));
+                node.candidates = candidates;
+            }
+            _ => {}
         }
-        target.set(self.build(heap, linker, node)?);
-        Ok(target.get())
+        self.build(heap, linker, node, args)
     }
 
     fn build(
         &mut self,
         heap: &mut Heap,
         linker: &mut dyn Linker,
-        mut node: Node,
-    ) -> Result<*const Instr> {
-        let useful = node.probes.iter().position(|probe| self.is_useful(&node, probe));
-        let instructions = match (useful, node.candidates.split_last()) {
-            (_, None) => vec![Instr::Fail],
-            (_, Some((&only, []))) => return self.entry(heap, linker, only, Entry::Last),
-            (Some(at), _) => {
-                let probe = node.probes.remove(at);
-                self.switch(node, probe)
-            }
-            (None, Some((&last, others))) => {
-                let mut chain = Vec::new();
-                for &number in others {
-                    chain.push(Instr::TryClause {
-                        clause: self.entry(heap, linker, number, Entry::Guarded)?,
-                    });
-                }
-                chain.push(Instr::Goto { target: self.entry(heap, linker, last, Entry::Last)? });
-                chain
-            }
+        node: Node,
+        args: &[Cell],
+    ) -> Result<*const Line> {
+        let Some((&last, others)) = node.candidates.split_last() else {
+            return Ok(self.keep(Code::of(vec![Instr::Fail], linker)));
         };
-        Ok(self.keep(Code::of(instructions)))
+        if !others.is_empty() {
+            let by_key = node.probes.iter().find(|probe| self.is_useful(&node, probe));
+            let question =
+                by_key.cloned().map(Question::Key).or_else(|| self.by_order(&node, linker));
+            let question = question.or_else(|| {
+                let pays = |probe: &&Probe| self.saves_try(&node, probe, heap, args);
+                node.probes.iter().find(pays).cloned().map(Question::Key)
+            });
+            if let Some(question) = question {
+                return Ok(self.switch(linker, node, question));
+            }
+        }
+        let mut next = self.entry(heap, linker, last, Entry::Last)?;
+        for (at, &number) in others.iter().enumerate().rev() {
+            let clause = self.entry(heap, linker, number, Entry::Guarded)?;
+            let line = Instr::TryClause { clause, next, is_first: at == 0 };
+            next = self.keep(Code::of(vec![line], linker));
+        }
+        Ok(next)
+    }
+
+    /// Whether a switch would save the first clause's try in calls like the one with these arguments.
+    fn saves_try(&self, node: &Node, probe: &Probe, heap: &Heap, args: &[Cell]) -> bool {
+        let part = probe.path[1..].iter().try_fold(args[probe.path[0]], |part, &position| {
+            Some(heap.arg(heap.as_compound(part).filter(|outer| position < outer.arity)?, position))
+        });
+        let keys = node.candidates.iter().map(|&at| head_key(self.clause(at), &probe.path));
+        let keys: Vec<Option<Key>> = keys.collect();
+        part.is_some_and(|part| !heap.resolve(part).is_var())
+            && keys[0].is_some()
+            && keys.iter().any(|&key| key != keys[0])
+    }
+
+    /// The order that could rule a clause out, or a key that must be known before it is in reach.
+    fn by_order(&self, node: &Node, linker: &dyn Linker) -> Option<Question> {
+        let is_observed = |&number: &usize| linker.is_observed(self.clause(number));
+        if node.orders.len() == MAX_ORDERS || node.candidates.iter().any(is_observed) {
+            return None;
+        }
+        let verdicts = node.candidates.iter().map(|&number| verdict(self.clause(number), node));
+        let mut reachable = verdicts.take_while(|verdict| !matches!(verdict, Verdict::Commits));
+        let question = |verdict| {
+            let Verdict::DependsOn(sides) = verdict else { return None };
+            let out_of_reach = sides.iter().find_map(|side| match side {
+                Side::Part(path) if node.probe_at(path).is_none() => Some(path),
+                _ => None,
+            });
+            let Some(path) = out_of_reach else { return Some(Question::Order(sides)) };
+            let outer = node.probes.iter().find(|probe| path.starts_with(&probe.path));
+            outer.cloned().map(Question::Key)
+        };
+        reachable.find_map(question)
     }
 
     fn clause(&self, number: usize) -> &Clause {
         (*self.clauses[number]).as_ref()
     }
 
-    fn keep(&mut self, code: Rc<Code>) -> *const Instr {
+    fn keep(&mut self, code: Rc<Code>) -> *const Line {
         let start = code.start();
         self.blocks.push(code);
         start
@@ -232,7 +362,7 @@ impl<C: AsRef<Clause>> Selection<C> {
         linker: &mut dyn Linker,
         number: usize,
         entry: Entry,
-    ) -> Result<*const Instr> {
+    ) -> Result<*const Line> {
         let variant = usize::from(entry == Entry::Last);
         if let Some(start) = self.entries[number][variant] {
             return Ok(start);
@@ -261,27 +391,41 @@ impl<C: AsRef<Clause>> Selection<C> {
         is_first_look || keys.len() > 3 || (0..keys.len()).any(can_drop_later)
     }
 
-    fn switch(&mut self, mut node: Node, probe: Probe) -> Vec<Instr> {
-        let unbuilt = || Target::new(std::ptr::null());
-        let places = (2 * node.candidates.len()).next_power_of_two();
-        let mut keys: Box<[_]> = (0..places).map(|_| (NO_KEY, unbuilt())).collect();
-        for key in
-            node.candidates.iter().filter_map(|&number| head_key(self.clause(number), &probe.path))
-        {
-            keys[Switch::place_of(&keys, key)].0 = key;
+    fn switch(&mut self, linker: &dyn Linker, mut node: Node, question: Question) -> *const Line {
+        let rows = |count| -> Box<[_]> {
+            (0..count).map(|_| Branching { key: Branching::OTHERS, target: no_target() }).collect()
+        };
+        let mut code = Vec::new();
+        let table = match &question {
+            Question::Key(probe) => {
+                let mask = (2 * node.candidates.len() as u32).next_power_of_two() - 1;
+                let mut table = rows(mask + 2);
+                let clauses = node.candidates.iter().map(|&number| self.clause(number));
+                for key in clauses.filter_map(|clause| head_key(clause, &probe.path)) {
+                    table[Branching::find(key, mask, |at| &table[at])].key = key;
+                }
+                node.probes.retain(|other| other.path != probe.path);
+                node.probed.push(probe.clone());
+                let reg = node.fetch(probe, &mut code);
+                code.push(Instr::Switch { reg, mask, table: table.as_ptr(), pair: no_target() });
+                table
+            }
+            Question::Order([a, b]) => {
+                let (a, b) = (node.fetch_side(a, &mut code), node.fetch_side(b, &mut code));
+                let table = rows(4);
+                code.push(Instr::SwitchOnOrder { a, b, table: table.as_ptr() });
+                table
+            }
+        };
+        let switch = Rc::new(Switch { owner: self.owner, table, node, question });
+        code.push(Instr::Unbuilt(Rc::as_ptr(&switch)));
+        let (at, code) = (code.len() - 1, Code::of(code, linker));
+        let unbuilt = &raw const code.lines()[at];
+        switch.table.iter().for_each(|row| row.target.set(unbuilt));
+        if let Instr::Switch { pair, .. } = &code.lines()[at - 1].instr {
+            pair.set(unbuilt);
         }
-        let mut instructions = Vec::new();
-        let mut reg = probe.path[0] as Reg;
-        if let Some((from, offset)) = probe.parent {
-            reg = node.free_register;
-            node.free_register += 1;
-            instructions.push(Instr::Peek { to: reg, from, offset });
-        }
-        let predicate = self.predicate;
-        let switch =
-            Rc::new(Switch { unbound: unbuilt(), pair: unbuilt(), keys, predicate, node, probe });
-        instructions.push(Instr::Switch { reg, table: Rc::as_ptr(&switch) });
         self.switches.push(switch);
-        instructions
+        self.keep(code)
     }
 }

@@ -37,10 +37,14 @@ pub enum Action {
     Det(DetFn),
     /// May leave a choice point with [`Machine::push_retry`], or call a goal.
     Control(ControlFn),
+    /// Runs in line too. For arguments that may have several answers, it gives a goal to call.
+    Usually(ControlFn),
     /// The compiler expands it.
     Inline,
     /// `call/N`.
     Call,
+    /// The search of `member/2`.
+    Member,
 }
 
 /// One row of a table of built-ins.
@@ -68,6 +72,16 @@ impl Builtin {
     pub const fn control(signature: &'static str, run: ControlFn, help: &'static str) -> Builtin {
         let row = Builtin::new(signature, Action::Control(run), help);
         assert!(row.arity <= MAX_CONTROL_ARGS);
+        row
+    }
+
+    pub const fn usually_det(
+        signature: &'static str,
+        run: ControlFn,
+        help: &'static str,
+    ) -> Builtin {
+        let row = Builtin::new(signature, Action::Usually(run), help);
+        assert!(row.arity <= 6, "an instruction has room for six arguments: use `control`");
         row
     }
 

@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use super::builtin::Prepared;
 use super::hot::for_each_up_to;
-use super::stubs::{self, NO_CODE};
+use super::stubs;
 use super::{Action, Address, Machine, Next};
-use crate::compile::{self, BuiltinId, Clause, Code, Entry, Instr, MAX_ARITY, Reg, is_control};
+use crate::compile::{self, BuiltinId, Clause, Code, Entry, MAX_ARITY, Reg, is_control};
 use crate::term::{Atom, Attributes, Cell, Error, Functor, Result};
 
 /// A shape stops at this many parts, and calls what lies beyond them separately.
@@ -60,7 +60,7 @@ impl Machine {
     /// The address of code that calls `goal`, for where an error could not be raised yet.
     pub(super) fn call_next(&mut self, goal: Cell) -> Address {
         self.set_register(0, goal);
-        const { &[Instr::CallGoal { module: Atom::SYSTEM, extra: 0 }, NO_CODE] }.as_ptr()
+        stubs::call_goal()
     }
 
     pub(super) fn call_term(&mut self, module: Atom, goal: Cell) -> Result<Address> {
@@ -95,17 +95,6 @@ impl Machine {
             self.poll_before_entering(predicate)
         } else {
             Ok(self.database.entry(predicate))
-        }
-    }
-
-    /// Wraps a register's term as `module:Term`, unless it names a module already.
-    #[inline]
-    pub(super) fn qualify(&mut self, reg: Reg, module: Atom) {
-        let term = self.register(reg);
-        if self.heap.matches::<2>(term, Atom::COLON).is_none() {
-            let qualified = self.heap.qualified(module, term);
-            self.set_register(reg, qualified);
-            self.keep_margin();
         }
     }
 

@@ -6,10 +6,11 @@
 //! ```
 
 use super::builtin::MAX_CONTROL_ARGS;
-use super::hot::{Hot, for_each_up_to};
+use super::hot::{Hot, for_at_least, for_each_up_to};
+use super::stack::Words;
 use super::stubs::{self, address_to_cell, cell_to_address};
 use super::{Address, ControlFn, Machine, Next};
-use crate::term::{Cell, Result, Tag};
+use crate::term::{Cell, Result};
 
 const TRAIL: usize = 1;
 const HEAP: usize = 2;
@@ -40,46 +41,63 @@ impl Machine {
         self.level = BOTTOM;
     }
 
-    /// Pushes a choice point for the state when the heap and the trail had these heights.
-    /// `saved` gives each of its `count` saved registers.
+    #[inline(always)]
+    pub(super) fn has_room_for_choice(&self, count: usize) -> bool {
+        self.level + count + FIXED_WORDS <= self.choices.capacity()
+    }
+
+    #[inline(always)]
+    pub(super) fn make_room_for_choice(&mut self, count: usize) {
+        if !self.has_room_for_choice(count) {
+            self.grow_choices(self.level + count + FIXED_WORDS);
+        }
+    }
+
+    /// Pushes a choice point, for which there is room, for the state when the heap and the trail had
+    /// these heights. `save` writes its `count` registers from an index on.
     #[inline(always)]
     fn write_choice(
         &mut self,
-        kind: Kind,
-        alternative: Address,
+        (kind, alternative): (Kind, Address),
         (heap, trail): (usize, usize),
         count: usize,
-        saved: impl Fn(usize) -> Cell,
+        save: impl FnOnce(Words, usize),
     ) {
-        let (start, frames_top) = (self.level, self.frames_top());
+        let (words, start) = (self.choices.words(), self.level);
         let level = start + count + FIXED_WORDS;
-        if level > self.choices.capacity() {
-            self.grow_choices(level);
-        }
-        let (words, frame, continuation) = (self.choices.words(), self.frame, self.continuation);
-        for_each_up_to(count, |at| words.set_cell(start + at, saved(at)));
+        save(words, start);
         words.set_word(level - KIND_AND_COUNT, count | (kind as usize) << 16);
         words.set_address(level - ALTERNATIVE, alternative);
-        words.set_address(level - CONTINUATION, continuation);
-        words.set_word(level - FRAME, frame);
-        words.set_word(level - FRAMES_TOP, frames_top);
         words.set_word(level - HEAP, heap);
         words.set_word(level - TRAIL, trail);
+        words.set_address(level - CONTINUATION, self.continuation);
+        let (frame, frames_before) = (self.frame, words.cell(start - FRAMES_TOP).bits() as usize);
+        words.set_word(level - FRAME, frame);
+        words.set_word(level - FRAMES_TOP, frame.max(frames_before));
         self.level = level;
     }
 
-    /// The heights of the heap and the trail, for a choice point that is about to be pushed.
+    /// Pushes a choice point for the present state. `saved` gives each of its `count` registers.
     #[inline(always)]
-    fn start_trailing(&mut self) -> (usize, usize) {
+    fn push_choice_with(
+        &mut self,
+        kind: Kind,
+        alternative: Address,
+        count: usize,
+        saved: impl Fn(usize) -> Cell,
+    ) {
+        self.make_room_for_choice(count);
         self.trail_below = self.heap.top();
-        (self.trail_below, self.trail.len())
+        let heights = (self.trail_below, self.trail.len());
+        self.write_choice((kind, alternative), heights, count, |words, start| {
+            for_each_up_to(count, |at| words.set_cell(start + at, saved(at)));
+        });
     }
 
     /// Pushes a choice point that puts `saved` in the first registers and goes to `alternative`.
     #[inline(always)]
     pub(super) fn push_choice(&mut self, kind: Kind, saved: &[Cell], alternative: Address) {
-        let heights = self.start_trailing();
-        self.write_choice(kind, alternative, heights, saved.len(), |at| saved[at]);
+        self.push_choice_with(kind, alternative, saved.len(), |at| saved[at]);
     }
 
     /// Notes an alternative without the cost of a choice point. No register may need saving.
@@ -91,64 +109,113 @@ impl Machine {
     }
 
     /// Pushes the choice point that the guard stood in for, which saves the first registers.
-    #[inline(always)]
+    #[inline]
     pub(super) fn realise_guard(&mut self, kind: Kind, count: usize) {
-        let (hot, alternative) =
-            (self.hot(), std::mem::replace(&mut self.guard_alternative, std::ptr::null()));
-        self.write_choice(kind, alternative, (self.trail_below, self.guard_trail), count, |at| {
-            hot.register(at as u16)
+        self.make_room_for_choice(count);
+        let hot = self.hot();
+        self.push_guards_choice(hot, kind, count);
+    }
+
+    /// The same, once there is room.
+    #[inline(always)]
+    pub(super) fn push_guards_choice(&mut self, hot: Hot, kind: Kind, count: usize) {
+        let alternative = std::mem::replace(&mut self.guard_alternative, std::ptr::null());
+        let heights = (self.trail_below, self.guard_trail);
+        self.write_choice((kind, alternative), heights, count, |words, start| {
+            // Any surplus lands where the fixed words are about to go.
+            for_at_least(count, |at| words.set_cell(start + at, hot.register_alone(at as u16)));
         });
     }
 
-    /// Undoes everything since the latest guard or choice point, and gives its alternative.
+    /// Pushes a choice point that saves no registers, once there is room.
     #[inline(always)]
+    pub(super) fn push_bare_choice(&mut self, alternative: Address) {
+        self.trail_below = self.heap.top();
+        let heights = (self.trail_below, self.trail.len());
+        self.write_choice((Kind::Plain, alternative), heights, 0, |_, _| {});
+    }
+
+    /// Ends a guard whose alternative is no longer wanted.
+    #[inline(always)]
+    pub(super) fn commit(&mut self) {
+        self.guard_alternative = std::ptr::null();
+        self.trail_below = self.choice_heights(self.level).0.max(self.heap_floor);
+    }
+
+    /// The same, when the guard began by popping this predicate's choice point, which is intact.
+    #[inline(always)]
+    pub(super) fn restore_popped_choice(&mut self) {
+        self.level = self.popped;
+        let alternative = std::mem::replace(&mut self.guard_alternative, std::ptr::null());
+        self.choices.words().set_address(self.level - ALTERNATIVE, alternative);
+    }
+
+    /// Puts back the choice point that has just been popped, with one saved register changed.
+    #[inline(always)]
+    pub(super) fn restore_popped_choice_with(&mut self, reg: usize, value: Cell) {
+        self.choices.words().set_cell(self.level + reg, value);
+        self.level = self.popped;
+    }
+
+    /// Undoes everything since the latest guard or choice point, and gives its alternative.
+    #[inline(never)]
     pub(super) fn backtrack(&mut self) -> Address {
         if self.attention {
             self.drop_attention();
         }
-        let (hot, alternative) = (self.hot(), self.guard_alternative);
-        if alternative.is_null() {
-            return self.pop_choice();
-        }
-        self.guard_alternative = std::ptr::null();
-        let top = self.trail_below;
+        let hot = self.hot();
+        if self.guard_alternative.is_null() { self.pop_choice(hot) } else { self.leave_guard(hot) }
+    }
+
+    /// Goes back to the state at the start of the guard.
+    #[inline(always)]
+    pub(super) fn leave_guard(&mut self, hot: Hot) -> Address {
         self.undo_trail(hot, self.guard_trail);
-        self.cut_heap(top);
-        alternative
+        self.cut_heap(self.trail_below);
+        std::mem::replace(&mut self.guard_alternative, std::ptr::null())
     }
 
     /// Goes back to the state in the newest choice point, and removes it.
     #[inline(always)]
-    pub(super) fn pop_choice(&mut self) -> Address {
-        let (hot, level) = (self.hot(), self.level);
-        let (alternative, (heap, trail)) =
-            (self.choice_alternative(level), self.choice_heights(level));
-        let (saved, top) = (self.saved_registers(level), heap.max(self.heap_floor));
-        (self.frame, self.continuation) = self.choice_return(level);
-        (self.level, self.trail_below) = (saved.start, top);
-        let words = self.choices.words();
-        for_each_up_to(saved.end - saved.start, |at| {
-            hot.set_register(at as u16, words.cell(saved.start + at))
-        });
+    pub(super) fn pop_choice(&mut self, hot: Hot) -> Address {
+        let level = self.level;
+        let (heap, trail) = self.choice_heights(level);
         self.undo_trail(hot, trail);
-        self.cut_heap(top);
-        alternative
+        self.trail_below = heap.max(self.heap_floor);
+        self.cut_heap(self.trail_below);
+        (self.frame, self.continuation) = self.choice_return(level);
+        let saved = self.saved_registers(level);
+        (self.level, self.popped) = (saved.start, level);
+        let words = self.choices.words();
+        // Any surplus comes from the fixed words, and goes to registers that are not in use.
+        for_at_least(saved.end - saved.start, |at| {
+            hot.set_register(at as u16, words.cell_alone(saved.start + at))
+        });
+        self.choice_alternative(level)
     }
 
     /// A trail entry is a variable to unbind, or an old value followed by its cell's index.
     #[inline(always)]
     pub(super) fn undo_trail(&mut self, hot: Hot, length: usize) {
-        let mut entries = &self.trail[length..];
-        while let [earlier @ .., entry] = entries {
-            let mut value = *entry;
-            entries = earlier;
-            if let (Tag::Header, [before @ .., old]) = (entry.tag(), earlier) {
+        let mut end = self.trail.len();
+        let pop = |end: &mut usize| {
+            *end -= 1;
+            debug_assert!(*end >= length);
+            // SAFETY: it is above `length`, and no choice point falls within an entry.
+            unsafe { *self.trail.get_unchecked(*end) }
+        };
+        while end > length {
+            let entry = pop(&mut end);
+            // A header's tag is even, and a variable's is odd.
+            if entry.is_atomic() {
                 std::hint::cold_path();
-                (value, entries) = (*old, before);
+                hot.set_cell(entry.index(), pop(&mut end));
+            } else {
+                hot.set_variable(entry, entry);
             }
-            hot.set_cell(entry.index(), value);
         }
-        self.trail.truncate(length);
+        // SAFETY: it only gets shorter.
+        unsafe { self.trail.set_len(end) };
     }
 
     /// Makes a choice point fail when it is reached, and leaves the newer ones.
@@ -220,6 +287,13 @@ impl Machine {
         self.choices.words().set_word(level - TRAIL, trail);
     }
 
+    /// Leaves a choice point that binds an unbound variable to each of some small integers in turn.
+    /// Only a [`ControlFn`] may do this.
+    pub fn push_integers(&mut self, variable: Cell, first: i64, last: i64) {
+        let saved = [Cell::int(first), Cell::int(last), variable];
+        self.push_choice(Kind::Plain, &saved, stubs::next_integer());
+    }
+
     /// Leaves a choice point that calls `next` with `state`, resolved, as its arguments.
     ///
     /// Only a [`ControlFn`] may do this, and it must do so before it binds anything.
@@ -231,8 +305,7 @@ impl Machine {
     #[inline]
     pub(super) fn push_retry_of_kind(&mut self, kind: Kind, next: ControlFn, state: &[Cell]) {
         assert!(state.len() <= MAX_CONTROL_ARGS);
-        let heights = self.start_trailing();
-        self.write_choice(kind, stubs::retry(), heights, state.len() + 2, |at| match at {
+        self.push_choice_with(kind, stubs::retry(), state.len() + 2, |at| match at {
             0 => address_to_cell(next as *const ()),
             1 => Cell::size(state.len()),
             _ => state[at - 2],

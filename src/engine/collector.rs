@@ -260,6 +260,14 @@ impl Machine {
             let (heap, end) =
                 next.map_or((0, self.trail.len()), |level| self.choice_heights(level));
             while read < end {
+                // Most entries are for variables that are newer than their choice point.
+                let is_needless = |pair: &[Cell]| {
+                    pair[0].index() >= owner.1.max(self.heap_floor)
+                        && pair[0].is_var()
+                        && pair[1].is_var()
+                };
+                read +=
+                    self.trail[read..end].windows(2).take_while(|pair| is_needless(pair)).count();
                 let is_assignment =
                     self.trail.get(read + 1).is_some_and(|entry| entry.tag() == Tag::Header);
                 let length = 1 + usize::from(is_assignment);

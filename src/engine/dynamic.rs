@@ -50,6 +50,7 @@ impl Machine {
     }
 
     /// The next clause whose head may unify with `head`, and the cursor for the one after.
+    #[inline]
     pub fn find_clause(
         &mut self,
         cursor: Cursor,
@@ -96,6 +97,9 @@ impl Machine {
     }
 
     pub(super) fn first_clause(&mut self, predicate: PredicateId) -> Result<Address> {
+        if self.has_settled(predicate) {
+            return self.settle(predicate);
+        }
         self.run_clause_at(self.cursor(predicate))
     }
 
@@ -123,7 +127,7 @@ impl Machine {
             self.realise_guard(Kind::Cursor, arity + 3);
             self.note_cursor(cursor);
         }
-        if stored.clause.parts().1.is_none() {
+        if stored.is_fact {
             return Ok(if self.unify_with_fact(&stored) {
                 self.continuation
             } else {
@@ -147,9 +151,8 @@ impl Machine {
 
     /// A fact needs no code: its arguments are unified with the registers as they are stored.
     fn unify_with_fact(&mut self, stored: &StoredClause) -> bool {
-        let (term, head) = (&stored.clause.term, stored.clause.parts().0);
-        let mut copy = None;
-        head.slots().zip(0..).all(|(slot, reg)| {
+        let (term, mut copy) = (&stored.clause.term, None);
+        stored.arg_slots().zip(0..).all(|(slot, reg)| {
             if term.cells()[slot].is_immediate() {
                 let hot = self.hot();
                 return self.unify_constant(hot, hot.register(reg), term.cells()[slot]);

@@ -123,7 +123,8 @@ impl Machine {
     /// Backtracks to the newest choice point, and gives a copy of the ball there.
     fn restore_with(&mut self, ball: &Record) -> Cell {
         self.drop_bags_above(self.level);
-        self.pop_choice();
+        let hot = self.hot();
+        self.pop_choice(hot);
         self.heap.paste(ball)
     }
 

@@ -6,11 +6,11 @@
 
 use std::cmp::Ordering;
 
-use super::hot::Hot;
+use super::hot::{Followed, Hot};
 use super::{Address, Machine};
 use crate::arithmetic::Function;
 use crate::compile::{Operator, Reg, TypeTest};
-use crate::term::{Cell, Result, Tag, Term};
+use crate::term::{BoxKind, Cell, Result, Tag};
 
 /// The result for two tagged small integers, if it is one too. A unary operator ignores `b`.
 #[inline(always)]
@@ -26,29 +26,39 @@ pub fn small_result(operator: Operator, a: i64, b: i64) -> Option<i64> {
         Operator::Minimum => Some(a.min(b)),
         Operator::Maximum => Some(a.max(b)),
         Operator::Absolute => a.checked_abs(),
-        Operator::Other => None,
+        Operator::Negate => a.checked_neg(),
+        Operator::Remainder => a.checked_rem(b),
+        Operator::And => Some(a & b),
+        Operator::Or => Some(a | b),
+        Operator::Xor => Some(a ^ b),
+        Operator::ShiftLeft if (0..60).contains(&(b >> 3)) => a.checked_mul(1 << (b >> 3)),
+        Operator::ShiftRight if (0..64).contains(&(b >> 3)) => Some(a >> (b >> 3) & !7),
+        Operator::ShiftLeft | Operator::ShiftRight | Operator::Ratio | Operator::Other => None,
     }
+}
+
+/// The result for two floats, unless it is one that some flag has a say in.
+#[inline(always)]
+pub fn float_result(operator: Operator, a: f64, b: f64) -> Option<f64> {
+    let result = match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Ratio => a / b,
+        _ => return None,
+    };
+    result.is_finite().then_some(result)
 }
 
 /// Whether the bits of `accept`, for less, equal, greater and unordered, include an outcome.
 #[inline(always)]
-fn accepts(accept: u8, order: Option<Ordering>) -> bool {
+pub fn accepts(accept: u8, order: Option<Ordering>) -> bool {
     accept >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
 }
 
 #[inline(always)]
 pub fn accepts_small(accept: u8, a: i64, b: i64) -> bool {
-    u32::from(accept) >> (u32::from(a >= b) + u32::from(a > b)) & 1 == 1
-}
-
-/// Two terms as tagged words, if both are small integers.
-#[inline(always)]
-pub fn small_integers(hot: Hot, a: Cell, b: Cell) -> Option<(i64, i64)> {
-    let small = |cell: Cell| {
-        let value = if cell.tag() == Tag::Int { cell } else { hot.resolve(cell) };
-        (value.tag() == Tag::Int).then_some(value.bits() as i64)
-    };
-    Some((small(a)?, small(b)?))
+    (accept & 1 != 0 && a < b) | (accept & 2 != 0 && a == b) | (accept & 4 != 0 && a > b)
 }
 
 impl Machine {
@@ -88,21 +98,22 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn has_type(&self, term: Cell, test: TypeTest) -> bool {
+    pub(super) fn has_type(&self, hot: Hot, term: Cell, test: TypeTest) -> bool {
+        let Followed::Bound(term) = hot.follow(term) else { return test == TypeTest::Var };
         let is_atom = || term.as_atom().is_some_and(|atom| !self.heap.atoms.is_symbol(atom));
-        let boxed = || (term.tag() == Tag::Boxed).then(|| self.heap.view(term));
+        let boxed = || (term.tag() == Tag::Boxed).then(|| hot.part(term, Tag::Boxed, 0).box_kind());
         match test {
-            TypeTest::Var => term.is_var(),
-            TypeTest::Nonvar => !term.is_var(),
+            TypeTest::Var => false,
+            TypeTest::Nonvar => true,
             TypeTest::Atom => is_atom(),
             TypeTest::Atomic => term.is_atomic(),
-            TypeTest::Compound => term.is_compound(),
-            TypeTest::Callable => term.is_compound() || is_atom(),
+            TypeTest::Compound => !term.is_atomic(),
+            TypeTest::Callable => !term.is_atomic() || is_atom(),
             TypeTest::Number => {
-                term.tag() == Tag::Int || boxed().is_some_and(|term| term != Term::String)
+                term.tag() == Tag::Int || boxed().is_some_and(|kind| kind != BoxKind::String)
             }
-            TypeTest::Integer => term.tag() == Tag::Int || boxed() == Some(Term::Big),
-            TypeTest::Float => matches!(boxed(), Some(Term::Float(_))),
+            TypeTest::Integer => term.tag() == Tag::Int || boxed() == Some(BoxKind::Big),
+            TypeTest::Float => boxed() == Some(BoxKind::Float),
         }
     }
 }

@@ -8,6 +8,7 @@
 //! A new frame goes above the current one, and above every frame that a choice point could
 //! come back to. So a finished clause's frame is reused at once, unless it may be needed again.
 
+use super::stack::Window;
 use super::{Address, Machine};
 use crate::term::Cell;
 
@@ -21,34 +22,35 @@ pub fn slot_index(frame: usize, slot: usize) -> usize {
 }
 
 impl Machine {
+    /// The current frame's slots, each at `!slot`.
+    #[inline(always)]
+    pub(super) fn slots(&self) -> Window<'_> {
+        self.frames.words().window_below(self.frame - CALLER)
+    }
+
     /// The end of the frames that are still needed.
     #[inline(always)]
     pub(super) fn frames_top(&self) -> usize {
         self.frame.max(self.choice_frames_top(self.level))
     }
 
-    /// Pushes a frame, and fills some of its slots.
+    pub(super) fn push_frame(&mut self, slots: usize) {
+        while !self.push_frame_if_room(slots) {
+            self.grow_frames(self.frames_top() + slots + CALLER);
+        }
+    }
+
     #[inline(always)]
-    pub(super) fn push_frame<const N: usize>(&mut self, slots: usize, values: [(u16, Cell); N]) {
+    pub(super) fn push_frame_if_room(&mut self, slots: usize) -> bool {
         let frame = self.frames_top() + slots + CALLER;
         if frame > self.frames.capacity() {
-            self.grow_frames(frame);
+            return false;
         }
         let (words, caller, continuation) = (self.frames.words(), self.frame, self.continuation);
         words.set_word(frame - CALLER, caller);
         words.set_address(frame - CONTINUATION, continuation);
-        for &(slot, value) in &values {
-            words.set_cell(slot_index(frame, slot.into()), value);
-        }
         self.frame = frame;
-    }
-
-    #[inline(always)]
-    pub(super) fn set_slots<const N: usize>(&mut self, values: [(u16, Cell); N]) {
-        let (words, frame) = (self.frames.words(), self.frame);
-        for &(slot, value) in &values {
-            words.set_cell(slot_index(frame, slot.into()), value);
-        }
+        true
     }
 
     #[inline(always)]

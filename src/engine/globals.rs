@@ -53,7 +53,7 @@ impl Machine {
     }
 
     pub fn open_bag(&mut self) {
-        self.bags.push((self.level, Bag::default()));
+        self.bags.push((self.level, self.spare_bags.pop().unwrap_or_default()));
     }
 
     pub fn add_to_bag(&mut self, term: Cell) -> Result<()> {
@@ -67,7 +67,13 @@ impl Machine {
 
     /// The newest bag's terms as a list that ends in `tail`.
     pub fn close_bag(&mut self, tail: Cell) -> Cell {
-        self.pop_bag().map_or(tail, |bag| bag.paste(&mut self.heap, tail))
+        let Some(mut bag) = self.pop_bag() else { return tail };
+        let list = bag.paste(&mut self.heap, tail);
+        if bag.cells().len() < 1024 && self.spare_bags.len() < 16 {
+            bag.clear();
+            self.spare_bags.push(bag);
+        }
+        list
     }
 
     fn pop_bag(&mut self) -> Option<Bag> {

@@ -6,19 +6,26 @@
 use std::rc::Rc;
 
 use super::builtin::Prepared;
-use super::stubs;
-use super::{Action, Address, Definition, Machine, Next};
+use super::database::Compiled;
+use super::hot::for_each_up_to;
+use super::steps::{choose_handlers, member_code, row, row_for_key};
+use super::stubs::{self, code_of, instruction};
+use super::{Action, Address, Definition, Machine, Next, StoredClause};
 use crate::compile::{
-    self, Clause, Code, Entry, Instr, Key, PredicateId, Selection, Switch, is_control,
+    self, Clause, Code, Entry, Found, Instr, Key, MAX_ARITY, PredicateId, Purpose, Reg, Selection,
+    Switch, is_control, no_target,
 };
-use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Part, Result};
+use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Heap, Part, Result};
 
-/// A static predicate with more clauses than this is a table of data, and is indexed like a
-/// dynamic one instead of being compiled.
+/// A predicate with more clauses than this is a table of data, and is never compiled as a whole.
 const MOST_COMPILED_CLAUSES: usize = 256;
+
+/// Compiling a clause takes about as long as this many searches without code.
+const SEARCHES_PER_CLAUSE: usize = 32;
 
 impl Machine {
     /// What a goal of this name means in a module. This may load a library.
+    #[inline]
     pub fn definition(&mut self, module: Atom, functor: Functor) -> Result<Option<Definition>> {
         if let Some(definition) = self.database.definition(&self.heap.atoms, module, functor) {
             return Ok(Some(definition));
@@ -39,8 +46,29 @@ impl Machine {
         self.forget_shapes();
     }
 
+    /// Finds a predicate's code, and has the call that led here go straight to it from now on.
     #[cold]
-    pub(super) fn link(&mut self, id: PredicateId) -> Result<Address> {
+    pub(super) fn link_call(&mut self, id: PredicateId) -> Result<Address> {
+        let start = self.link(id)?;
+        let called = instruction(self.last_call).callee().map(|(predicate, _)| predicate);
+        if called == Some(id) && self.database.entry(id) == start {
+            self.database.shorten(self.last_call, start);
+        }
+        Ok(start)
+    }
+
+    /// The same for the `Enter` instruction at `at`.
+    #[cold]
+    pub(super) fn enter(&mut self, id: PredicateId, at: Address) -> Result<Address> {
+        let start = self.start_of(id)?;
+        if self.database[id].is_defined() {
+            self.database[id].is_entered = true;
+            self.database.shorten(at, start);
+        }
+        Ok(start)
+    }
+
+    fn link(&mut self, id: PredicateId) -> Result<Address> {
         let predicate = &self.database[id];
         if self.database.entry(id) != predicate.link_stub() {
             return Ok(self.database.entry(id));
@@ -48,11 +76,11 @@ impl Machine {
         let (module, functor) = (predicate.module, predicate.functor);
         let qualifying = |qualified: u32, last: Instr| {
             let registers = (0..u32::BITS as u16).filter(|reg| qualified >> reg & 1 == 1);
-            Code::of(registers.map(|reg| Instr::Qualify { reg, module }).chain([last]).collect())
+            registers.map(|reg| Instr::Qualify { reg, module }).chain([last]).collect()
         };
         let definition = self.definition(module, functor);
         self.keep_margin();
-        let code = match definition? {
+        let instructions = match definition? {
             None => return self.unknown(id),
             Some(Definition::Clauses(target))
                 if target == id
@@ -68,7 +96,7 @@ impl Machine {
                 let from_program = !self.database.module(module).is_library;
                 qualifying(
                     self.database[target].qualified,
-                    Instr::Enter { predicate, from_program },
+                    Instr::Enter { predicate, target: no_target(), from_program },
                 )
             }
             Some(Definition::Builtin(builtin)) => match self.database.builtin(builtin).action {
@@ -77,17 +105,25 @@ impl Machine {
                     Instr::Control { id: builtin },
                 ),
                 Action::Call => {
-                    Code::of(vec![Instr::CallGoal { module, extra: functor.arity as u16 - 1 }])
+                    vec![Instr::CallGoal { module, extra: functor.arity as u16 - 1 }]
                 }
                 Action::Inline if is_control(functor) => {
-                    Code::of(vec![Instr::Construct { module, header: Cell::header(functor) }])
+                    vec![Instr::Construct { module, header: Cell::header(functor) }]
                 }
-                Action::Inline | Action::Det(_) => self.compile_in_line(module, functor)?,
+                Action::Member => member_code(),
+                Action::Inline | Action::Det(_) | Action::Usually(_) => {
+                    let code = self.compile_in_line(module, functor)?;
+                    return Ok(self.set_entry_code(id, code));
+                }
             },
         };
+        Ok(self.set_entry_code(id, Code::of(instructions, &self.database)))
+    }
+
+    fn set_entry_code(&mut self, id: PredicateId, code: Rc<Code>) -> Address {
         let start = code.start();
         self.database.set_entry(id, start, Some(code));
-        Ok(start)
+        start
     }
 
     /// Makes something that normally runs in line callable, by compiling `Goal :- Goal`.
@@ -119,45 +155,126 @@ impl Machine {
 
     /// Runs a predicate's own clauses for a goal, and not its wrapper.
     pub fn call_clauses(&mut self, id: PredicateId, goal: Compound) -> Result<Next> {
-        let start = self.start_of(id)?;
         goal.slots().zip(0..).for_each(|(slot, reg)| self.set_register(reg, self.heap.at(slot)));
-        Ok(Next::Enter(Prepared(start)))
+        Ok(Next::Enter(Prepared(self.start_of(id)?)))
     }
 
-    /// The code that picks and runs a predicate's own clauses.
-    #[inline]
+    /// The code that picks and runs a predicate's own clauses. The arguments are in the registers.
     pub(super) fn start_of(&mut self, id: PredicateId) -> Result<Address> {
-        match self.database[id].start {
-            Some(start) => Ok(start),
-            None => self.prepare(id),
+        let predicate = &self.database[id];
+        if let Some(compiled) = &predicate.compiled[Purpose::Calling as usize] {
+            Ok(compiled.start)
+        } else if !predicate.is_defined() {
+            self.unknown(id)
+        } else if predicate.is_dynamic || predicate.clause_count() > MOST_COMPILED_CLAUSES {
+            Ok(predicate.first_clause_stub())
+        } else {
+            self.compile_predicate(id, Purpose::Calling)
         }
     }
 
+    /// Counts a search of a predicate's clauses, and tells whether they have stayed the same for
+    /// long enough to be worth compiling.
+    #[inline]
+    pub(super) fn has_settled(&mut self, id: PredicateId) -> bool {
+        let is_observed = self.database.observation.is_on;
+        let predicate = &mut self.database[id];
+        predicate.searches += 1;
+        predicate.searches > (predicate.clause_count() + 4) * SEARCHES_PER_CLAUSE
+            && predicate.clause_count() <= MOST_COMPILED_CLAUSES
+            && (predicate.functor.arity as usize) < MAX_ARITY
+            && !is_observed
+    }
+
+    /// Has calls to a dynamic predicate run compiled code, until its clauses change.
     #[cold]
-    fn prepare(&mut self, id: PredicateId) -> Result<Address> {
-        let predicate = &self.database[id];
-        let start = if !predicate.is_defined() {
-            return self.unknown(id);
-        } else if predicate.is_dynamic || predicate.clause_count() > MOST_COMPILED_CLAUSES {
-            predicate.first_clause_stub()
-        } else {
-            let mut selection = Selection::new(id, predicate.clauses().cloned().collect());
-            let arity = predicate.functor.arity as usize;
-            let start = selection.build_root(&mut self.heap, &mut self.database, arity)?;
-            self.database[id].selection = Some(Box::new(selection));
-            start
-        };
-        self.database[id].start = Some(start);
-        Ok(start)
+    pub(super) fn settle(&mut self, id: PredicateId) -> Result<Address> {
+        self.database.unlink(id);
+        self.compile_predicate(id, Purpose::Calling)
+    }
+
+    /// The code that unifies a head and a body with each clause, once `clause/2` has earned it.
+    #[inline]
+    pub fn read_clauses(
+        &mut self,
+        id: PredicateId,
+        head: Cell,
+        body: Cell,
+    ) -> Result<Option<Next>> {
+        let start =
+            self.database[id].compiled[Purpose::Reading as usize].as_ref().map(|code| code.start);
+        if start.is_none() && !self.has_settled(id) {
+            return Ok(None);
+        }
+        let (hot, slots) = (self.hot(), self.heap.as_compound(head).map_or(0..0, Compound::slots));
+        for_each_up_to(slots.len(), |at| hot.set_register(at as Reg, hot.cell(slots.start + at)));
+        hot.set_register(slots.len() as Reg, body);
+        let start = start.map_or_else(|| self.compile_predicate(id, Purpose::Reading), Ok)?;
+        Ok(Some(Next::Enter(Prepared(start))))
     }
 
     #[cold]
-    pub(super) fn build_branch(&mut self, switch: &Switch, term: Cell) -> Result<Address> {
-        let mut selection =
-            self.database[switch.predicate].selection.take().expect("its switch is running");
-        let key = Key::of(&self.heap, term);
-        let branch = selection.build_branch(&mut self.heap, &mut self.database, switch, key);
-        self.database[switch.predicate].selection = Some(selection);
-        branch
+    fn compile_predicate(&mut self, id: PredicateId, purpose: Purpose) -> Result<Address> {
+        let compiled_as = |stored: &Rc<StoredClause>| -> Rc<dyn AsRef<Clause>> {
+            match purpose {
+                Purpose::Calling => stored.clone(),
+                Purpose::Reading => Rc::new(as_fact(&mut self.heap, &stored.clause)),
+            }
+        };
+        let clauses = self.database[id].clauses().map(compiled_as).collect();
+        let mut selection = Box::new(Selection::new((id, purpose), clauses));
+        let args = &self.registers[..self.database[id].functor.arity as usize + purpose as usize];
+        let start = selection.build_root(&mut self.heap, &mut self.database, args)?;
+        self.database[id].compiled[purpose as usize] = Some(Compiled { start, selection });
+        Ok(start)
     }
+
+    /// Builds the branch that the switch just before `unbuilt` is taking.
+    #[cold]
+    pub(super) fn build_branch(
+        &mut self,
+        switch: *const Switch,
+        unbuilt: Address,
+    ) -> Result<Address> {
+        // SAFETY: a switch is reached only from its predicate's current code, which owns it.
+        let switch = unsafe { &*switch };
+        let value = |&reg| self.heap.resolve(self.register(reg));
+        let (found, target) = match instruction(unbuilt.wrapping_sub(1)) {
+            Instr::Switch { reg, mask, table, pair } => {
+                let key = Key::of(&self.heap, value(reg));
+                let row = row_for_key(*table, *mask, key);
+                (Found::Key(key), if key == Some(Key::PAIR) { pair } else { &row.target })
+            }
+            Instr::SwitchOnOrder { a, b, table } => {
+                let order = value(a).as_int().zip(value(b).as_int()).map(|(a, b)| a.cmp(&b));
+                let at = order.map_or(3, |order| order as i8 + 1);
+                (Found::Order(order), &row(*table, at as usize).target)
+            }
+            _ => unreachable!("only a switch has branches"),
+        };
+        let (id, purpose) = switch.owner;
+        let mut compiled = self.database[id].compiled[purpose as usize].take();
+        let selection = &mut compiled.as_mut().expect("its switch is running").selection;
+        let args = &self.registers[..self.database[id].functor.arity as usize + purpose as usize];
+        let branch =
+            selection.build_branch(&mut self.heap, &mut self.database, switch, found, args);
+        self.database[id].compiled[purpose as usize] = compiled;
+        target.set(branch?);
+        // The switch may now be able to join the steps that it leads to.
+        code_of(unbuilt).into_iter().for_each(|code| choose_handlers(code.lines()));
+        Ok(target.get())
+    }
+}
+
+/// A fact whose arguments are those of a clause's head, and then its body.
+fn as_fact(heap: &mut Heap, clause: &Clause) -> Clause {
+    let top = heap.top();
+    let term = heap.paste(&clause.term);
+    let [head, body] = heap.matches(term, Atom::NECK).unwrap_or([term, Atom::TRUE.into()]);
+    let mut parts = heap.as_compound(head).map_or_else(Vec::new, |head| heap.args(head).collect());
+    parts.push(body);
+    let fact = heap.compound(Atom::CALL, &parts);
+    let term = heap.record(fact, Attributes::Drop);
+    heap.truncate(top);
+    Clause { term, module: Atom::SYSTEM, origin: None }
 }

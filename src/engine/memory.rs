@@ -14,7 +14,7 @@ const WORD: usize = size_of::<Cell>();
 const DEFAULT_LIMIT: usize = 1 << 30;
 
 /// The least growth of the heap between two collections, in cells. It fits a processor's cache.
-const NURSERY: usize = 1 << 17;
+const NURSERY: usize = 1 << 18;
 
 /// The least growth of the atoms, or of code that may be dead, between two collections.
 const SIDE_BYTES: usize = 4 << 20;

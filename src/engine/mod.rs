@@ -39,6 +39,7 @@ mod query;
 mod run;
 mod stack;
 mod states;
+mod steps;
 mod stubs;
 mod unify;
 
@@ -57,16 +58,16 @@ pub use query::Outcome;
 pub use states::{State, States};
 
 use crate::arithmetic::Evaluator;
-use crate::compile::{Code, Instr, PredicateId, Reg};
+use crate::compile::{Code, Line, PredicateId, Reg, constant_registers};
 use crate::host::Console;
 use crate::source::Place;
 use crate::stream::Streams;
 use crate::syntax::Syntax;
-use crate::term::{Atom, Bag, Cell, Functor, Heap, Result};
+use crate::term::{Atom, Bag, Cell, Error, Functor, Heap, Result};
 use stack::Stack;
 
 /// A place in some code.
-type Address = *const Instr;
+type Address = *const Line;
 
 const REGISTERS: usize = Reg::MAX as usize + 1;
 
@@ -102,6 +103,8 @@ pub struct Machine {
     registers: Box<[Cell; REGISTERS]>,
     /// Where to go when the current clause succeeds.
     continuation: Address,
+    /// Why the run loop is ending: whether there is an answer, or an error and its line.
+    stopped: Option<std::result::Result<bool, (Error, Address)>>,
     /// The latest call, to name in an error that the called predicate raises at once.
     last_call: Address,
     library_call: backtrace::LibraryCall,
@@ -111,6 +114,8 @@ pub struct Machine {
     choices: Stack,
     /// The end of the newest choice point, which is also called the level.
     level: usize,
+    /// The level before the latest choice point was popped, or 0 since a predicate began its tries.
+    popped: usize,
     trail: Vec<Cell>,
     /// Cells from here on are newer than every choice point, so binding them needs no trailing.
     trail_below: usize,
@@ -141,6 +146,8 @@ pub struct Machine {
     cleanup_level: usize,
     /// The answers of each `findall/3` in progress, and the level at which it began.
     bags: Vec<(usize, Bag)>,
+    /// Small ones that have been emptied, to use again.
+    spare_bags: Vec<Bag>,
     /// The heap cell that holds each global variable's value.
     globals: FxHashMap<Atom, usize>,
     /// The code for each shape of control construct that `call/1` has met.
@@ -180,12 +187,14 @@ impl Machine {
             // SAFETY: a cell of zeros is the integer 0.
             registers: unsafe { registers.assume_init() },
             continuation: stubs::answer(),
+            stopped: None,
             last_call: stubs::fail(),
             library_call: backtrace::LibraryCall::none(),
             frames: Stack::default(),
             frame: 0,
             choices: Stack::default(),
             level: 0,
+            popped: 0,
             trail: Vec::new(),
             trail_below: 0,
             heap_floor: 0,
@@ -200,12 +209,14 @@ impl Machine {
             cleanups: Vec::new(),
             cleanup_level: 0,
             bags: Vec::new(),
+            spare_bags: Vec::new(),
             globals: FxHashMap::default(),
             shapes: FxHashMap::default(),
             interrupt_ball,
             unify_later: Vec::new(),
         };
         machine.share_interrupt(Arc::default());
+        constant_registers().for_each(|(reg, value)| machine.set_register(reg, value));
         machine.reset_choices();
         machine.set_memory_limit(machine.memory.limit());
         machine.plan_collection();

@@ -35,6 +35,13 @@ impl Machine {
         self.calls_counted - u64::from(self.calls_until_poll)
     }
 
+    /// Counts a call, and tells whether it must poll.
+    #[inline(always)]
+    pub(super) fn count_call(&mut self) -> bool {
+        self.calls_until_poll -= 1;
+        self.calls_until_poll == 0 || self.heap.top() >= self.poll_at
+    }
+
     /// An error if Ctrl-C was pressed or time is up. A slow built-in calls this now and then.
     pub fn check_interrupt(&mut self) -> Result<()> {
         if self.interrupt.load(Ordering::Relaxed) {
@@ -94,13 +101,24 @@ impl Machine {
     /// Runs a goal, then the instruction at `at`.
     #[cold]
     pub(super) fn run_before(&mut self, at: Address, goal: Cell) -> Result<Address> {
+        self.interrupt_clause(at, goal, at)
+    }
+
+    /// Runs a goal in place of the built-in at `at`.
+    #[cold]
+    pub(super) fn run_instead(&mut self, at: Address, goal: Cell) -> Result<Address> {
+        self.last_call = at;
+        self.interrupt_clause(at, goal, at.wrapping_add(1))
+    }
+
+    fn interrupt_clause(&mut self, at: Address, goal: Cell, next: Address) -> Result<Address> {
         // The goal will have guards of its own, so the current one must become a choice point.
         let (code, site) = site_of(at);
         if site.guard != Guard::None && self.guard_level.is_none() {
             let level = self.level;
             if site.guard == Guard::Condition {
                 let (frame, continuation) = (self.frame, self.continuation);
-                self.set_clause_aside(self.guard_alternative);
+                self.set_clause_aside(self.guard_alternative, self.guard_alternative);
                 self.guard_alternative = stubs::resume();
                 self.realise_guard(Kind::Plain, 0);
                 (self.frame, self.continuation) = (frame, continuation);
@@ -112,17 +130,17 @@ impl Machine {
             }
             self.guard_level = Some(level);
         }
-        self.set_clause_aside(at);
+        self.set_clause_aside(at, next);
         self.call_term(Atom::SYSTEM, goal)
     }
 
-    fn set_clause_aside(&mut self, at: Address) {
+    fn set_clause_aside(&mut self, at: Address, next: Address) {
         let (code, site) = site_of(at);
         if site.has_frame {
             // The collector finds the live slots just before a continuation.
             self.continuation = at.wrapping_add(1);
         }
-        self.set_aside(at, code.live_registers(site));
+        self.set_aside(next, code.live_registers(site));
     }
 
     /// Pushes a frame from which success goes on at `at`, with these registers as they are now.
@@ -130,7 +148,7 @@ impl Machine {
         let count = FIXED_SLOTS + 2 * registers.len();
         let guard_level = self.guard_level.take().unwrap_or(0);
         self.review_attention();
-        self.push_frame(count, []);
+        self.push_frame(count);
         self.set_slot(SLOT_COUNT, Cell::size(count));
         self.set_slot(RESUME_AT, address_to_cell(at));
         self.set_slot(GUARD_LEVEL, Cell::size(guard_level));

@@ -29,7 +29,8 @@ impl Machine {
     /// The clause's variables in that argument show each answer.
     pub fn start_query(&mut self, clause: &Clause, kept: Cell) -> Outcome {
         (self.frame, self.continuation) = (0, stubs::answer());
-        self.push_frame(1, [(0, kept)]);
+        self.push_frame(1);
+        self.set_slot(0, kept);
         self.push_choice(Kind::Plain, &[], stubs::no_answer());
         self.keep_margin();
         let start = self.call_clause(clause, kept).and_then(|next| self.follow(next));

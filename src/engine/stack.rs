@@ -3,6 +3,7 @@
 use std::mem::MaybeUninit;
 
 use super::Address;
+use super::hot::opaque;
 use crate::term::Cell;
 
 /// Room for words, which the operating system supplies only as they are first written.
@@ -53,12 +54,56 @@ impl Stack {
 #[derive(Clone, Copy)]
 pub struct Words<'a>(&'a [Word]);
 
-impl Words<'_> {
+/// The 65,536 words below some height, whose address is worked out once for several accesses.
+/// Only those that are in the stack may be used.
+#[derive(Clone, Copy)]
+pub struct Window<'a> {
+    start: *const Word,
+    words: &'a [Word],
+}
+
+impl Window<'_> {
+    #[inline(always)]
+    fn word(&self, at: u16) -> &Word {
+        let word = self.start.wrapping_add(at.into());
+        debug_assert!(self.words.as_ptr_range().contains(&word));
+        // SAFETY: code uses only the slots of its own frame (rule 2).
+        unsafe { &*word }
+    }
+
+    #[inline(always)]
+    pub fn get(self, at: u16) -> Cell {
+        // SAFETY: only words that were written are read.
+        Cell::from_bits(unsafe { self.word(at).get().assume_init() })
+    }
+
+    #[inline(always)]
+    pub fn set(self, at: u16, cell: Cell) {
+        self.word(at).set(MaybeUninit::new(cell.bits()));
+    }
+}
+
+impl<'a> Words<'a> {
+    #[inline(always)]
+    pub fn window_below(self, end: usize) -> Window<'a> {
+        let start = self.0.as_ptr().wrapping_add(end).wrapping_sub(1 << u16::BITS);
+        let start = std::ptr::with_exposed_provenance(opaque(start.expose_provenance()));
+        Window { start, words: self.0 }
+    }
+
     #[inline(always)]
     pub fn cell(self, at: usize) -> Cell {
         debug_assert!(at < self.0.len());
         // SAFETY: only words that were written are read, and they were written within the capacity.
         Cell::from_bits(unsafe { self.0.get_unchecked(at).get().assume_init() })
+    }
+
+    /// A word, read alone: a wider read would have to wait for the writes just before it.
+    #[inline(always)]
+    pub fn cell_alone(self, at: usize) -> Cell {
+        debug_assert!(at < self.0.len());
+        // SAFETY: as above.
+        Cell::from_bits(unsafe { self.0.get_unchecked(at).as_ptr().read_volatile().assume_init() })
     }
 
     #[inline(always)]

@@ -1,24 +1,53 @@
 //! Unification, and the trailing that lets backtracking undo it.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::Machine;
+use super::hot::Followed::{Bound, Unbound};
 use super::hot::Hot;
 use crate::term::{Cell, Heap, Revisits, Tag};
+
+/// Whether two structures with one header have plainly different arguments, from position `first` on.
+#[inline(always)]
+pub fn arguments_clash(hot: Hot, a: Cell, b: Cell, first: usize) -> bool {
+    (first..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize).any(|position| {
+        let Bound(x) = hot.follow(hot.part(a, Tag::Struct, position)) else { return false };
+        x.is_immediate()
+            && matches!(hot.follow(hot.part(b, Tag::Struct, position)), Bound(y) if x != y)
+    })
+}
 
 impl Machine {
     /// Binds a resolved, unbound variable.
     #[inline(always)]
     pub(super) fn bind(&mut self, hot: Hot, variable: Cell, value: Cell) {
-        if variable.tag() == Tag::Attributed {
-            return self.bind_attributed(variable, value);
+        if !self.bind_plainly(hot, variable, value) {
+            self.bind_slowly(variable, value);
+        }
+    }
+
+    /// The same, unless the variable has attributes or the trail would have to grow.
+    #[inline(always)]
+    pub(super) fn bind_plainly(&mut self, hot: Hot, variable: Cell, value: Cell) -> bool {
+        if variable.has_attributes() {
+            return false;
         }
         if variable.index() < self.trail_below {
+            if self.trail.len() == self.trail.capacity() {
+                return false;
+            }
             self.trail.push(variable);
         }
-        hot.set_cell(variable.index(), value);
+        hot.set_variable(variable, value);
+        true
     }
 
     #[cold]
-    fn bind_attributed(&mut self, variable: Cell, value: Cell) {
+    fn bind_slowly(&mut self, variable: Cell, value: Cell) {
+        if !variable.has_attributes() {
+            self.trail.push(variable);
+            return self.heap.set(variable.index(), value);
+        }
         self.woken.push((self.heap.cells()[variable.index() + 1], value));
         (self.attention, self.poll_at) = (true, 0);
         self.assign(variable.index(), value);
@@ -33,16 +62,30 @@ impl Machine {
         self.heap.set(index, value);
     }
 
-    /// Binds whichever of two different resolved terms should be bound. One is a variable.
+    /// Unifies two terms as far as their outermost parts. Gives them resolved if that is not all.
     #[inline(always)]
-    fn bind_either(&mut self, hot: Hot, a: Cell, b: Cell) {
-        // A plain variable goes before an attributed one, and a younger before an older.
-        let eagerness = |variable: Cell| (variable.tag() == Tag::Ref, variable.index());
-        if !b.is_var() || (a.is_var() && eagerness(a) > eagerness(b)) {
-            self.bind(hot, a, b);
-        } else {
-            self.bind(hot, b, a);
-        }
+    fn unify_outside(&mut self, hot: Hot, a: Cell, b: Cell) -> ControlFlow<bool, (Cell, Cell)> {
+        let (variable, value) = match (hot.follow(a), hot.follow(b)) {
+            (Bound(a), Bound(b)) if a == b => return Break(true),
+            (Bound(a), Bound(_)) if a.is_immediate() => return Break(false),
+            (Bound(a), Bound(b)) => return Continue((a, b)),
+            (Unbound(variable), Bound(value)) | (Bound(value), Unbound(variable)) => {
+                (variable, value)
+            }
+            (Unbound(a), Unbound(b)) if a == b => return Break(true),
+            // A plain variable is bound before an attributed one, and a younger before an older.
+            (Unbound(a), Unbound(b)) => {
+                let (older, younger) = if a.bits() < b.bits() { (a, b) } else { (b, a) };
+                if younger.has_attributes() && !older.has_attributes() {
+                    std::hint::cold_path();
+                    (older, younger)
+                } else {
+                    (younger, older)
+                }
+            }
+        };
+        self.bind(hot, variable, value);
+        Break(true)
     }
 
     #[inline(always)]
@@ -85,15 +128,10 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn unify_in_line(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
-        let (a, b) = (hot.resolve(a), hot.resolve(b));
-        if a == b {
-            return true;
+        match self.unify_outside(hot, a, b) {
+            Break(unifies) => unifies,
+            Continue((a, b)) => self.unify_parts(a, b),
         }
-        if a.is_var() || b.is_var() {
-            self.bind_either(hot, a, b);
-            return true;
-        }
-        !a.is_immediate() && self.unify_parts(a, b)
     }
 
     /// Unifies two resolved terms, neither of them a variable.
@@ -125,17 +163,12 @@ impl Machine {
                     let Some(outer) = self.unify_later.pop() else { return true };
                     (left, right, count) = outer;
                 }
-                (a, b) = (hot.resolve(hot.cell(left)), hot.resolve(hot.cell(right)));
+                let outside = self.unify_outside(hot, hot.cell(left), hot.cell(right));
                 (left, right, count) = (left + 1, right + 1, count - 1);
-                if a == b {
-                    continue;
-                }
-                if a.is_var() || b.is_var() {
-                    self.bind_either(hot, a, b);
-                } else if a.is_immediate() {
-                    return false;
-                } else {
-                    break;
+                match outside {
+                    Break(true) => {}
+                    Break(false) => return false,
+                    Continue(inner) => break (a, b) = inner,
                 }
             }
         }

@@ -37,8 +37,8 @@ well_known! {
     VAR "var"  NONVAR "nonvar"  ATOM "atom"  NUMBER "number"  ATOMIC "atomic"
     COMPOUND "compound"  CALLABLE "callable"  INTEGER "integer"  FLOAT "float"
 
-    PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  CARET "^"
-    ABS "abs"  MIN "min"  MAX "max"
+    PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  CARET "^"
+    ABS "abs"
 
     USER "user"  SYSTEM "system"  ERROR "error"  CONTEXT "context"  END_OF_FILE "end_of_file"
     NUMBERED_VARIABLE "$VAR"  CALL_WITHIN "$call_within"
@@ -61,6 +61,8 @@ struct Entry {
     symbol: bool,
     pinned: bool,
     ascii: bool,
+    /// The text, if it is one character.
+    character: Option<char>,
     /// The first bytes as a number, which settles most comparisons.
     prefix: u64,
 }
@@ -127,8 +129,14 @@ impl Atoms {
         self.bytes += text.len() + ENTRY_BYTES;
         let prefix =
             u64::from_be_bytes(std::array::from_fn(|at| *text.as_bytes().get(at).unwrap_or(&0)));
-        let entry =
-            Entry { text: text.into(), symbol, pinned: false, ascii: text.is_ascii(), prefix };
+        let entry = Entry {
+            text: text.into(),
+            symbol,
+            pinned: false,
+            ascii: text.is_ascii(),
+            character: text.parse().ok(),
+            prefix,
+        };
         let atom = self.free.pop().unwrap_or_else(|| {
             self.entries.push(None);
             Atom(self.entries.len() as u32 - 1)
@@ -137,6 +145,7 @@ impl Atoms {
         atom
     }
 
+    #[inline(always)]
     fn entry(&self, atom: Atom) -> &Entry {
         self.entries[atom.0 as usize].as_ref().expect("an atom in use is never reclaimed")
     }
@@ -150,23 +159,31 @@ impl Atoms {
         self.entry(atom).text.clone()
     }
 
+    #[inline]
+    pub fn as_character(&self, atom: Atom) -> Option<char> {
+        self.entry(atom).character
+    }
+
     /// Whether each character is one byte, so that positions need no counting.
     pub fn is_ascii(&self, atom: Atom) -> bool {
         self.entry(atom).ascii
     }
 
     /// Whether this is `[]` or came from [`Atoms::new_symbol`].
+    #[inline]
     pub fn is_symbol(&self, atom: Atom) -> bool {
         self.entry(atom).symbol
     }
 
     /// The standard order: `[]` and handles first, then by text.
-    #[inline]
+    #[inline(always)]
     pub fn compare(&self, a: Atom, b: Atom) -> std::cmp::Ordering {
         let (x, y) = (self.entry(a), self.entry(b));
-        (y.symbol, x.prefix)
-            .cmp(&(x.symbol, y.prefix))
-            .then_with(|| (&x.text, a.0).cmp(&(&y.text, b.0)))
+        if x.symbol == y.symbol && x.prefix != y.prefix {
+            return x.prefix.cmp(&y.prefix);
+        }
+        std::hint::cold_path();
+        (y.symbol, &x.text, a.0).cmp(&(x.symbol, &y.text, b.0))
     }
 
     /// The atom of one character. Those of ASCII are kept, and need a lookup only once.

@@ -107,6 +107,8 @@ impl Cell {
         Cell((functor.name.index() as u64) << 32 | (functor.arity as u64) << HEADER_BITS | FUNCTOR)
     }
 
+    pub const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
+
     pub(super) const fn box_header(kind: BoxKind, bytes: usize) -> Cell {
         Cell((bytes as u64) << 8 | (kind as u64) << HEADER_BITS | BOX)
     }
@@ -151,12 +153,17 @@ impl Cell {
 
     /// The same kind of pointer, to a place `distance` cells further on.
     pub(super) const fn shifted(self, distance: usize) -> Cell {
-        Cell(self.0 + ((distance as u64) << TAG_BITS))
+        Cell(self.0.wrapping_add((distance as u64) << TAG_BITS))
     }
 
     /// Whether this is `Ref` or `Attributed`. Once resolved, such a cell is an unbound variable.
     pub const fn is_var(self) -> bool {
         self.0 & 3 == 1
+    }
+
+    /// For a variable: whether it is `Attributed`.
+    pub const fn has_attributes(self) -> bool {
+        self.0 & 4 != 0
     }
 
     pub const fn is_compound(self) -> bool {
@@ -193,6 +200,11 @@ impl Cell {
         Atom::from_index((self.0 >> 32) as u32)
     }
 
+    /// The header for an atom or a header, with more arguments.
+    pub const fn with_more_arguments(self, count: usize) -> Cell {
+        Cell((self.0 | FUNCTOR) + ((count as u64) << HEADER_BITS))
+    }
+
     /// Reads a functor header.
     pub const fn functor(self) -> Functor {
         Functor { name: self.name(), arity: self.0 as u32 >> HEADER_BITS }
@@ -207,7 +219,7 @@ impl Cell {
         (self.0 >> 8) as usize
     }
 
-    pub(super) const fn box_kind(self) -> BoxKind {
+    pub const fn box_kind(self) -> BoxKind {
         match self.0 >> HEADER_BITS & 3 {
             0 => BoxKind::Float,
             1 => BoxKind::Big,

@@ -16,6 +16,8 @@ pub struct Heap {
     pub atoms: Atoms,
     /// Scratch space for copying: the cells that were overwritten, with what they held.
     pub(super) overwritten: Vec<(usize, Cell)>,
+    /// More of it: the copy so far.
+    pub(super) copied: Vec<Cell>,
 }
 
 impl Deref for Heap {
@@ -173,16 +175,7 @@ impl Heap {
     }
 
     pub fn list_with_tail(&mut self, elements: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
-        let start = self.top();
-        for element in elements {
-            let next = Cell::pointer(Tag::Pair, self.top() + 2);
-            self.cells.extend([element, next]);
-        }
-        match self.cells[start..].last_mut() {
-            Some(last) => *last = tail,
-            None => return tail,
-        }
-        Cell::pointer(Tag::Pair, start)
+        push_list(&mut self.cells, elements, tail)
     }
 
     /// The list of a text's character codes.
@@ -197,11 +190,21 @@ impl Heap {
 
     /// The list of a text's characters.
     pub fn chars(&mut self, text: &str) -> Cell {
-        let (start, list) = (self.top(), self.codes(text));
-        let heads = self.cells[start..].iter_mut().step_by(2);
-        heads
-            .zip(text.chars())
-            .for_each(|(head, character)| *head = self.atoms.character(character).into());
-        list
+        let atoms = &mut self.atoms;
+        let characters = text.chars().map(|character| atoms.character(character).into());
+        push_list(&mut self.cells, characters, Cell::NIL)
     }
+}
+
+#[inline(always)]
+fn push_list(cells: &mut Vec<Cell>, elements: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
+    let start = cells.len();
+    for element in elements {
+        cells.extend([element, Cell::pointer(Tag::Pair, cells.len() + 2)]);
+    }
+    match cells[start..].last_mut() {
+        Some(last) => *last = tail,
+        None => return tail,
+    }
+    Cell::pointer(Tag::Pair, start)
 }

@@ -8,14 +8,48 @@ use super::{Atom, Cell, Heap, Revisits, Term};
 
 impl Heap {
     /// The standard order: variables by age, numbers, strings, atoms, then compounds.
-    #[inline]
+    #[inline(always)]
     pub fn compare(&self, a: Cell, b: Cell) -> Ordering {
         if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
             a.cmp(&b)
         } else if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
             self.compare_atoms(a, b)
         } else {
-            self.compare_with(a, b, true, |a, b| a.index().cmp(&b.index()))
+            self.compare_others(a, b)
+        }
+    }
+
+    fn compare_others(&self, a: Cell, b: Cell) -> Ordering {
+        self.compare_small(a, b, &mut 256)
+            .unwrap_or_else(|| self.compare_with(a, b, true, |a, b| a.index().cmp(&b.index())))
+    }
+
+    /// The usual case, which needs no list of what is left. `allowance` bounds the recursion.
+    fn compare_small(&self, a: Cell, b: Cell, allowance: &mut usize) -> Option<Ordering> {
+        let (mut left, mut right, mut count) = (0, 0, 0);
+        let (mut a, mut b) = (self.resolve(a), self.resolve(b));
+        loop {
+            let order = if a == b {
+                Ordering::Equal
+            } else if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
+                a.cmp(&b)
+            } else if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
+                self.atoms.compare(a, b)
+            } else if !a.is_compound() || !b.is_compound() {
+                return None;
+            } else if count > 0 {
+                self.compare_small(a, b, allowance)?
+            } else {
+                let (x, y) = (self.compound_at(a), self.compound_at(b));
+                *allowance = allowance.checked_sub(1)?;
+                (left, right, count) = (x.first, y.first, x.arity);
+                x.arity.cmp(&y.arity).then_with(|| self.compare_atoms(x.name, y.name))
+            };
+            if order.is_ne() || count == 0 {
+                return Some(order);
+            }
+            (a, b) = (self.at(left), self.at(right));
+            (left, right, count) = (left + 1, right + 1, count - 1);
         }
     }
 

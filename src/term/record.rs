@@ -45,6 +45,7 @@ pub struct Bag {
 }
 
 impl Bag {
+    #[inline]
     pub fn push(&mut self, heap: &mut Heap, term: Cell) {
         let pair = self.cells.len();
         if pair > 0 {
@@ -52,7 +53,14 @@ impl Bag {
         }
         self.end = pair + 1;
         self.cells.extend([term, Cell::NIL]);
-        heap.copy_out(&mut self.cells, pair, Attributes::Keep);
+        if !term.is_immediate() {
+            heap.copy_out(&mut self.cells, pair, Attributes::Keep);
+        }
+    }
+
+    /// Empties it, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.cells.clear();
     }
 
     pub fn cells(&self) -> &[Cell] {
@@ -72,10 +80,16 @@ impl Bag {
 
 impl Heap {
     pub fn record(&mut self, term: Cell, attributes: Attributes) -> Record {
-        let mut cells = Vec::with_capacity(16);
+        let mut cells = std::mem::take(&mut self.copied);
         cells.push(term);
         self.copy_out(&mut cells, 0, attributes);
-        Record(cells.as_slice().into())
+        if cells.len() > 1024 {
+            return Record(cells.into());
+        }
+        let record = Record(cells.as_slice().into());
+        cells.clear();
+        self.copied = cells;
+        record
     }
 
     /// Puts a fresh copy of a record's term on the heap, starting at the old top.
@@ -99,18 +113,29 @@ impl Heap {
     #[inline]
     pub fn paste_cells(&mut self, cells: &[Cell]) -> usize {
         let start = self.top();
-        let mut raw_cells_left = 0;
+        // This loop has no branches, so it does several cells at a time. Only boxes need more.
+        let mut box_tags = 0;
         self.cells.extend(cells.iter().map(|&cell| {
-            if raw_cells_left > 0 {
-                raw_cells_left -= 1;
-            } else if cell.is_pointer() {
-                return cell.shifted(start);
-            } else if let Some(count) = cell.box_cells() {
-                raw_cells_left = count;
-            }
-            cell
+            box_tags |= (cell.bits() & 7 ^ Tag::Boxed as u64).wrapping_sub(1);
+            cell.shifted(start & (cell.bits() as usize & 1).wrapping_neg())
         }));
+        if box_tags >> 63 == 1 {
+            self.mend_boxes(cells, start);
+        }
         start
+    }
+
+    /// Shifts the pointers to boxes in a pasted copy, and puts back the raw bytes.
+    fn mend_boxes(&mut self, cells: &[Cell], start: usize) {
+        let (copy, mut at) = (&mut self.cells[start..], 0);
+        while let Some(&cell) = cells.get(at) {
+            if cell.tag() == Tag::Boxed {
+                copy[at] = cell.shifted(start);
+            }
+            let raw = at + 1..at + 1 + cell.box_cells().unwrap_or(0);
+            at = raw.end;
+            raw.for_each(|at| copy[at] = cells[at]);
+        }
     }
 
     /// Turns the terms in `out` into a copy that shares only variables, so that variants get the
@@ -137,9 +162,10 @@ impl Heap {
 
     #[inline]
     fn remove_marks(&mut self, kept: usize) {
-        for (index, original) in self.overwritten.drain(kept..).rev() {
+        for &(index, original) in self.overwritten[kept..].iter().rev() {
             self.cells[index] = original;
         }
+        self.overwritten.truncate(kept);
     }
 
     /// Makes the cells of `out` from `next` on, which point into the heap, point at copies in `out`.
@@ -156,7 +182,7 @@ impl Heap {
     }
 
     /// What `out[at]` must hold to stand for `cell`. New parts go on the end of `out`, unconverted.
-    #[inline]
+    #[inline(always)]
     fn copy_cell(
         &mut self,
         mut cell: Cell,
@@ -187,7 +213,11 @@ impl Heap {
                 if let Some(copy) = first.moved_to().filter(|_| first.is_moved_compound()) {
                     return Cell::pointer(cell.tag(), copy);
                 }
-                out.extend_from_slice(&self.cells[index..self.compound_at(cell).slots().end]);
+                match self.cells[index..self.compound_at(cell).slots().end] {
+                    [a, b] => out.extend([a, b]),
+                    [a, b, c] => out.extend([a, b, c]),
+                    ref parts => out.extend_from_slice(parts),
+                }
                 self.overwrite(index, Cell::moved_compound(end));
             }
         }

@@ -204,7 +204,7 @@ impl Terms {
             if rest == landmark {
                 break;
             }
-            if length.is_power_of_two() {
+            if length & (length - 1) == 0 {
                 landmark = rest;
             }
         }
@@ -215,9 +215,13 @@ impl Terms {
     pub fn expect_list(&self, list: Cell) -> Result<Vec<Cell>> {
         match self.skip_list(list) {
             (length, Cell::NIL) => {
-                let mut elements = Vec::with_capacity(length);
-                elements.extend(self.elements(list));
-                Ok(elements)
+                let mut rest = self.resolve(list);
+                let next = |_| {
+                    let head = self.at(rest.index());
+                    rest = self.at(rest.index() + 1);
+                    head
+                };
+                Ok((0..length).map(next).collect())
             }
             (_, end) if end.is_var() => Err(Error::instantiation()),
             _ => Err(Error::type_error("list", list)),
@@ -226,11 +230,14 @@ impl Terms {
 
     /// The resolved elements, up to whatever ends the list. A cyclic list never ends.
     pub fn elements(&self, mut list: Cell) -> impl Iterator<Item = Cell> {
-        std::iter::from_fn(move || {
-            let (head, tail) = self.as_pair(list)?;
-            list = tail;
-            Some(head)
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let (head, tail) = self.as_pair(list)?;
+                list = tail;
+                Some(head)
+            },
+        )
     }
 
     /// The error for `cell` where a `kind` was needed: it is unbound, or of the wrong type.

@@ -6,7 +6,7 @@
 use super::observed::observed_goal;
 use super::{Lowering, Scope};
 use crate::compile::ir::{Branch, Fallback, Op, Operand, Step, Test};
-use crate::compile::{Callee, MAX_ARITY, TypeTest};
+use crate::compile::{Callee, MAX_ARITY, Shortcut, TypeTest};
 use crate::term::{Atom, Cell, Compound, Error, Functor, Result};
 
 /// Constructs nested deeper than this are left to be compiled when they are reached.
@@ -104,7 +104,15 @@ impl Lowering<'_> {
                 {
                     *arg = self.qualified(module, *arg);
                 }
-                self.push(Op::Builtin { id, args });
+                let shortcut = match (self.heap.atoms.text(name), args.len()) {
+                    _ if self.checked_unify.is_some() => None,
+                    ("arg", 3) => Some(Shortcut::Arg),
+                    ("compare", 3) => Some(Shortcut::Compare),
+                    ("$nth", 3) => Some(Shortcut::Nth),
+                    ("functor", 3) => Some(Shortcut::Functor),
+                    _ => None,
+                };
+                self.push(Op::Builtin { id, shortcut, args });
             }
             Callee::Inline => return Err(Error::existence("procedure", functor)),
         }
@@ -187,7 +195,13 @@ impl Lowering<'_> {
             Atom::CALLABLE => Test::Type(TypeTest::Callable),
             Atom::INTEGER => Test::Type(TypeTest::Integer),
             Atom::FLOAT => Test::Type(TypeTest::Float),
-            _ => return Err(Error::existence("procedure", goal.functor())),
+            name => Test::Order(match self.heap.atoms.text(name) {
+                "@<" => less,
+                "@=<" => less | equal,
+                "@>" => greater,
+                "@>=" => greater | equal,
+                _ => return Err(Error::existence("procedure", goal.functor())),
+            }),
         };
         let args = match test {
             Test::Compare(_) => {

@@ -57,7 +57,7 @@ impl Lowering<'_> {
             self.assign(var, term);
         } else if let Some(id) = self.checked_unify {
             let args = vec![Operand::Var(var), self.operand(term)];
-            self.push(Op::Builtin { id, args });
+            self.push(Op::Builtin { id, shortcut: None, args });
         } else if term.is_compound() && !self.has_more_parts(term, LARGE) {
             self.match_compound(var, self.heap.compound_at(term));
         } else {
@@ -175,15 +175,23 @@ impl Lowering<'_> {
         else {
             return false;
         };
-        let operator = match (compound.name, compound.arity) {
-            (Atom::PLUS, 2) => Operator::Add,
-            (Atom::MINUS, 2) => Operator::Subtract,
-            (Atom::STAR, 2) => Operator::Multiply,
-            (Atom::DOUBLE_SLASH, 2) => Operator::Divide,
-            (Atom::MOD, 2) => Operator::Modulo,
-            (Atom::MIN, 2) => Operator::Minimum,
-            (Atom::MAX, 2) => Operator::Maximum,
-            (Atom::ABS, 1) => Operator::Absolute,
+        let operator = match (self.heap.atoms.text(compound.name), compound.arity) {
+            ("+", 2) => Operator::Add,
+            ("-", 2) => Operator::Subtract,
+            ("*", 2) => Operator::Multiply,
+            ("//", 2) => Operator::Divide,
+            ("mod", 2) => Operator::Modulo,
+            ("min", 2) => Operator::Minimum,
+            ("max", 2) => Operator::Maximum,
+            ("abs", 1) => Operator::Absolute,
+            ("-", 1) => Operator::Negate,
+            ("rem", 2) => Operator::Remainder,
+            ("/\\", 2) => Operator::And,
+            ("\\/", 2) => Operator::Or,
+            ("xor", 2) => Operator::Xor,
+            ("<<", 2) => Operator::ShiftLeft,
+            (">>", 2) => Operator::ShiftRight,
+            ("/", 2) => Operator::Ratio,
             _ => Operator::Other,
         };
         let args = compound.slots().map(|slot| self.expression(self.heap.at(slot))).collect();

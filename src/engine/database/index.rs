@@ -36,28 +36,27 @@ enum Basis {
 
 impl Basis {
     /// `None` if there is a variable in the way.
-    #[inline]
+    #[inline(always)]
     fn key(self, terms: &Terms, args: &[Cell]) -> Option<Key> {
         match self {
             Basis::Outer(position) => Key::of(terms, terms.resolve(args[position])),
-            Basis::Deep(positions) => {
-                let mut hasher = FxHasher::default();
-                let mut chosen = args
-                    .iter()
-                    .take(MAX_POSITIONS)
-                    .enumerate()
-                    .filter(|(at, _)| positions >> at & 1 == 1);
-                chosen.try_for_each(|(_, &arg)| {
-                    hash_parts(terms, arg, &mut hasher, &mut DEEP_PARTS.clone())
-                })?;
-                Some(Key::hashed(hasher.finish()))
-            }
+            Basis::Deep(positions) => deep_key(positions, terms, args),
         }
     }
 
     fn key_of_clause(self, stored: &StoredClause) -> Option<Key> {
-        self.key(&stored.clause.term, &stored.clause.term.cells()[stored.clause.parts().0.slots()])
+        self.key(&stored.clause.term, &stored.clause.term.cells()[stored.arg_slots()])
     }
+}
+
+fn deep_key(positions: u32, terms: &Terms, args: &[Cell]) -> Option<Key> {
+    let mut hasher = FxHasher::default();
+    for (_, &arg) in
+        args.iter().take(MAX_POSITIONS).enumerate().filter(|(at, _)| positions >> at & 1 == 1)
+    {
+        hash_parts(terms, arg, &mut hasher, &mut DEEP_PARTS.clone())?;
+    }
+    Some(Key::hashed(hasher.finish()))
 }
 
 /// Hashes a term's first parts, unless one is a variable. `parts_left` bounds the recursion.
@@ -125,7 +124,7 @@ impl Index {
         place.remove();
     }
 
-    #[inline]
+    #[inline(always)]
     fn candidates(&self, key: Key) -> Candidates<'_> {
         Candidates { keyed: self.buckets.get(&key), general: &self.general }
     }
@@ -193,9 +192,17 @@ impl Indexes {
         heap: &Terms,
         args: &[Cell],
     ) -> Candidates<'a> {
-        match if all.len() > FEW { self.best(all, heap, args) } else { None } {
-            Some((at, key)) => self.0[at].candidates(key),
-            None => Candidates { keyed: None, general: all },
+        let unindexed = Candidates { keyed: None, general: all };
+        if all.len() <= FEW {
+            return unindexed;
+        }
+        // Most predicates are always called in one way, which their first index serves.
+        let usual = self.0.first().and_then(|index| index.basis.key(heap, args));
+        match usual.filter(|&key| self.0[0].candidates(key).count() <= FEW) {
+            Some(key) => self.0[0].candidates(key),
+            None => {
+                self.best(all, heap, args).map_or(unindexed, |(at, key)| self.0[at].candidates(key))
+            }
         }
     }
 

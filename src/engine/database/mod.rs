@@ -11,15 +11,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use store::{OpenCursor, StoredClause};
 
-use super::stubs::NO_CODE;
+use super::steps::{FirstClause, NextClause, Rare, choose_handlers};
+use super::stubs::{careful_line, instruction, no_code};
 use super::{Action, Address, Builtin};
 use crate::compile::{
-    BuiltinId, Callee, Clause, Code, Instr, Linker, Observation, PredicateId, Selection,
+    BuiltinId, Callee, Clause, Code, Instr, Line, Linker, Observation, PredicateId, Selection,
     starts_tracer,
 };
-use crate::term::{Atom, AtomMarks, Atoms, Functor, Heap, Record};
+use crate::term::{Atom, AtomMarks, Atoms, Cell, Functor, Heap, Record};
 use retired::{Retired, Running};
 use store::Store;
+
+const RECENT: usize = 128;
 
 /// What stands behind a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,12 +57,20 @@ pub struct Predicate {
     /// A bit for each argument that arrives as `Module:Argument`.
     pub qualified: u32,
     pub(super) store: Store,
-    pub(super) selection: Option<Box<Selection<StoredClause>>>,
-    /// The code that picks among its own clauses, once that has been built.
-    pub(super) start: Option<Address>,
+    /// The code that picks among its own clauses, for each [`Purpose`](crate::compile::Purpose).
+    pub(super) compiled: [Option<Compiled>; 2],
+    /// How often its clauses have been searched without code since they last changed.
+    pub(super) searches: usize,
+    /// Whether some `Enter` may have noted where it starts.
+    pub(super) is_entered: bool,
     /// The code that its entry points into, if that is not the same.
     entry_code: Option<Rc<Code>>,
-    stubs: Box<[Instr; 4]>,
+    stubs: Box<[Line; 4]>,
+}
+
+pub(super) struct Compiled {
+    pub start: Address,
+    pub selection: Box<Selection>,
 }
 
 impl Predicate {
@@ -96,7 +107,11 @@ pub struct Database {
     predicates: Vec<Predicate>,
     /// Where a call to each predicate goes. Apart from the rest, so that a call reads one word.
     entries: Vec<Address>,
+    /// The calls that go straight to their predicate's code, and must forget it when any changes.
+    shortened: Vec<Address>,
     by_name: FxHashMap<(Atom, Functor), PredicateId>,
+    /// A few of those, where they are quicker to find. A name never changes its predicate.
+    recent: Box<[(Cell, Atom, PredicateId); RECENT]>,
     modules: FxHashMap<Atom, Module>,
     builtins: Vec<&'static Builtin>,
     builtins_by_name: FxHashMap<(&'static str, usize), BuiltinId>,
@@ -142,7 +157,9 @@ impl Database {
             observation: Observation::default(),
             predicates: Vec::new(),
             entries: Vec::new(),
+            shortened: Vec::new(),
             by_name: FxHashMap::default(),
+            recent: Box::new([(Cell::NIL, Atom::NIL, PredicateId(0)); RECENT]),
             modules: FxHashMap::from_iter([(
                 Atom::SYSTEM,
                 Module { is_library: true, is_system: true, parent: None },
@@ -162,7 +179,9 @@ impl Database {
 
     #[inline(always)]
     pub fn builtin(&self, id: BuiltinId) -> &'static Builtin {
-        self.builtins[usize::from(id.0)]
+        debug_assert!(usize::from(id.0) < self.builtins.len());
+        // SAFETY: only `new` makes these numbers, one for each row.
+        unsafe { self.builtins.get_unchecked(usize::from(id.0)) }
     }
 
     pub fn find_builtin(&self, atoms: &Atoms, functor: Functor) -> Option<BuiltinId> {
@@ -186,13 +205,26 @@ impl Database {
 
     #[inline]
     pub fn find(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        self.by_name.get(&(module, functor)).copied()
+        let recent = self.find_recent(module, Cell::header(functor));
+        recent.or_else(|| self.by_name.get(&(module, functor)).copied())
+    }
+
+    #[inline(always)]
+    pub(super) fn find_recent(&self, module: Atom, header: Cell) -> Option<PredicateId> {
+        let (known, known_module, id) = self.recent[recent_place(header)];
+        (known == header && known_module == module).then_some(id)
     }
 
     /// The module's predicate of this name, which is made if this is its first mention.
     #[inline]
     pub fn predicate(&mut self, atoms: &mut Atoms, module: Atom, functor: Functor) -> PredicateId {
-        self.find(module, functor).unwrap_or_else(|| self.new_predicate(atoms, module, functor))
+        let header = Cell::header(functor);
+        self.find_recent(module, header).unwrap_or_else(|| {
+            let known = self.by_name.get(&(module, functor)).copied();
+            let id = known.unwrap_or_else(|| self.new_predicate(atoms, module, functor));
+            self.recent[recent_place(header)] = (header, module, id);
+            id
+        })
     }
 
     #[cold]
@@ -201,10 +233,10 @@ impl Database {
         atoms.pin(functor.name);
         let predicate = PredicateId(self.predicates.len() as u32);
         let stubs = [
-            Instr::Link { predicate },
-            Instr::FirstClause { predicate },
-            Instr::NextClause { predicate },
-            NO_CODE,
+            careful_line::<Rare>(Instr::Link { predicate }),
+            careful_line::<FirstClause>(Instr::FirstClause { predicate }),
+            careful_line::<NextClause>(Instr::NextClause { predicate }),
+            no_code(),
         ];
         self.predicates.push(Predicate {
             module,
@@ -217,8 +249,9 @@ impl Database {
             modes: None,
             qualified: 0,
             store: Store::default(),
-            selection: None,
-            start: None,
+            compiled: [None, None],
+            searches: 0,
+            is_entered: false,
             entry_code: None,
             stubs: Box::new(stubs),
         });
@@ -228,7 +261,7 @@ impl Database {
     }
 
     /// What a module defines or imports under this name.
-    #[inline]
+    #[inline(always)]
     pub fn find_defined(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
         let id = self.find(module, functor)?;
         if self[id].is_defined() { Some(id) } else { self[id].import }
@@ -236,15 +269,23 @@ impl Database {
 
     /// What a name means in a module, short of loading a library: its own predicate, the user's,
     /// or a built-in.
+    #[inline]
     pub(super) fn definition(
-        &mut self,
+        &self,
         atoms: &Atoms,
         module: Atom,
         functor: Functor,
     ) -> Option<Definition> {
-        if let Some(own) = self.find_defined(module, functor) {
-            return Some(Definition::Clauses(own));
-        }
+        let own = self.find_defined(module, functor).map(Definition::Clauses);
+        own.or_else(|| self.outer_definition(atoms, module, functor))
+    }
+
+    fn outer_definition(
+        &self,
+        atoms: &Atoms,
+        module: Atom,
+        functor: Functor,
+    ) -> Option<Definition> {
         let sees_user = !self.module(module).is_library;
         let mut outer =
             self.module(module).parent.into_iter().chain(sees_user.then_some(Atom::USER));
@@ -276,15 +317,45 @@ impl Database {
         }
     }
 
+    /// Has the call or the `Enter` at `at` go straight to `start`.
+    pub(super) fn shorten(&mut self, at: Address, start: Address) {
+        if let Instr::Call { target, .. }
+        | Instr::Execute { target, .. }
+        | Instr::Depart { target, .. }
+        | Instr::Enter { target, .. } = instruction(at)
+            && target.replace(start) != start
+        {
+            self.shortened.push(at);
+        }
+    }
+
+    /// Has a call or an `Enter` look for its predicate's code when it next runs.
+    fn lengthen(&self, instruction: &Instr) {
+        if let Some((predicate, target)) = instruction.callee() {
+            target.set(self[predicate].link_stub());
+        } else if let Instr::Enter { target, .. } = instruction {
+            target.set(std::ptr::null());
+        }
+    }
+
+    fn lengthen_all(&mut self) {
+        while let Some(at) = self.shortened.pop() {
+            self.lengthen(instruction(at));
+        }
+    }
+
     /// Has the next call to a predicate link it afresh.
     pub fn unlink(&mut self, id: PredicateId) {
+        if self[id].is_entered || self.entry(id) != self[id].link_stub() {
+            self.lengthen_all();
+        }
         let predicate = &mut self.predicates[id.0 as usize];
         self.entries[id.0 as usize] = predicate.link_stub();
-        predicate.start = None;
+        (predicate.searches, predicate.is_entered) = (0, false);
         self.retired.add(predicate.entry_code.take().into_iter().collect());
-        self.retired.add(
-            predicate.selection.take().map_or_else(Vec::new, |selection| selection.into_blocks()),
-        );
+        for compiled in predicate.compiled.iter_mut().filter_map(Option::take) {
+            self.retired.add(compiled.selection.into_blocks());
+        }
     }
 
     pub(super) fn unlink_all(&mut self) {
@@ -325,7 +396,8 @@ impl Database {
 
     fn note_change(&mut self, id: PredicateId) {
         self.generation += 1;
-        if !self[id].is_dynamic {
+        self[id].searches = 0;
+        if !self[id].is_dynamic || self[id].compiled.iter().any(Option::is_some) {
             self.unlink(id);
         }
     }
@@ -348,6 +420,9 @@ impl Database {
     }
 
     pub(super) fn free_code_except(&mut self, running: Running) {
+        if running.leaves_some_out() {
+            self.lengthen_all();
+        }
         self.retired.keep_only(running);
     }
 
@@ -358,6 +433,11 @@ impl Database {
         }
         self.retired.mark_atoms(marks);
     }
+}
+
+#[inline(always)]
+fn recent_place(header: Cell) -> usize {
+    (header.bits() >> 32 ^ header.bits() >> 1) as usize % RECENT
 }
 
 /// Roughly what a stored clause takes, with its places in the lists and indexes.
@@ -385,6 +465,11 @@ impl Linker for Database {
         &mut self.observation
     }
 
+    fn make_runnable(&self, lines: &[Line]) {
+        lines.iter().for_each(|line| self.lengthen(&line.instr));
+        choose_handlers(lines);
+    }
+
     fn home(&self, module: Atom, functor: Functor) -> Option<Atom> {
         self.find_defined(module, functor).map(|id| self[id].module).filter(|&home| home != module)
     }
@@ -398,8 +483,10 @@ impl Linker for Database {
             let row = self.builtin(id);
             match row.action {
                 Action::Inline => return Callee::Inline,
-                Action::Det(_) => return Callee::Builtin { id, qualified: row.qualified },
-                Action::Control(_) | Action::Call => {}
+                Action::Det(_) | Action::Usually(_) => {
+                    return Callee::Builtin { id, qualified: row.qualified };
+                }
+                Action::Control(_) | Action::Call | Action::Member => {}
             }
         }
         Callee::Predicate(self.predicate(&mut heap.atoms, module, functor))

@@ -22,6 +22,10 @@ pub struct Running {
 }
 
 impl Running {
+    pub fn leaves_some_out(&self) -> bool {
+        self.is_running.contains(&false)
+    }
+
     #[inline]
     pub fn note(&mut self, address: Address) {
         let after = self.blocks.partition_point(|(addresses, _)| addresses.start <= address);

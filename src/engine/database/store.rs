@@ -19,6 +19,9 @@ pub struct StoredClause {
     pub file: Option<Atom>,
     /// Later clauses have higher numbers.
     pub order: i64,
+    pub is_fact: bool,
+    /// Where the head's arguments start in the record, and how many there are.
+    args: (u8, u16),
     added: u64,
     /// `NEVER` while it is in the program, and `GONE` once no search can see it.
     erased: Shared<u64>,
@@ -34,14 +37,20 @@ impl StoredClause {
         self.erased.get() != NEVER
     }
 
-    /// Whether the head could unify with these arguments, judging by their outer few levels.
+    /// The indexes of the head's arguments in the record.
     #[inline(always)]
-    fn may_match(&self, heap: &Terms, args: &[Cell]) -> bool {
-        let (term, head) = (&self.clause.term, self.clause.parts().0);
-        term.cells()[head.slots()]
-            .iter()
-            .zip(args)
-            .all(|(&own, &arg)| may_unify(term, own, heap, arg, 3))
+    pub fn arg_slots(&self) -> std::ops::Range<usize> {
+        usize::from(self.args.0)..usize::from(self.args.0) + usize::from(self.args.1)
+    }
+
+    /// Whether a search begun at `generation` sees it, and its head could unify with these
+    /// arguments, judging by their outer few levels.
+    #[inline(always)]
+    fn may_match(&self, generation: u64, heap: &Terms, args: &[Cell]) -> bool {
+        let term = &self.clause.term;
+        (self.added..self.erased.get()).contains(&generation)
+            && (term.cells()[self.arg_slots()].iter().zip(args))
+                .all(|(&own, &arg)| may_unify(term, own, heap, arg, 3))
     }
 }
 
@@ -53,11 +62,12 @@ impl AsRef<Clause> for StoredClause {
 
 #[inline(always)]
 fn may_unify(left: &Terms, a: Cell, right: &Terms, b: Cell, depth: usize) -> bool {
-    let (a, b) = (left.resolve(a), right.resolve(b));
-    if a.is_var() || b.is_var() {
+    // A record's variables are all unbound.
+    if a.is_var() {
         return true;
     }
-    if a.is_immediate() { a == b } else { parts_may_unify(left, a, right, b, depth) }
+    let b = right.resolve(b);
+    b.is_var() || if a.is_immediate() { a == b } else { parts_may_unify(left, a, right, b, depth) }
 }
 
 fn parts_may_unify(left: &Terms, a: Cell, right: &Terms, b: Cell, depth: usize) -> bool {
@@ -173,7 +183,10 @@ impl Store {
     ) -> Rc<StoredClause> {
         let order = if at_end { self.orders.end } else { self.orders.start - 1 };
         self.orders = self.orders.start.min(order)..self.orders.end.max(order + 1);
+        let (head, body) = clause.parts();
         let stored = Rc::new(StoredClause {
+            is_fact: body.is_none(),
+            args: (head.first as u8, head.arity as u16),
             clause,
             file,
             order,
@@ -227,12 +240,15 @@ impl Store {
         generation: u64,
         from: i64,
     ) -> Option<(Rc<StoredClause>, Option<i64>)> {
-        let candidates = self.indexes.candidates(&self.list, heap, args);
-        let is_visible =
-            |clause: &StoredClause| clause.added <= generation && generation < clause.erased.get();
-        let mut matches = candidates
-            .from(from)
-            .filter(|clause| is_visible(clause) && clause.may_match(heap, args));
-        Some((matches.next()?.clone(), matches.next().map(|clause| clause.order)))
+        let mut found = None;
+        for clause in self.indexes.candidates(&self.list, heap, args).from(from) {
+            if clause.may_match(generation, heap, args) {
+                match found {
+                    None => found = Some(clause),
+                    Some(first) => return Some((first.clone(), Some(clause.order))),
+                }
+            }
+        }
+        Some((found?.clone(), None))
     }
 }

@@ -20,12 +20,8 @@
 
 %!  member(?Element, ?List)
 %   Element is one of the elements of List.
-member(X, [Head|Tail]) :-
-    head_or_later(Tail, Head, X).
-
-head_or_later(_, X, X).
-head_or_later([Head|Tail], _, X) :-
-    head_or_later(Tail, Head, X).
+member(X, List) :-
+    '$member'(X, List).
 
 %!  append(?Front, ?Back, ?Whole)
 %   Whole is the elements of Front followed by those of Back.
@@ -106,8 +102,7 @@ delete([X|Xs], Pattern, Rest) :-
 %   Element is at position Index of List, counting from 0.
 nth0(Index, List, X) :-
     (   integer(Index)
-    ->  Index >= 0,
-        element_at(Index, List, X)
+    ->  '$nth'(Index, List, X)
     ;   any_position(Index, List, X, 0)
     ).
 
@@ -115,25 +110,19 @@ nth0(Index, List, X) :-
 %   Element is at position Index of List, counting from 1.
 nth1(Index, List, X) :-
     (   integer(Index)
-    ->  Index >= 1,
-        Skip is Index - 1,
-        element_at(Skip, List, X)
+    ->  Skip is Index - 1,
+        '$nth'(Skip, List, X)
     ;   any_position(Index, List, X, 1)
     ).
 
 % Four cells a step: the arithmetic costs more than the walk.
-element_at(Skip, List, X) :-
-    (   Skip >= 4
-    ->  List = [_, _, _, _|Tail],
-        Left is Skip - 4,
+element_at(Skip, [Head|Tail], X) :-
+    (   Skip =:= 0
+    ->  X = Head
+    ;   Skip > 0,
+        Left is Skip - 1,
         element_at(Left, Tail, X)
-    ;   near_element(Skip, List, X)
     ).
-
-near_element(0, [X|_], X).
-near_element(1, [_, X|_], X).
-near_element(2, [_, _, X|_], X).
-near_element(3, [_, _, _, X|_], X).
 
 any_position(Index, List, X, First) :-
     (   var(Index)

@@ -22,7 +22,10 @@ bagof(Template, Goal, Bag) :-
     ->  findall(Template, Plain, Found),
         Found \== [],
         Bag = Found
-    ;   Witness =.. [v|Free],
+    ;   (   Free = [Witness]
+        ->  true
+        ;   Witness =.. [v|Free]
+        ),
         findall(Witness-Template, Plain, Pairs),
         share_variables(Pairs, Shared),
         keysort(Shared, [Key-Value|Sorted]),

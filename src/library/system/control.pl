@@ -3,7 +3,7 @@
 :- module('$control',
           [ catch/3, catch_with_backtrace/3, call_cleanup/2, setup_call_cleanup/3,
             setup_call_catcher_cleanup/4, findall/4, phrase/2, phrase/3, abolish/2,
-            '$memberchk'/2, '$no_matching_rule'/1
+            '$memberchk'/2, '$open_member'/2, '$no_matching_rule'/1
           ]).
 
 :- meta_predicate
@@ -103,6 +103,11 @@ list_start(List) :-
 %   The same as abolish(Name/Arity).
 abolish(Module:Name, Arity) :-
     abolish(Module:Name/Arity).
+
+% member/2, from an unbound tail.
+'$open_member'(Element, [Element|_]).
+'$open_member'(Element, [_|Tail]) :-
+    '$open_member'(Element, Tail).
 
 % memberchk/2, from an element whose binding wakes a goal.
 '$memberchk'(Element, [First|Rest]) :-

@@ -1,13 +1,18 @@
 //! From the intermediate form to instructions, one step at a time.
 
+mod compounds;
+
 use std::rc::Rc;
 
 use super::assembler::Assembler;
 use super::ir::{Branch, Fallback, Lowered, Op, Operand, Step, Test, Var};
 use super::registers::{Places, Registers, SCRATCH};
-use super::{Clause, Code, Entry, Guard, Instr, Operator, PredicateId, Reg, Site, Transfer};
+use super::{
+    Clause, Code, Entry, Guard, Instr, Linker, Operator, PredicateId, Reg, Site, Transfers, WIDTH,
+    no_target,
+};
 use crate::arithmetic::Function;
-use crate::term::{Cell, Error, Functor, Result};
+use crate::term::{Cell, Error, Functor, Result, Term};
 
 struct Generator<'a> {
     registers: Registers<'a>,
@@ -19,7 +24,12 @@ struct Generator<'a> {
     jumps: Option<Vec<usize>>,
 }
 
-pub fn generate(lowered: &Lowered, clause: &Clause, entry: Entry) -> Result<Rc<Code>> {
+pub fn generate(
+    lowered: &Lowered,
+    clause: &Clause,
+    entry: Entry,
+    linker: &dyn Linker,
+) -> Result<Rc<Code>> {
     let head = clause.parts().0.functor();
     let mut out = assemble(lowered, head, entry, Assembler::default())?;
     if out.needs_reserves() {
@@ -27,7 +37,7 @@ pub fn generate(lowered: &Lowered, clause: &Clause, entry: Entry) -> Result<Rc<C
     }
     out.code.predicate = Some((clause.module, head));
     out.code.origin = clause.origin.clone();
-    Ok(out.code.seal())
+    Ok(out.code.seal(out.instructions, linker))
 }
 
 fn assemble(lowered: &Lowered, head: Functor, entry: Entry, out: Assembler) -> Result<Assembler> {
@@ -57,10 +67,10 @@ fn assemble(lowered: &Lowered, head: Functor, entry: Entry, out: Assembler) -> R
     Ok(generator.registers.finish())
 }
 
-/// The value of an operand that fits inside an instruction.
-fn short(operand: Operand) -> Option<i32> {
+/// The operand's value, if it is an integer.
+fn integer(operand: Operand) -> Option<Cell> {
     match operand {
-        Operand::Constant(cell) => cell.as_int()?.try_into().ok(),
+        Operand::Constant(cell) => cell.as_int().map(|_| cell),
         Operand::Var(_) => None,
     }
 }
@@ -114,10 +124,12 @@ impl Generator<'_> {
                 self.unify(reg, value);
             }
             Op::Build { to, functor, ref args } => self.build(to, functor, args),
-            Op::Match { var, functor: Functor::PAIR, ref args } => {
-                self.match_pair(var, args[0], args[1])
+            Op::Match { var, functor, ref args } => self.take_apart(var, functor, args),
+            Op::Paste { to, ref record } if let Term::Float(value) = record.view(record.root()) => {
+                self.registers.out.take_heap(2);
+                let to = self.registers.define(to);
+                self.emit(Instr::Float { to, value });
             }
-            Op::Match { var, functor, ref args } => self.match_struct(var, functor, args),
             Op::Paste { to, ref record } => {
                 self.registers.out.code.records.push(record.clone());
                 let to = self.registers.define(to);
@@ -132,13 +144,18 @@ impl Generator<'_> {
                 self.apply(to, operator, function, args)
             }
             Op::Test { ref test, ref args } => self.test(test, args),
-            Op::Builtin { id, ref args } => {
-                let mut registers = [SCRATCH; 6];
+            Op::Builtin { id, shortcut, ref args } => {
+                let mut registers = [SCRATCH; WIDTH];
                 registers
                     .iter_mut()
                     .zip(args)
                     .for_each(|(reg, &arg)| *reg = self.registers.fetch(arg));
-                self.emit_at_site(Instr::Builtin { id, args: registers });
+                self.emit_at_site(Instr::Builtin {
+                    id,
+                    arity: args.len() as u8,
+                    shortcut,
+                    args: registers,
+                });
             }
             Op::Call { predicate, ref args } => {
                 self.call(predicate, args, is_last);
@@ -193,7 +210,7 @@ impl Generator<'_> {
         self.registers.release();
         let to = self.registers.define(to);
         if to != from {
-            self.emit(Instr::Move(Transfer { to, from }));
+            self.emit(Instr::Move(Transfers::one(to, from)));
         }
     }
 
@@ -213,141 +230,23 @@ impl Generator<'_> {
         }
     }
 
-    /// The register of an operand that is a variable with a value.
-    fn known(&mut self, operand: Operand) -> Option<Reg> {
-        matches!(operand, Operand::Var(var) if self.registers.has_value(var))
-            .then(|| self.registers.fetch(operand))
-    }
-
-    fn build(&mut self, to: Var, functor: Functor, args: &[Operand]) {
-        if functor == Functor::PAIR {
-            let (head, tail) = (self.registers.fetch(args[0]), self.registers.fetch(args[1]));
-            self.registers.out.take_heap(2);
-            self.registers.release();
-            let to = self.registers.define(to);
-            return self.emit(Instr::NewPair { to, head, tail });
-        }
-        // Nothing else may touch the heap between the header and the last argument.
-        let known: Vec<Option<Reg>> = args.iter().map(|&arg| self.known(arg)).collect();
-        self.registers.out.take_heap(1 + args.len());
-        let header = Cell::header(functor);
-        let rest = if let [Some(first), Some(second), ..] = known[..] {
-            if args.len() == 2 {
-                self.registers.release();
-            }
-            let to = self.registers.define(to);
-            self.emit(Instr::NewStructWith { to, header, first, second });
-            &args[2..]
-        } else {
-            let to = self.registers.define(to);
-            self.emit(Instr::NewStruct { to, header });
-            args
-        };
-        for &arg in rest {
-            let instruction = match (arg, self.new_var(arg)) {
-                (Operand::Constant(value), _) => Instr::PushConstant { value },
-                (_, Some(var)) => Instr::NewVar { to: self.registers.define(var) },
-                (_, None) => Instr::Push { reg: self.registers.fetch(arg) },
-            };
-            self.emit(instruction);
-        }
-    }
-
-    /// Fetches the term that is to be matched, and frees its register if nothing else needs it.
-    fn matched(&mut self, var: Var, args: &[Operand]) -> Reg {
-        let reg = self.registers.fetch(Operand::Var(var));
-        self.registers.out.take_heap(1 + args.len());
-        if !args.contains(&Operand::Var(var)) {
-            self.registers.release_var(var);
-        }
-        reg
-    }
-
-    fn match_pair(&mut self, var: Var, head: Operand, tail: Operand) {
-        let known_head = self.known(head);
-        let known_tail = if known_head.is_none() { self.known(tail) } else { None };
-        let reg = self.matched(var, &[head, tail]);
-        // A part that is not a new variable is fetched, then unified.
-        let mut to_unify = Vec::new();
-        let mut receive = |part| match self.new_var(part) {
-            Some(var) => self.registers.define(var),
-            None => {
-                let reg = self.registers.borrow();
-                to_unify.push((reg, part));
-                reg
-            }
-        };
-        let instruction = match (known_head, known_tail) {
-            (Some(head), _) => Instr::MatchPairHead { reg, head, tail: receive(tail) },
-            (_, Some(tail)) => Instr::MatchPairTail { reg, head: receive(head), tail },
-            _ => Instr::MatchPair { reg, head: receive(head), tail: receive(tail) },
-        };
-        self.emit(instruction);
-        to_unify.into_iter().for_each(|(reg, part)| self.unify(reg, part));
-    }
-
-    fn match_struct(&mut self, var: Var, functor: Functor, args: &[Operand]) {
-        let reg = self.matched(var, args);
-        let mut fetches = Vec::new();
-        let mut to_unify = Vec::new();
-        // The only step with more arguments than this lists each variable once.
-        let may_repeat = args.len() <= 1024;
-        for (position, &arg) in args.iter().enumerate() {
-            match self.new_var(arg) {
-                Some(var)
-                    if self.registers.is_needed_later(var)
-                        || (may_repeat && args[position + 1..].contains(&arg)) =>
-                {
-                    fetches.push((position as u32, self.registers.define(var)));
-                }
-                Some(_) => {}
-                None => to_unify.push((position as u32, arg)),
-            }
-        }
-        let fetched =
-            |wanted| fetches.iter().find(|&&(at, _)| at == wanted).map_or(SCRATCH, |&(_, to)| to);
-        self.emit(Instr::MatchStruct {
-            reg,
-            header: Cell::header(functor),
-            first: fetched(0),
-            second: fetched(1),
-        });
-        for (position, to) in fetches.into_iter().filter(|&(position, _)| position > 1) {
-            self.emit(match position.try_into() {
-                Ok(from) => Instr::Args([Transfer { to, from }; 3]),
-                Err(_) => Instr::Arg { to, position },
-            });
-        }
-        for (position, arg) in to_unify {
-            let instruction = match arg {
-                Operand::Constant(value) => Instr::UnifyArgConstant { position, value },
-                Operand::Var(_) => Instr::UnifyArg { reg: self.registers.fetch(arg), position },
-            };
-            self.emit(instruction);
-        }
-    }
-
     fn apply(&mut self, to: Var, operator: Operator, function: Function, args: &[Operand]) {
         let (a, b) = match (operator, args) {
-            (Operator::Add | Operator::Multiply, &[a, b]) if short(a).is_some() => (b, Some(a)),
+            (Operator::Add | Operator::Multiply, &[a, b]) if integer(a).is_some() => (b, Some(a)),
             _ => (args[0], args.get(1).copied()),
         };
+        // The result may be a float.
+        self.registers.out.take_heap(2);
         let a = self.registers.fetch(a);
-        let has_constant_form =
-            matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply);
-        let constant = b.and_then(short).filter(|_| has_constant_form);
-        let b = b.filter(|_| constant.is_none()).map(|b| self.registers.fetch(b));
+        if let Some(b) = b.and_then(integer)
+            && matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply)
+        {
+            let to = self.result(to);
+            return self.emit(Instr::ApplyConstant { to, a, b, operator, function });
+        }
+        let (is_unary, b) = (b.is_none(), b.map_or(a, |b| self.registers.fetch(b)));
         let to = self.result(to);
-        self.emit(match (operator, b, constant) {
-            (Operator::Add, _, Some(b)) => Instr::AddConstant { to, a, b, function },
-            (Operator::Subtract, _, Some(b)) => Instr::SubtractConstant { to, a, b, function },
-            (Operator::Multiply, _, Some(b)) => Instr::MultiplyConstant { to, a, b, function },
-            (Operator::Add, Some(b), _) => Instr::Add { to, a, b, function },
-            (Operator::Subtract, Some(b), _) => Instr::Subtract { to, a, b, function },
-            (Operator::Multiply, Some(b), _) => Instr::Multiply { to, a, b, function },
-            (_, Some(b), _) => Instr::Binary { to, a, b, operator, function },
-            (_, None, _) => Instr::Unary { to, a, operator, function },
-        });
+        self.emit(Instr::Apply { to, a, b, is_unary, operator, function });
     }
 
     fn test(&mut self, test: &Test, args: &[Operand]) {
@@ -357,7 +256,10 @@ impl Generator<'_> {
             Test::Identical(wanted) => {
                 Instr::Identical { a, b: self.registers.fetch(args[1]), wanted, otherwise }
             }
-            Test::Compare(accept) => match short(args[1]) {
+            Test::Order(accept) => {
+                Instr::Order { a, b: self.registers.fetch(args[1]), accept, otherwise }
+            }
+            Test::Compare(accept) => match integer(args[1]) {
                 Some(b) => Instr::CompareConstant { a, b, accept, otherwise },
                 None => Instr::Compare { a, b: self.registers.fetch(args[1]), accept, otherwise },
             },
@@ -381,10 +283,11 @@ impl Generator<'_> {
         self.registers.arrange(&targets);
         self.registers.forget_registers();
         self.registers.release();
+        let target = no_target();
         self.emit_at_site(match (is_last, self.registers.places.has_frame) {
-            (false, _) => Instr::Call { predicate, live: self.registers.live_slots() },
-            (true, false) => Instr::Execute { predicate },
-            (true, true) => Instr::Depart { predicate },
+            (false, _) => Instr::Call { predicate, target, live: self.registers.live_slots() },
+            (true, false) => Instr::Execute { predicate, target },
+            (true, true) => Instr::Depart { predicate, target },
         });
     }
 

@@ -1,0 +1,349 @@
+//! The steps that call, return, choose among clauses, and make or cut choice points.
+
+use std::hint::cold_path;
+
+use crate::compile::{Branching, Instr, Key, Reg, Target};
+use crate::engine::backtrace::LibraryCall;
+use crate::engine::choices::Kind;
+use crate::engine::hot::{Expected, Followed, Hot, has_tag};
+use crate::engine::run::{Cpu, Exit, Flow, Nothing, Step, quick};
+use crate::engine::{Address, Machine, stubs};
+use crate::term::{Atom, Cell, Functor, Tag};
+
+const QUALIFIED: Cell = Cell::header(Functor::new(Atom::COLON, 2));
+
+impl<const QUICK: bool> Cpu<'_, QUICK> {
+    #[inline(always)]
+    fn call(&mut self, target: &Target) -> Flow<Address> {
+        self.machine.last_call = self.pc;
+        if self.machine.count_call() {
+            cold_path();
+            return Err(Exit::Poll);
+        }
+        Ok(target.get())
+    }
+
+    /// Makes room for a choice point that saves this many registers.
+    #[inline(always)]
+    pub(super) fn make_room_for_choice(&mut self, count: usize) -> Flow {
+        if !self.machine.has_room_for_choice(count) {
+            cold_path();
+            self.take_care()?;
+            self.machine.make_room_for_choice(count);
+        }
+        Ok(())
+    }
+}
+
+pub struct Allocate<const N: usize>;
+
+impl<const N: usize> Step for Allocate<N> {
+    #[inline(always)]
+    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+        operands!(cpu, Instr::Allocate { slots, saves });
+        if !cpu.machine.push_frame_if_room((*slots).into()) {
+            cold_path();
+            cpu.take_care()?;
+            cpu.machine.push_frame((*slots).into());
+        }
+        let slots = cpu.machine.slots();
+        for one in &saves.list[..N] {
+            slots.set(one.to, cpu.hot.register(one.from));
+        }
+        cpu.next()
+    }
+}
+
+step!(Call { target }, |cpu| {
+    cpu.machine.continuation = cpu.pc.wrapping_add(1);
+    cpu.call(target)
+});
+
+step!(Execute { target }, |cpu| cpu.call(target));
+
+step!(Depart { target }, |cpu| {
+    cpu.machine.pop_frame();
+    cpu.call(target)
+});
+
+step!(Proceed {}, |cpu| Ok(cpu.machine.continuation));
+
+step!(Return {}, |cpu| {
+    // A long run of returns can build terms without making a call.
+    if cpu.machine.heap.top() >= cpu.machine.poll_at {
+        cold_path();
+        return cpu.detour(|machine, _| {
+            machine.pop_frame();
+            machine.poll(0, stubs::proceed())
+        });
+    }
+    cpu.machine.pop_frame();
+    Ok(cpu.machine.continuation)
+});
+
+step!(Jump { offset }, |cpu| Ok(cpu.pc.wrapping_add(*offset as usize)));
+
+step!(Enter { predicate, target, from_program }, |cpu| {
+    let machine = &mut *cpu.machine;
+    if *from_program {
+        let returns_to = (machine.frame, machine.continuation);
+        machine.library_call = LibraryCall { call: machine.last_call, returns_to };
+    }
+    if target.get().is_null() {
+        cold_path();
+        return cpu.detour(|machine, pc| machine.enter(*predicate, pc));
+    }
+    Ok(target.get())
+});
+
+pub struct TryClause<const FIRST: bool>;
+
+impl<const FIRST: bool> Step for TryClause<FIRST> {
+    const STARTS_GUARD: bool = true;
+
+    #[inline(always)]
+    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+        operands!(cpu, Instr::TryClause { clause, next, .. });
+        if FIRST {
+            cpu.machine.popped = 0;
+        }
+        cpu.machine.start_guard(*next);
+        Ok(*clause)
+    }
+}
+
+pub struct TryCondition;
+
+impl Step for TryCondition {
+    const STARTS_GUARD: bool = true;
+
+    #[inline(always)]
+    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+        operands!(cpu, Instr::TryCondition { otherwise });
+        cpu.wake_first()?;
+        cpu.machine.start_guard(cpu.pc.wrapping_add(*otherwise as usize));
+        cpu.next()
+    }
+}
+
+step!(Commit {}, |cpu| {
+    if cpu.machine.attention {
+        cold_path();
+        return cpu.detour(Machine::commit_slowly);
+    }
+    cpu.machine.commit();
+    cpu.next()
+});
+
+step!(Neck { arity }, |cpu| {
+    if cpu.machine.guard_alternative.is_null() {
+        // A woken goal has made the guard a choice point already.
+        cold_path();
+        cpu.take_care()?;
+        cpu.machine.guard_level = None;
+        cpu.machine.review_attention();
+    } else if cpu.machine.popped != 0 {
+        cpu.machine.restore_popped_choice();
+    } else {
+        cpu.make_room_for_choice((*arity).into())?;
+        cpu.machine.push_guards_choice(cpu.hot, Kind::Plain, (*arity).into());
+    }
+    cpu.next()
+});
+
+step!(Either { otherwise }, |cpu| {
+    cpu.wake_first()?;
+    cpu.make_room_for_choice(0)?;
+    // The collector finds the live slots just before a continuation.
+    cpu.machine.continuation = cpu.pc.wrapping_add(1);
+    cpu.machine.push_bare_choice(cpu.pc.wrapping_add(*otherwise as usize));
+    cpu.next()
+});
+
+step!(Mark { to }, |cpu| {
+    cpu.wake_first()?;
+    cpu.hot.set_register(*to, Cell::size(cpu.machine.level));
+    cpu.next()
+});
+
+step!(Cut { level }, |cpu| {
+    cpu.wake_first()?;
+    let level = cpu.hot.register(*level).index();
+    if level < cpu.machine.cleanup_level {
+        cold_path();
+        cpu.take_care()?;
+    }
+    match cpu.machine.cut(level) {
+        Some(handler) => cpu.detour(|machine, pc| machine.run_before(pc, handler)),
+        None => cpu.next(),
+    }
+});
+
+step!(Fail {}, |cpu| {
+    cpu.wake_first()?;
+    Err(Exit::Fail)
+});
+
+/// A row of a switch's table.
+#[inline(always)]
+pub fn row<'a>(table: *const Branching, at: usize) -> &'a Branching {
+    // SAFETY: a switch is reached only from its predicate's current code, which owns the table, and
+    // asks only for the rows that its instruction says are there.
+    unsafe { &*table.add(at) }
+}
+
+/// A switch that has been given a pair before, and expects another.
+pub struct SwitchOnList;
+
+impl Step for SwitchOnList {
+    #[inline(always)]
+    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+        operands!(cpu, Instr::Switch { reg, pair, .. });
+        let Expected::Found(list) = cpu.hot.expect(cpu.hot.register(*reg), Tag::Pair) else {
+            return Err(Exit::Unusual);
+        };
+        cpu.hot.set_register(*reg, list);
+        Ok(pair.get())
+    }
+
+    #[inline(always)]
+    fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+        quick::<Switch, Nothing, Nothing, Nothing>(pc, machine, hot)
+    }
+}
+
+step!(Switch { reg, mask, table, pair }, |cpu| {
+    let hot = cpu.hot;
+    let Followed::Bound(term) = hot.follow(hot.register(*reg)) else {
+        return Ok(row_for_key(*table, *mask, None).target.get());
+    };
+    hot.set_register(*reg, term);
+    let key = if term.is_immediate() {
+        Some(Key(term))
+    } else if has_tag(term, Tag::Struct) {
+        Some(Key(hot.part(term, Tag::Struct, 0)))
+    } else if term.is_compound() {
+        return Ok(pair.get());
+    } else {
+        cold_path();
+        cpu.take_care()?;
+        Key::of(&cpu.machine.heap, term)
+    };
+    Ok(row_for_key(*table, *mask, key).target.get())
+});
+
+#[inline(always)]
+pub fn row_for_key<'a>(table: *const Branching, mask: u32, key: Option<Key>) -> &'a Branching {
+    match key {
+        Some(key) => row(table, Branching::find(key, mask, |at| row(table, at))),
+        None => row(table, mask as usize + 1),
+    }
+}
+
+step!(SwitchOnOrder { a, b, table }, |cpu| {
+    let at = match cpu.small(*a) {
+        Some(a) if let Some(b) = cpu.small(*b) => usize::from(a >= b) + usize::from(a > b),
+        _ => 3,
+    };
+    Ok(row(*table, at).target.get())
+});
+
+/// `call/N` with `EXTRA` arguments. The quick form takes a small goal that has been called lately.
+pub struct CallGoal<const EXTRA: usize>;
+
+impl<const EXTRA: usize> Step for CallGoal<EXTRA> {
+    #[inline(always)]
+    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+        operands!(cpu, Instr::CallGoal { module, extra });
+        if !QUICK {
+            return cpu.attempt(|machine| machine.call_goal(*module, (*extra).into()));
+        }
+        let (hot, machine) = (cpu.hot, &mut *cpu.machine);
+        let name_of = |goal: Cell| match goal.tag() {
+            Tag::Struct => Ok(hot.part(goal, Tag::Struct, 0)),
+            _ => goal.as_atom().map(|_| goal).ok_or(Exit::Unusual),
+        };
+        let (mut module, mut goal) = (*module, hot.value(0));
+        if name_of(goal)? == QUALIFIED {
+            module = hot.part(goal, Tag::Struct, 1).as_atom().ok_or(Exit::Unusual)?;
+            goal = hot.resolve(hot.part(goal, Tag::Struct, 2));
+        }
+        let header = name_of(goal)?.with_more_arguments(EXTRA);
+        let own = header.functor().arity as usize - EXTRA;
+        let predicate = machine.database.find_recent(module, header).ok_or(Exit::Unusual)?;
+        if name_of(goal)? == QUALIFIED
+            || machine.calls_until_poll == 1
+            || machine.heap.top() >= machine.poll_at
+        {
+            return Err(Exit::Unusual);
+        }
+        machine.calls_until_poll -= 1;
+        let mut extras = [goal; EXTRA];
+        unrolled!(at < EXTRA, { extras[at] = hot.register_alone(at as Reg + 1) });
+        unrolled!(at < EXTRA, { hot.set_register_alone((own + at) as Reg, extras[at]) });
+        for at in (0..own).rev() {
+            hot.set_register_alone(at as Reg, hot.part(goal, Tag::Struct, at + 1));
+        }
+        Ok(machine.database.entry(predicate))
+    }
+}
+
+step!(Control { id }, |cpu| cpu.attempt(|machine| machine.control(*id)));
+
+step!(Retry {}, |cpu| {
+    cpu.attempt(|machine| machine.retry().and_then(|next| machine.follow(next)))
+});
+
+step!(FirstClause { predicate }, |cpu| cpu.attempt(|machine| machine.first_clause(*predicate)));
+
+step!(NextClause { predicate }, |cpu| cpu.attempt(|machine| machine.next_clause(*predicate)));
+
+step!(Qualify { reg, module }, |cpu| {
+    let (hot, term) = (cpu.hot, cpu.hot.value(*reg));
+    if term.tag() != Tag::Struct || hot.part(term, Tag::Struct, 0) != QUALIFIED {
+        let start = cpu.machine.take_cells(3);
+        hot.set_cell(start, QUALIFIED);
+        hot.set_cell(start + 1, (*module).into());
+        hot.set_cell(start + 2, term);
+        hot.set_register(*reg, Cell::pointer(Tag::Struct, start));
+    }
+    cpu.next()
+});
+
+/// The instructions that run too seldom to need a step each.
+pub struct Rare;
+
+impl Step for Rare {
+    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+        let instruction = cpu.instruction();
+        match *instruction {
+            Instr::Reserve => {
+                cpu.take_care()?;
+                cpu.machine.keep_margin();
+                cpu.next()
+            }
+            Instr::SoftCut { level } => {
+                cpu.wake_first()?;
+                cpu.machine.disarm(cpu.hot.register(level).index());
+                cpu.next()
+            }
+            Instr::Unbuilt(switch) => cpu.detour(|machine, pc| machine.build_branch(switch, pc)),
+            Instr::Link { predicate } => cpu.attempt(|machine| machine.link_call(predicate)),
+            Instr::CallGoal { module, extra } => {
+                cpu.attempt(|machine| machine.call_goal(module, extra.into()))
+            }
+            Instr::Construct { module, header } => {
+                cpu.attempt(|machine| machine.call_construct(module, header.functor()))
+            }
+            Instr::Resume => cpu.attempt(|machine| Ok(machine.resume())),
+            Instr::Stop { answer: true } if cpu.machine.attention => {
+                cpu.detour(|machine, pc| machine.poll(0, pc))
+            }
+            Instr::Stop { answer } => cpu.attempt(|machine| {
+                machine.stopped = Some(Ok(answer));
+                Ok(std::ptr::null())
+            }),
+            _ => unreachable!("{instruction:?} has a step of its own, or is never run"),
+        }
+    }
+}
