@@ -111,6 +111,7 @@ pub enum Shortcut {
     Compare,
     Functor,
     Nth,
+    Univ,
 }
 
 /// One step of the engine.

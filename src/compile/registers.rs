@@ -7,27 +7,29 @@
 use super::assembler::Assembler;
 use super::ir::{Lowered, Operand, Position, Var};
 use super::{Instr, LiveSlots, Reg, Site, Transfer, Transfers};
-use crate::term::Cell;
+use crate::term::{Atom, Cell};
 
 /// A register for results that nothing will read.
 pub const SCRATCH: Reg = Reg::MAX;
 
-/// The registers before the scratch register always hold `[]` and these integers, so the
-/// commonest constants need no instruction to fetch them.
+/// The registers before the scratch register always hold the well-known atoms and these integers,
+/// so the commonest constants need no instruction to fetch them.
 const KEPT_INTEGERS: std::ops::Range<i64> = -16..240;
-const NIL_REGISTER: Reg = SCRATCH - 1 - (KEPT_INTEGERS.end - KEPT_INTEGERS.start) as Reg;
+const FIRST_INTEGER: Reg = SCRATCH - (KEPT_INTEGERS.end - KEPT_INTEGERS.start) as Reg;
+const FIRST_CONSTANT: Reg = FIRST_INTEGER - Atom::WELL_KNOWN as Reg;
 
 /// The registers that hold constants, each with its value.
 pub fn constant_registers() -> impl Iterator<Item = (Reg, Cell)> {
-    (NIL_REGISTER..SCRATCH).zip([Cell::NIL].into_iter().chain(KEPT_INTEGERS.map(Cell::int)))
+    let atoms = Atom::all_well_known().map(Cell::atom);
+    (FIRST_CONSTANT..SCRATCH).zip(atoms.chain(KEPT_INTEGERS.map(Cell::int)))
 }
 
 pub fn register_holding(constant: Cell) -> Option<Reg> {
     match constant.as_int() {
         Some(value) => KEPT_INTEGERS
             .contains(&value)
-            .then(|| NIL_REGISTER + 1 + (value - KEPT_INTEGERS.start) as Reg),
-        None => (constant == Cell::NIL).then_some(NIL_REGISTER),
+            .then(|| FIRST_INTEGER + (value - KEPT_INTEGERS.start) as Reg),
+        None => Some(FIRST_CONSTANT + constant.as_atom()?.place_among_well_known()? as Reg),
     }
 }
 
@@ -139,7 +141,7 @@ impl<'a> Registers<'a> {
         let gap =
             taken.iter().zip(self.first_spare..SCRATCH).position(|(&reg, wanted)| reg != wanted);
         let spare = usize::from(self.first_spare) + gap.unwrap_or(taken.len());
-        self.overflowed |= spare >= usize::from(NIL_REGISTER);
+        self.overflowed |= spare >= usize::from(FIRST_CONSTANT);
         spare as Reg
     }
 

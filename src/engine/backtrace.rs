@@ -54,7 +54,7 @@ impl Machine {
     pub fn make_room_for_a_few_calls(&mut self) {
         let needed = self.memory.limit().max(self.memory_used().iter().sum());
         self.set_memory_limit(needed + needed / 6 + (4 << 20));
-        self.plan_collection();
+        self.plan_collections();
     }
 
     /// The goal at `at` and its callers, innermost first.

@@ -5,6 +5,9 @@
 //! cells above it, and variables keep their ages. A cell's new index is simply the number of
 //! marked cells below it.
 //!
+//! What survives a collection is *old*, and most collections take old cells to be in use without
+//! looking at them. Old cells lie under the heap's floor, so the trail tells which have changed.
+//!
 //! The same walk finds the code that is still running, and the atoms that are still in use.
 
 use rustc_hash::FxHashSet;
@@ -24,6 +27,14 @@ impl Marks {
         Marks(vec![0; words / 64 + 1])
     }
 
+    /// Marks for a heap, with the first `old` cells marked already.
+    fn with_old(words: usize, old: usize) -> Marks {
+        let mut marks = Marks::new(words);
+        marks.0[..old / 64].fill(u64::MAX);
+        marks.0[old / 64] = (1 << (old % 64)) - 1;
+        marks
+    }
+
     #[inline]
     fn contains(&self, at: usize) -> bool {
         self.0[at / 64] >> (at % 64) & 1 == 1
@@ -38,16 +49,18 @@ impl Marks {
     }
 
     #[inline]
-    fn for_each(&self, mut visit: impl FnMut(usize)) {
-        for (block, &bits) in self.0.iter().enumerate() {
-            each_bit(bits, |bit| visit(block * 64 + bit));
+    fn for_each_from(&self, first: usize, mut visit: impl FnMut(usize)) {
+        let mut wanted = u64::MAX << (first % 64);
+        for (block, &bits) in self.0.iter().enumerate().skip(first / 64) {
+            each_bit(bits & wanted, |bit| visit(block * 64 + bit));
+            wanted = u64::MAX;
         }
     }
 
-    /// Marks everything that `root` reaches. `pending` is scratch space.
+    /// Marks everything that `root` reaches, from `old` on. `pending` is scratch space.
     #[inline]
-    fn mark_term(&mut self, heap: &[Cell], root: Cell, pending: &mut Vec<Cell>) {
-        let mut next = Some(root).filter(|root| root.is_pointer());
+    fn mark_term(&mut self, heap: &[Cell], old: usize, root: Cell, pending: &mut Vec<Cell>) {
+        let mut next = Some(root).filter(|&root| is_young(root, old));
         while let Some(cell) = next {
             let at = cell.index();
             let parts = match cell.tag() {
@@ -64,14 +77,20 @@ impl Marks {
                 _ => 0..0,
             };
             // In reverse, so that a list's tail waits while its head is done.
+            next = None;
             for part in parts.rev() {
-                if self.insert(part) && heap[part].is_pointer() {
-                    pending.push(heap[part]);
+                if self.insert(part) && is_young(heap[part], old) {
+                    pending.extend(next.replace(heap[part]));
                 }
             }
-            next = pending.pop();
+            next = next.or_else(|| pending.pop());
         }
     }
+}
+
+#[inline]
+fn is_young(cell: Cell, old: usize) -> bool {
+    cell.is_pointer() && cell.index() >= old
 }
 
 #[inline]
@@ -87,6 +106,8 @@ struct Renumbering {
     marks: Marks,
     /// For each 64 cells, how many marked ones come before them.
     marked_before: Vec<usize>,
+    /// The cells before this one are all marked, and so stay where they are.
+    first_gap: usize,
 }
 
 impl Renumbering {
@@ -94,7 +115,12 @@ impl Renumbering {
         let running_total = |total: &mut usize, bits: &u64| {
             Some(std::mem::replace(total, *total + bits.count_ones() as usize))
         };
-        Renumbering { marked_before: marks.0.iter().scan(0, running_total).collect(), marks }
+        let full = marks.0.iter().take_while(|&&bits| bits == u64::MAX).count();
+        Renumbering {
+            marked_before: marks.0.iter().scan(0, running_total).collect(),
+            first_gap: 64 * full + marks.0[full].trailing_ones() as usize,
+            marks,
+        }
     }
 
     #[inline]
@@ -105,12 +131,12 @@ impl Renumbering {
 
     #[inline]
     fn cell(&self, cell: Cell) -> Cell {
-        if cell.is_pointer() { Cell::pointer(cell.tag(), self.index(cell.index())) } else { cell }
+        if is_young(cell, self.first_gap) { Cell::pointer(cell.tag(), self.index(cell.index())) } else { cell }
     }
 
-    fn slide(&self, heap: &mut Vec<Cell>) {
-        let (mut top, mut raw_cells_left) = (0, 0);
-        self.marks.for_each(|at| {
+    fn slide(&self, heap: &mut Vec<Cell>, old: usize) {
+        let (mut top, mut raw_cells_left) = (old, 0);
+        self.marks.for_each_from(old, |at| {
             let cell = heap[at];
             if raw_cells_left > 0 {
                 raw_cells_left -= 1;
@@ -126,18 +152,27 @@ impl Renumbering {
 }
 
 impl Machine {
-    /// Collects the heap and dead code, and atoms if asked. The first `live` registers are in use.
+    /// Makes all cells young again, so that backtracking or the next collection can free them.
+    pub(super) fn forget_ages(&mut self) {
+        (self.old_top, self.heap_floor) = (0, self.kept_top);
+        self.changed_for_good.clear();
+    }
+
+    /// Collects the young cells and dead code. The first `live` registers are in use.
     pub(super) fn collect(&mut self, live: usize, with_atoms: bool) {
+        let old = self.old_top;
         let mut levels: Vec<usize> = self.levels().collect();
         levels.reverse();
         let slots = self.find_live_slots_and_code(&levels);
+        let changed = self.take_old_cells_with_young_values();
         self.drop_needless_trail_entries(&levels);
 
-        let mut marks = Marks::new(self.heap.top());
+        let mut marks = Marks::with_old(self.heap.top(), old);
         let mut pending = Vec::new();
         let cells = std::mem::take(self.heap.row());
+        changed.iter().for_each(|&at| marks.mark_term(&cells, old, cells[at], &mut pending));
         self.update_roots(live, &levels, &slots, |root| {
-            marks.mark_term(&cells, root, &mut pending);
+            marks.mark_term(&cells, old, root, &mut pending);
             root
         });
         *self.heap.row() = cells;
@@ -145,17 +180,37 @@ impl Machine {
         let moved = Renumbering::new(marks);
         self.retain_trail(&levels, |_, _, at| moved.marks.contains(at).then(|| moved.index(at)));
         self.update_roots(live, &levels, &slots, |root| moved.cell(root));
+        changed.iter().for_each(|&at| self.heap.set(at, moved.cell(self.heap.cells()[at])));
         for &level in &levels {
             let (heap, trail) = self.choice_heights(level);
             self.set_choice_heights(level, moved.index(heap), trail);
         }
-        self.heap_floor = moved.index(self.heap_floor);
-        moved.slide(self.heap.row());
-        self.trail_below = self.choice_heights(self.level).0.max(self.heap_floor);
+        self.kept_top = moved.index(self.kept_top);
+        moved.slide(self.heap.row(), old);
+        let top = self.heap.top();
+        (self.old_top, self.heap_floor, self.trail_below) = (top, top, top);
 
         if with_atoms {
             self.collect_atoms(live, &levels, &slots);
         }
+    }
+
+    fn take_old_cells_with_young_values(&mut self) -> Vec<usize> {
+        let (old, cells) = (self.old_top, self.heap.cells());
+        let mut changed: Vec<usize> = self.changed_for_good.drain().collect();
+        let mut entries = self.trail.iter().rev();
+        while let Some(entry) = entries.next() {
+            if entry.tag() == Tag::Header {
+                entries.next();
+            }
+            if entry.index() < old {
+                changed.push(entry.index());
+            }
+        }
+        changed.retain(|&at| is_young(cells[at], old));
+        changed.sort_unstable();
+        changed.dedup();
+        changed
     }
 
     /// Replaces each cell from which the machine can reach the heap.
@@ -167,7 +222,7 @@ impl Machine {
         mut update: impl FnMut(Cell) -> Cell,
     ) {
         self.registers[..live].iter_mut().for_each(|cell| *cell = update(*cell));
-        slots.for_each(|at| self.frames.words().set_cell(at, update(self.frames.cell(at))));
+        slots.for_each_from(0, |at| self.frames.words().set_cell(at, update(self.frames.cell(at))));
         for &level in levels {
             for at in self.saved_registers(level) {
                 self.choices.words().set_cell(at, update(self.choices.cell(at)));
@@ -241,7 +296,7 @@ impl Machine {
     /// Drops the entries for cells that backtracking discards anyway, or restores twice.
     fn drop_needless_trail_entries(&mut self, levels: &[usize]) {
         let mut assigned = FxHashSet::default();
-        let floor = self.heap_floor;
+        let floor = self.kept_top;
         self.retain_trail(levels, |(level, heap), is_assignment, at| {
             (at < heap.max(floor) && (!is_assignment || assigned.insert((level, at)))).then_some(at)
         });
@@ -262,7 +317,7 @@ impl Machine {
             while read < end {
                 // Most entries are for variables that are newer than their choice point.
                 let is_needless = |pair: &[Cell]| {
-                    pair[0].index() >= owner.1.max(self.heap_floor)
+                    pair[0].index() >= owner.1.max(self.kept_top)
                         && pair[0].is_var()
                         && pair[1].is_var()
                 };

@@ -14,13 +14,16 @@ impl Machine {
     pub fn link_for_good(&mut self, index: usize, value: Cell) {
         if value.is_pointer() {
             self.freeze_heap();
+            if index < self.old_top {
+                self.changed_for_good.insert(index);
+            }
         }
         self.heap.set(index, value);
     }
 
     fn freeze_heap(&mut self) {
-        self.heap_floor = self.heap.top();
-        self.trail_below = self.heap_floor;
+        let top = self.heap.top();
+        (self.kept_top, self.heap_floor, self.trail_below) = (top, top, top);
     }
 
     /// The index of the heap cell that holds a global variable, which is made if it is new.

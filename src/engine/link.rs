@@ -110,7 +110,11 @@ impl Machine {
                 Action::Inline if is_control(functor) => {
                     vec![Instr::Construct { module, header: Cell::header(functor) }]
                 }
-                Action::Member => member_code(),
+                Action::Member if self.database.checks_occurs => {
+                    let predicate = self.database.predicate(&mut self.heap.atoms, Atom::SYSTEM, Functor::new(Atom::UNIFY, 2));
+                    member_code(Instr::Execute { predicate, target: no_target() })
+                }
+                Action::Member => member_code(Instr::Unify { a: 0, b: 1 }),
                 Action::Inline | Action::Det(_) | Action::Usually(_) => {
                     let code = self.compile_in_line(module, functor)?;
                     return Ok(self.set_entry_code(id, code));

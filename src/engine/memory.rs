@@ -27,6 +27,8 @@ pub struct Memory {
     pub collections: u64,
     /// The heap's top at which to collect.
     collect_at: usize,
+    /// The heap's top from which a collection looks at old cells too.
+    collect_all_at: usize,
     trail_collect_at: usize,
     atoms_collect_at: usize,
     /// What [`Machine::name_bytes`] came to when atoms were last collected.
@@ -43,6 +45,7 @@ impl Default for Memory {
             limit: DEFAULT_LIMIT,
             collections: 0,
             collect_at: 0,
+            collect_all_at: 0,
             trail_collect_at: 0,
             atoms_collect_at: SIDE_BYTES,
             names_kept: 0,
@@ -137,7 +140,7 @@ impl Machine {
 
     /// Has the garbage, atoms included, collected at the next call.
     pub fn collect_soon(&mut self) {
-        (self.memory.collect_at, self.memory.atoms_collect_at) = (0, 0);
+        self.memory.atoms_collect_at = 0;
         self.ask_for_poll();
     }
 
@@ -186,6 +189,14 @@ impl Machine {
         let mut overflows = self.words_off_heap() > nearly_full;
         let mut atoms_fit = Ok(());
         if is_due && !overflows {
+            let (old, top) = (self.old_top, self.heap.top());
+            let takes_all = old == 0
+                || has_many_atoms
+                || top >= self.memory.collect_all_at
+                || used(self) > nearly_full;
+            if takes_all {
+                self.forget_ages();
+            }
             self.collect(live, has_many_atoms);
             self.memory.collections += 1;
             // Each kind of collection waits in proportion to the work that it takes.
@@ -194,8 +205,16 @@ impl Machine {
             if has_many_atoms {
                 atoms_fit = self.review_atoms(slack);
             }
-            self.plan_collection();
+            if takes_all {
+                self.plan_collections();
+            } else {
+                // While most young cells survive, collecting them alone is wasted work.
+                self.plan_next_collection(2 * (self.heap.top() - old) < top - old);
+            }
             overflows = used(self) > nearly_full;
+        }
+        if overflows {
+            self.forget_ages();
         }
         self.memory.wants_poll = false;
         self.review_attention();
@@ -203,18 +222,26 @@ impl Machine {
         if overflows { Err(self.memory.overflow()) } else { atoms_fit }
     }
 
-    /// Sets the height of the next collection, and makes room for the heap to get there.
-    pub(super) fn plan_collection(&mut self) {
+    /// Sets the heights of the next collection, and of the next that takes old cells too.
+    pub(super) fn plan_collections(&mut self) {
+        let off_heap = self.words_off_heap() + self.trail.len();
+        self.memory.collect_all_at = 3 * self.heap.top() + off_heap + 4 * NURSERY;
+        self.plan_next_collection(true);
+    }
+
+    /// Also makes room for the heap to get that far.
+    fn plan_next_collection(&mut self, is_soon: bool) {
         let (top, off_heap) = (self.heap.top(), self.words_off_heap() + self.trail.len());
         let room = (self.memory.limit / WORD).saturating_sub(top + off_heap);
-        self.memory.collect_at = top + (2 * top + off_heap).max(NURSERY).min(room);
+        let growth = if is_soon { top / 8 + off_heap } else { self.memory.collect_all_at - top };
+        self.memory.collect_at = top + growth.max(NURSERY).min(room);
         self.memory.trail_collect_at = self.trail.len() + self.memory.collect_at.max(NURSERY);
         // A call that finds the top just under the mark must still have its margin.
         let capacity = self.memory.collect_at + HEAP_MARGIN;
         let row = self.heap.row();
         row.reserve_exact(capacity - top);
-        if row.capacity() > 4 * capacity {
-            row.shrink_to(2 * capacity);
+        if row.capacity() > 4 * self.memory.collect_all_at {
+            row.shrink_to(capacity.max(self.memory.collect_all_at));
         }
         self.review_attention();
     }
@@ -231,7 +258,7 @@ impl Machine {
         }
         if was_deep {
             self.trail.shrink_to(2 * self.trail.len() + NURSERY);
-            self.plan_collection();
+            self.plan_collections();
         }
     }
 }

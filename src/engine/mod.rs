@@ -47,7 +47,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use backtrace::ActiveGoal;
 pub use builtin::{Action, Builtin, ControlFn, Next};
@@ -119,8 +119,14 @@ pub struct Machine {
     trail: Vec<Cell>,
     /// Cells from here on are newer than every choice point, so binding them needs no trailing.
     trail_below: usize,
-    /// Backtracking leaves the heap at least this high, to keep what `nb_setval/2` stored.
+    /// Backtracking leaves the heap at least this high. It is the greater of the next two.
     heap_floor: usize,
+    /// The end of what `nb_setval/2` and its like have stored.
+    kept_top: usize,
+    /// The end of the cells that have survived a collection.
+    old_top: usize,
+    /// The old cells that have been given a younger value with no entry on the trail.
+    changed_for_good: FxHashSet<usize>,
 
     /// Where to go if the current guard fails. Null outside a guard.
     guard_alternative: Address,
@@ -198,6 +204,9 @@ impl Machine {
             trail: Vec::new(),
             trail_below: 0,
             heap_floor: 0,
+kept_top: 0,
+old_top: 0,
+changed_for_good: FxHashSet::default(),
             guard_alternative: std::ptr::null(),
             guard_trail: 0,
             guard_level: None,
@@ -219,7 +228,7 @@ impl Machine {
         constant_registers().for_each(|(reg, value)| machine.set_register(reg, value));
         machine.reset_choices();
         machine.set_memory_limit(machine.memory.limit());
-        machine.plan_collection();
+        machine.plan_collections();
         machine
     }
 

@@ -66,6 +66,7 @@ impl Machine {
         self.drop_attention();
         let hot = self.hot();
         self.undo_trail(hot, 0);
+        self.forget_ages();
         self.heap.truncate(self.heap_floor);
         self.drop_bags_above(0);
         self.cleanups.clear();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::{Atom, Cell, Heap, Revisits, Term};
+use super::{Atom, Cell, Compound, Heap, Revisits, Tag, Term};
 
 impl Heap {
     /// The standard order: variables by age, numbers, strings, atoms, then compounds.
@@ -25,32 +25,78 @@ impl Heap {
     }
 
     /// The usual case, which needs no list of what is left. `allowance` bounds the recursion.
-    fn compare_small(&self, a: Cell, b: Cell, allowance: &mut usize) -> Option<Ordering> {
-        let (mut left, mut right, mut count) = (0, 0, 0);
-        let (mut a, mut b) = (self.resolve(a), self.resolve(b));
+    fn compare_small(&self, mut a: Cell, mut b: Cell, allowance: &mut usize) -> Option<Ordering> {
         loop {
-            let order = if a == b {
-                Ordering::Equal
-            } else if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
-                a.cmp(&b)
-            } else if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
-                self.atoms.compare(a, b)
-            } else if !a.is_compound() || !b.is_compound() {
-                return None;
-            } else if count > 0 {
-                self.compare_small(a, b, allowance)?
+            (a, b) = (self.resolve(a), self.resolve(b));
+            if a == b {
+                return Some(Ordering::Equal);
+            }
+            *allowance = allowance.checked_sub(1)?;
+            let (x, y) = (a.index(), b.index());
+            let order;
+            if a.tag() == Tag::Pair && b.tag() == Tag::Pair {
+                order = self.compare_parts(self.cells[x], self.cells[y], allowance)?;
+                (a, b) = (self.cells[x + 1], self.cells[y + 1]);
+            } else if let Some((left, right)) = self.arguments_of_like_structures(a, b) {
+                let last = left.len().checked_sub(1)?;
+                order = self.compare_rows(&left[..last], right, |a, b| self.compare_parts(a, b, allowance))?;
+                (a, b) = (left[last], right[last]);
+            } else if a.is_immediate() && a.tag() == b.tag() {
+                return Some(self.compare(a, b));
+            } else if a.is_compound() && b.is_compound() {
+                return Some(self.compare_functors(self.compound_at(a), self.compound_at(b)));
             } else {
-                let (x, y) = (self.compound_at(a), self.compound_at(b));
-                *allowance = allowance.checked_sub(1)?;
-                (left, right, count) = (x.first, y.first, x.arity);
-                x.arity.cmp(&y.arity).then_with(|| self.compare_atoms(x.name, y.name))
-            };
-            if order.is_ne() || count == 0 {
+                return (!a.is_var() || !b.is_var()).then(|| self.compare_leaves(a, b));
+            }
+            if order.is_ne() {
                 return Some(order);
             }
-            (a, b) = (self.at(left), self.at(right));
-            (left, right, count) = (left + 1, right + 1, count - 1);
         }
+    }
+
+    /// The same, with no call for constants or for a structure of them.
+    #[inline(always)]
+    fn compare_parts(&self, a: Cell, b: Cell, allowance: &mut usize) -> Option<Ordering> {
+        let mut compare_flat = |a: Cell, b: Cell| match (a.as_int(), b.as_int(), a.as_atom(), b.as_atom()) {
+            (Some(a), Some(b), ..) => Some(a.cmp(&b)),
+            (.., Some(a), Some(b)) => Some(self.atoms.compare(a, b)),
+            _ => self.compare_small(a, b, allowance),
+        };
+        if a == b {
+            return Some(Ordering::Equal);
+        }
+        match self.arguments_of_like_structures(a, b) {
+            Some((left, right)) => self.compare_rows(left, right, compare_flat),
+            None => compare_flat(a, b),
+        }
+    }
+
+    #[inline(always)]
+    fn compare_rows(
+        &self,
+        left: &[Cell],
+        right: &[Cell],
+        mut compare: impl FnMut(Cell, Cell) -> Option<Ordering>,
+    ) -> Option<Ordering> {
+        for (&a, &b) in left.iter().zip(right) {
+            if a != b && let order = compare(a, b)? && order.is_ne() {
+                return Some(order);
+            }
+        }
+        Some(Ordering::Equal)
+    }
+
+    #[inline(always)]
+    fn arguments_of_like_structures(&self, a: Cell, b: Cell) -> Option<(&[Cell], &[Cell])> {
+        let (x, y) = (a.index(), b.index());
+        (a.tag() == Tag::Struct && b.tag() == Tag::Struct && self.cells[x] == self.cells[y]).then(|| {
+            let arity = self.cells[x].functor().arity as usize;
+            (&self.cells[x + 1..x + 1 + arity], &self.cells[y + 1..y + 1 + arity])
+        })
+    }
+
+    fn compare_functors(&self, x: Compound, y: Compound) -> Ordering {
+        x.arity.cmp(&y.arity).then_with(|| self.compare_atoms(x.name, y.name))
     }
 
     /// Whether renaming variables one for one makes the terms identical.
@@ -79,7 +125,7 @@ impl Heap {
                 Ordering::Equal
             } else if a.is_compound() && b.is_compound() {
                 let (x, y) = (self.compound_at(a), self.compound_at(b));
-                let order = x.arity.cmp(&y.arity).then_with(|| self.compare_atoms(x.name, y.name));
+                let order = self.compare_functors(x, y);
                 if order.is_eq() && !revisits.is_repeat((a, b), x.arity) {
                     let siblings = std::mem::replace(&mut slots, x.slots().zip(y.slots()));
                     if siblings.len() > 0 {

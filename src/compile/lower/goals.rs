@@ -109,6 +109,7 @@ impl Lowering<'_> {
                     ("arg", 3) => Some(Shortcut::Arg),
                     ("compare", 3) => Some(Shortcut::Compare),
                     ("$nth", 3) => Some(Shortcut::Nth),
+                    ("=..", 2) => Some(Shortcut::Univ),
                     ("functor", 3) => Some(Shortcut::Functor),
                     _ => None,
                 };

@@ -1,6 +1,7 @@
 //! The steps that compute and compare. Small integers take a short path, and all other numbers go
 //! to the general evaluator.
 
+use std::cmp::Ordering;
 use std::hint::cold_path;
 
 use crate::arithmetic::{Function, Rounding};
@@ -42,6 +43,18 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
         if self.machine.guard_alternative.is_null() {
             self.hot.set_register(reg, value);
         }
+    }
+
+    /// The standard order of two registers' terms.
+    #[inline(always)]
+    pub(super) fn order(&self, a: Reg, b: Reg) -> Flow<Ordering> {
+        if let Some(a) = self.small(a)
+            && let Some(b) = self.small(b)
+        {
+            return Ok(a.cmp(&b));
+        }
+        self.take_care()?;
+        Ok(self.machine.heap.compare(self.hot.register(a), self.hot.register(b)))
     }
 
     /// Stores the short path's result, or takes the long path if it has none.
@@ -240,13 +253,7 @@ step!(Float { to, value }, |cpu| cpu.put_float(*to, *value));
 
 step!(Order { a, b, accept, otherwise }, |cpu| {
     cpu.wake_first()?;
-    let holds = match cpu.small(*a) {
-        Some(a) if let Some(b) = cpu.small(*b) => accepts_small(*accept, a, b),
-        _ => {
-            cpu.take_care()?;
-            accepts(*accept, Some(cpu.machine.heap.compare(cpu.hot.value(*a), cpu.hot.value(*b))))
-        }
-    };
+    let holds = accepts(*accept, Some(cpu.order(*a, *b)?));
     cpu.test(holds, otherwise)
 });
 

@@ -44,10 +44,10 @@ step!(NextInteger {}, |cpu| {
     Ok(cpu.machine.continuation)
 });
 
-/// The code of `'$member'(X, List)`.
-pub fn member_code() -> Vec<Instr> {
+/// The code of `'$member'(X, List)`, given the instruction that unifies the first two registers.
+pub fn member_code(unify: Instr) -> Vec<Instr> {
     let round = |is_first, otherwise| {
-        [Instr::Member { is_first, otherwise }, Instr::Unify { a: 0, b: 1 }, Instr::Proceed]
+        [Instr::Member { is_first, otherwise }, unify.clone(), Instr::Proceed]
     };
     [round(true, 3), round(false, 0)].concat()
 }

@@ -127,7 +127,7 @@ kinds! {
     IsCallable = HasType<{ TypeTest::Callable as u8 }>,
     IsInteger = HasType<{ TypeTest::Integer as u8 }>,
     IsFloat = HasType<{ TypeTest::Float as u8 }>,
-    Evaluate, Float, Order, Arg, Nth, CompareTerms, FunctorOf,
+    Evaluate, Float, Order, Arg, Nth, CompareTerms, FunctorOf, Univ,
     Builtin0 = Builtin<0>, Builtin1 = Builtin<1>, Builtin2 = Builtin<2>, Builtin3 = Builtin<3>,
     Builtin4 = Builtin<4>, Builtin5 = Builtin<5>, Builtin6 = Builtin<6>,
 
@@ -227,6 +227,7 @@ fn kind_of(instruction: &Instr) -> Kind {
         Instr::Builtin { shortcut: Some(Shortcut::Arg), .. } => Arg,
         Instr::Builtin { shortcut: Some(Shortcut::Compare), .. } => CompareTerms,
         Instr::Builtin { shortcut: Some(Shortcut::Functor), .. } => FunctorOf,
+        Instr::Builtin { shortcut: Some(Shortcut::Univ), .. } => Univ,
         Instr::Builtin { arity, .. } => {
             [Builtin0, Builtin1, Builtin2, Builtin3, Builtin4, Builtin5, Builtin6]
                 [usize::from(*arity)]

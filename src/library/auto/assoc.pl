@@ -49,9 +49,10 @@ lean(1, >).
 get_assoc(Key, Tree, Value) :-
     (   nonvar(Tree),
         Tree = t(K, V, _, Left, Right)
-    ->  (   Key == K
+    ->  compare(Order, Key, K),
+        (   Order == (=)
         ->  Value = V
-        ;   Key @< K
+        ;   Order == (<)
         ->  get_assoc(Key, Left, Value)
         ;   get_assoc(Key, Right, Value)
         )
@@ -95,10 +96,11 @@ put_assoc(Key, Assoc, Value, Changed) :-
 insert(Tree, Key, Value, New, Grew) :-
     (   nonvar(Tree),
         Tree = t(K, V, Lean, Left, Right)
-    ->  (   Key == K
+    ->  compare(Order, Key, K),
+        (   Order == (=)
         ->  New = t(K, Value, Lean, Left, Right),
             Grew = no
-        ;   Key @< K
+        ;   Order == (<)
         ->  insert(Left, Key, Value, NewLeft, SideGrew),
             after_growth(SideGrew, <, t(K, V, Lean, NewLeft, Right), New, Grew)
         ;   insert(Right, Key, Value, NewRight, SideGrew),
@@ -165,10 +167,11 @@ del_assoc(Key, Assoc, Value, Rest) :-
     Rest = Tree.
 
 remove(t(K, V, Lean, Left, Right), Key, Value, New, Shrank) :-
-    (   Key == K
+    compare(Order, Key, K),
+    (   Order == (=)
     ->  Value = V,
         join(Lean, Left, Right, New, Shrank)
-    ;   Key @< K
+    ;   Order == (<)
     ->  remove(Left, Key, Value, NewLeft, SideShrank),
         after_shrinking(SideShrank, >, t(K, V, Lean, NewLeft, Right), New, Shrank)
     ;   remove(Right, Key, Value, NewRight, SideShrank),

@@ -77,9 +77,10 @@ ord_selectchk(X, Set, Rest) :-
 %   Every element of Part is in Whole.
 ord_subset([], _).
 ord_subset([X|Xs], [Y|Ys]) :-
-    (   X == Y
+    compare(Order, X, Y),
+    (   Order == (=)
     ->  ord_subset(Xs, Ys)
-    ;   X @> Y,
+    ;   Order == (>),
         ord_subset([X|Xs], Ys)
     ).
 
@@ -91,9 +92,10 @@ ord_disjoint(Set1, Set2) :-
 %!  ord_intersect(+Set1, +Set2)
 %   The two sets have an element in common.
 ord_intersect([X|Xs], [Y|Ys]) :-
-    (   X == Y
+    compare(Order, X, Y),
+    (   Order == (=)
     ->  true
-    ;   X @< Y
+    ;   Order == (<)
     ->  ord_intersect(Xs, [Y|Ys])
     ;   ord_intersect([X|Xs], Ys)
     ).
@@ -112,10 +114,11 @@ ord_intersection([Set|Sets], Common) :-
 ord_intersection(Set1, Set2, Common) :-
     (   Set1 = [X|Xs],
         Set2 = [Y|Ys]
-    ->  (   X == Y
+    ->  compare(Order, X, Y),
+        (   Order == (=)
         ->  Common = [X|Rest],
             ord_intersection(Xs, Ys, Rest)
-        ;   X @< Y
+        ;   Order == (<)
         ->  ord_intersection(Xs, Set2, Common)
         ;   ord_intersection(Set1, Ys, Common)
         )
@@ -134,9 +137,10 @@ ord_intersection(Set1, Set2, Common, Others) :-
 ord_subtract(Set, Unwanted, Rest) :-
     (   Set = [X|Xs],
         Unwanted = [Y|Ys]
-    ->  (   X == Y
+    ->  compare(Order, X, Y),
+        (   Order == (=)
         ->  ord_subtract(Xs, Ys, Rest)
-        ;   X @< Y
+        ;   Order == (<)
         ->  Rest = [X|Kept],
             ord_subtract(Xs, Unwanted, Kept)
         ;   ord_subtract(Set, Ys, Rest)
@@ -169,10 +173,11 @@ ord_union(Set1, Set2, Union) :-
     ->  Union = Set1
     ;   nonvar(Set1), Set1 = [X|Xs],
         nonvar(Set2), Set2 = [Y|Ys]
-    ->  (   X == Y
+    ->  compare(Order, X, Y),
+        (   Order == (=)
         ->  Union = [X|Rest],
             ord_union(Xs, Ys, Rest)
-        ;   X @< Y
+        ;   Order == (<)
         ->  Union = [X|Rest],
             ord_union(Xs, Set2, Rest)
         ;   Union = [Y|Rest],

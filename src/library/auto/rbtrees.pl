@@ -77,9 +77,10 @@ rb_lookup(Key, Value, t(_, Root)) :-
 
 lookup(Node, Key, Value) :-
     node(Node, _, Left, K, V, Right),
-    (   Key == K
+    compare(Order, Key, K),
+    (   Order == (=)
     ->  Value = V
-    ;   Key @< K
+    ;   Order == (<)
     ->  lookup(Left, Key, Value)
     ;   lookup(Right, Key, Value)
     ).
@@ -154,11 +155,12 @@ insert(t(Nil, Root), IfPresent, Key, Value, t(Nil, NewRoot)) :-
 
 insert_below(Node, IfPresent, Key, Value, New) :-
     (   node(Node, Colour, Left, K, V, Right)
-    ->  (   Key == K,
+    ->  compare(Order, Key, K),
+        (   Order == (=),
             IfPresent \== duplicate
         ->  IfPresent == replace,
             coloured(Colour, Left, K, Value, Right, New)
-        ;   Key @< K
+        ;   Order == (<)
         ->  insert_below(Left, IfPresent, Key, Value, NewLeft),
             balanced(Colour, NewLeft, K, V, Right, New)
         ;   insert_below(Right, IfPresent, Key, Value, NewRight),
