@@ -48,6 +48,18 @@ impl Marks {
         was_clear
     }
 
+    /// Sets `count` bits, and tells whether any was clear.
+    #[inline(always)]
+    fn insert_run(&mut self, at: usize, count: usize) -> bool {
+        if at % 64 + count >= 64 {
+            // Only a pair or a variable can have its first cell marked and not the rest.
+            let is_done = count > 2 && self.contains(at);
+            return !is_done && (at..at + count).fold(false, |any, at| self.insert(at) | any);
+        }
+        let (word, run) = (&mut self.0[at / 64], ((1 << count) - 1) << (at % 64));
+        std::mem::replace(word, *word | run) & run != run
+    }
+
     #[inline]
     fn for_each_from(&self, first: usize, mut visit: impl FnMut(usize)) {
         let mut wanted = u64::MAX << (first % 64);
@@ -63,24 +75,19 @@ impl Marks {
         let mut next = Some(root).filter(|&root| is_young(root, old));
         while let Some(cell) = next {
             let at = cell.index();
-            let parts = match cell.tag() {
-                Tag::Ref => at..at + 1,
-                Tag::Pair | Tag::Attributed => at..at + 2,
-                Tag::Struct if self.insert(at) => {
-                    at + 1..at + 1 + heap[at].functor().arity as usize
-                }
-                Tag::Boxed if self.insert(at) => {
-                    (1..=heap[at].box_cells().unwrap_or(0))
-                        .for_each(|offset| _ = self.insert(at + offset));
-                    0..0
-                }
-                _ => 0..0,
+            let count = match cell.tag() {
+                Tag::Ref => 1,
+                Tag::Struct => 1 + heap[at].functor().arity as usize,
+                Tag::Boxed => 1 + heap[at].box_cells().unwrap_or(0),
+                _ => 2,
             };
-            // In reverse, so that a list's tail waits while its head is done.
             next = None;
-            for part in parts.rev() {
-                if self.insert(part) && is_young(heap[part], old) {
-                    pending.extend(next.replace(heap[part]));
+            if self.insert_run(at, count) && cell.tag() != Tag::Boxed {
+                // In reverse, so that a list's tail waits while its head is done.
+                for &part in heap[at..at + count].iter().rev() {
+                    if is_young(part, old) {
+                        pending.extend(next.replace(part));
+                    }
                 }
             }
             next = next.or_else(|| pending.pop());
@@ -131,7 +138,11 @@ impl Renumbering {
 
     #[inline]
     fn cell(&self, cell: Cell) -> Cell {
-        if is_young(cell, self.first_gap) { Cell::pointer(cell.tag(), self.index(cell.index())) } else { cell }
+        if is_young(cell, self.first_gap) {
+            Cell::pointer(cell.tag(), self.index(cell.index()))
+        } else {
+            cell
+        }
     }
 
     fn slide(&self, heap: &mut Vec<Cell>, old: usize) {

@@ -111,7 +111,11 @@ impl Machine {
                     vec![Instr::Construct { module, header: Cell::header(functor) }]
                 }
                 Action::Member if self.database.checks_occurs => {
-                    let predicate = self.database.predicate(&mut self.heap.atoms, Atom::SYSTEM, Functor::new(Atom::UNIFY, 2));
+                    let predicate = self.database.predicate(
+                        &mut self.heap.atoms,
+                        Atom::SYSTEM,
+                        Functor::new(Atom::UNIFY, 2),
+                    );
                     member_code(Instr::Execute { predicate, target: no_target() })
                 }
                 Action::Member => member_code(Instr::Unify { a: 0, b: 1 }),

@@ -2,6 +2,8 @@
 
 use std::any::{Any, TypeId};
 
+use rustc_hash::FxHashMap;
+
 use crate::term::AtomMarks;
 
 /// State that lasts for the session. It may hold records and atoms, but never heap cells.
@@ -14,20 +16,26 @@ pub trait State: Any {
 }
 
 #[derive(Default)]
-pub struct States(Vec<(TypeId, Box<dyn State>)>);
+pub struct States(FxHashMap<TypeId, Box<dyn State>>);
 
 impl States {
     /// The one value of this type, which is made on first use.
+    #[inline]
     pub fn get<T: State + Default>(&mut self) -> &mut T {
-        let at = self.0.iter().position(|(id, _)| *id == TypeId::of::<T>()).unwrap_or_else(|| {
-            self.0.push((TypeId::of::<T>(), Box::new(T::default())));
-            self.0.len() - 1
-        });
-        let state: &mut dyn Any = &mut *self.0[at].1;
-        state.downcast_mut().expect("a state is stored under its own type")
+        let state: *mut dyn State = match self.0.get_mut(&TypeId::of::<T>()) {
+            Some(state) => &mut **state,
+            None => self.add(TypeId::of::<T>(), Box::new(T::default())),
+        };
+        // SAFETY: a state is stored under its own type.
+        unsafe { &mut *state.cast() }
+    }
+
+    #[cold]
+    fn add(&mut self, id: TypeId, state: Box<dyn State>) -> &mut dyn State {
+        &mut **self.0.entry(id).or_insert(state)
     }
 
     pub(super) fn all(&mut self) -> impl Iterator<Item = &mut Box<dyn State>> {
-        self.0.iter_mut().map(|(_, state)| state)
+        self.0.values_mut()
     }
 }

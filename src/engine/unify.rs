@@ -134,6 +134,14 @@ impl Machine {
         }
     }
 
+    /// Unifies two structures that have one header. It is quickest if they hold no others.
+    #[inline(never)]
+    pub(super) fn unify_arguments(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
+        (1..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize).all(|at| {
+            self.unify_in_line(hot, hot.part(a, Tag::Struct, at), hot.part(b, Tag::Struct, at))
+        })
+    }
+
     /// Unifies two resolved terms, neither of them a variable.
     #[inline(never)]
     fn unify_parts(&mut self, mut a: Cell, mut b: Cell) -> bool {

@@ -42,7 +42,13 @@ pub struct Builder<'heap> {
 
 impl<'heap> Builder<'heap> {
     pub fn new(heap: &'heap mut Heap) -> Self {
-        Builder { heap, items: vec![], operands: vec![], waiting: vec![], spans: vec![] }
+        Builder {
+            heap,
+            items: Vec::with_capacity(16),
+            operands: vec![],
+            waiting: vec![],
+            spans: Vec::with_capacity(32),
+        }
     }
 
     /// Pushes an operand, and gives its position.

@@ -3,13 +3,9 @@
 //! The engine reclaims atoms that no term uses any more. Rust code that keeps an [`Atom`]
 //! from one built-in call to the next must [`pin`](Atoms::pin) it or mark it when asked.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
-use super::Cell;
+use super::{Cell, Numbering, ShortHash};
 
 /// A name, by its number in [`Atoms`]. The numbers are in no alphabetical order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,7 +78,7 @@ struct Entry {
 pub struct Atoms {
     /// `None` where an atom was reclaimed.
     entries: Vec<Option<Entry>>,
-    by_text: HashTable<Atom>,
+    by_text: Numbering,
     ascii: [Option<Atom>; 128],
     free: Vec<Atom>,
     bytes: usize,
@@ -91,13 +87,15 @@ pub struct Atoms {
 /// What an entry and its place in the hash table cost beyond the text.
 const ENTRY_BYTES: usize = 56;
 
-fn text_of(entries: &[Option<Entry>], atom: Atom) -> &str {
-    entries[atom.0 as usize].as_ref().map_or("", |entry| &entry.text)
+#[inline]
+fn prefix_of(text: &str) -> u64 {
+    let first = text.bytes().take(8).zip((0..8).rev());
+    first.fold(0, |prefix, (byte, place)| prefix | u64::from(byte) << (8 * place))
 }
 
 impl Default for Atoms {
     fn default() -> Atoms {
-        let by_text = HashTable::with_capacity(1024);
+        let by_text = Numbering::with_capacity(1024);
         let mut atoms =
             Atoms { entries: Vec::new(), by_text, ascii: [None; 128], free: Vec::new(), bytes: 0 };
         // The empty list is not the atom '[]'.
@@ -113,13 +111,17 @@ impl Default for Atoms {
 impl Atoms {
     /// The atom with this text, which is made if there is none yet.
     pub fn intern(&mut self, text: &str) -> Atom {
-        let hash = FxBuildHasher.hash_one(text);
-        if let Some(&atom) = self.by_text.find(hash, |&a| text_of(&self.entries, a) == text) {
-            return atom;
+        let (hash, prefix) = (ShortHash::of(text), prefix_of(text));
+        let has_text = |number| {
+            let entry = self.entry(Atom(number));
+            (entry.prefix, entry.text.len()) == (prefix, text.len())
+                && (text.len() <= 8 || *entry.text == *text)
+        };
+        if let Some(number) = self.by_text.find(hash, has_text) {
+            return Atom(number);
         }
         let atom = self.add(text, false);
-        let rehash = |&a: &Atom| FxBuildHasher.hash_one(text_of(&self.entries, a));
-        self.by_text.insert_unique(hash, atom, rehash);
+        self.by_text.add(hash, atom.0);
         atom
     }
 
@@ -138,15 +140,13 @@ impl Atoms {
 
     fn add(&mut self, text: &str, symbol: bool) -> Atom {
         self.bytes += text.len() + ENTRY_BYTES;
-        let prefix =
-            u64::from_be_bytes(std::array::from_fn(|at| *text.as_bytes().get(at).unwrap_or(&0)));
         let entry = Entry {
             text: text.into(),
             symbol,
             pinned: false,
             ascii: text.is_ascii(),
             character: text.parse().ok(),
-            prefix,
+            prefix: prefix_of(text),
         };
         let atom = self.free.pop().unwrap_or_else(|| {
             self.entries.push(None);
@@ -233,7 +233,7 @@ impl Atoms {
 
     /// Reclaims every atom that was not marked.
     pub fn sweep(&mut self, marks: &AtomMarks) {
-        self.by_text.retain(|atom| marks.contains(*atom));
+        self.by_text.retain(|number| marks.contains(Atom(number)));
         for (index, _) in marks.0.iter().enumerate().filter(|(_, marked)| !**marked) {
             if let Some(entry) = self.entries[index].take() {
                 self.bytes -= entry.text.len() + ENTRY_BYTES;

@@ -39,7 +39,9 @@ impl Heap {
                 (a, b) = (self.cells[x + 1], self.cells[y + 1]);
             } else if let Some((left, right)) = self.arguments_of_like_structures(a, b) {
                 let last = left.len().checked_sub(1)?;
-                order = self.compare_rows(&left[..last], right, |a, b| self.compare_parts(a, b, allowance))?;
+                order = self.compare_rows(&left[..last], right, |a, b| {
+                    self.compare_parts(a, b, allowance)
+                })?;
                 (a, b) = (left[last], right[last]);
             } else if a.is_immediate() && a.tag() == b.tag() {
                 return Some(self.compare(a, b));
@@ -57,11 +59,12 @@ impl Heap {
     /// The same, with no call for constants or for a structure of them.
     #[inline(always)]
     fn compare_parts(&self, a: Cell, b: Cell, allowance: &mut usize) -> Option<Ordering> {
-        let mut compare_flat = |a: Cell, b: Cell| match (a.as_int(), b.as_int(), a.as_atom(), b.as_atom()) {
-            (Some(a), Some(b), ..) => Some(a.cmp(&b)),
-            (.., Some(a), Some(b)) => Some(self.atoms.compare(a, b)),
-            _ => self.compare_small(a, b, allowance),
-        };
+        let mut compare_flat =
+            |a: Cell, b: Cell| match (a.as_int(), b.as_int(), a.as_atom(), b.as_atom()) {
+                (Some(a), Some(b), ..) => Some(a.cmp(&b)),
+                (.., Some(a), Some(b)) => Some(self.atoms.compare(a, b)),
+                _ => self.compare_small(a, b, allowance),
+            };
         if a == b {
             return Some(Ordering::Equal);
         }
@@ -79,7 +82,10 @@ impl Heap {
         mut compare: impl FnMut(Cell, Cell) -> Option<Ordering>,
     ) -> Option<Ordering> {
         for (&a, &b) in left.iter().zip(right) {
-            if a != b && let order = compare(a, b)? && order.is_ne() {
+            if a != b
+                && let order = compare(a, b)?
+                && order.is_ne()
+            {
                 return Some(order);
             }
         }
@@ -89,10 +95,12 @@ impl Heap {
     #[inline(always)]
     fn arguments_of_like_structures(&self, a: Cell, b: Cell) -> Option<(&[Cell], &[Cell])> {
         let (x, y) = (a.index(), b.index());
-        (a.tag() == Tag::Struct && b.tag() == Tag::Struct && self.cells[x] == self.cells[y]).then(|| {
-            let arity = self.cells[x].functor().arity as usize;
-            (&self.cells[x + 1..x + 1 + arity], &self.cells[y + 1..y + 1 + arity])
-        })
+        (a.tag() == Tag::Struct && b.tag() == Tag::Struct && self.cells[x] == self.cells[y]).then(
+            || {
+                let arity = self.cells[x].functor().arity as usize;
+                (&self.cells[x + 1..x + 1 + arity], &self.cells[y + 1..y + 1 + arity])
+            },
+        )
     }
 
     fn compare_functors(&self, x: Compound, y: Compound) -> Ordering {

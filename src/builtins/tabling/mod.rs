@@ -196,7 +196,8 @@ fn find_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         }
     }
     let is_fresh = tabling.tables.all[table].status == Status::Fresh;
-    let mut variables = machine.heap.variables(call);
+    let has_variables = tabling.copy.iter().any(|cell| cell.is_var());
+    let mut variables = if has_variables { machine.heap.variables(call) } else { Vec::new() };
     variables.retain(|&variable| machine.heap.elements(args[1]).all(|moded| moded != variable));
     variables.extend(machine.heap.elements(args[1]));
     let template = machine.heap.callable(Atom::CURLY, &variables);

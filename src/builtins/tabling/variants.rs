@@ -1,11 +1,9 @@
 //! Numbered copies of terms, which can be looked up by variant.
 
-use std::hash::BuildHasher;
+use crate::term::{Cell, Numbering, ShortHash};
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
-use crate::term::Cell;
+/// So many copies are searched one by one. Most tables never get more.
+const FEW: usize = 4;
 
 /// Copies as `Heap::copy_canonically` makes them, end to end.
 #[derive(Default)]
@@ -38,25 +36,33 @@ impl Copies {
 #[derive(Default)]
 pub struct Variants {
     pub copies: Copies,
-    numbers: HashTable<u32>,
+    numbers: Numbering,
 }
 
 impl Variants {
     /// The copy's number, and whether it is new.
     pub fn insert(&mut self, copy: &[Cell]) -> (usize, bool) {
-        let (copies, hash) = (&mut self.copies, FxBuildHasher.hash_one(copy));
-        if let Some(&number) = self.numbers.find(hash, |&at| copies.get(at as usize) == copy) {
-            return (number as usize, false);
+        let (count, copies) = (self.copies.len(), &mut self.copies);
+        if count < FEW {
+            if let Some(number) = (0..count).find(|&at| copies.get(at) == copy) {
+                return (number, false);
+            }
+        } else {
+            for at in self.numbers.len()..count {
+                self.numbers.add(ShortHash::of(copies.get(at)), at as u32);
+            }
+            let hash = ShortHash::of(copy);
+            if let Some(number) = self.numbers.find(hash, |at| copies.get(at as usize) == copy) {
+                return (number as usize, false);
+            }
+            self.numbers.add(hash, count as u32);
         }
-        let number = copies.len();
         copies.push(copy);
-        let rehash = |&at: &u32| FxBuildHasher.hash_one(copies.get(at as usize));
-        self.numbers.insert_unique(hash, number as u32, rehash);
-        (number, true)
+        (count, true)
     }
 
     /// Frees the index, when nothing more will be inserted.
     pub fn seal(&mut self) {
-        self.numbers = HashTable::new();
+        self.numbers = Numbering::default();
     }
 }

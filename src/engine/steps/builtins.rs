@@ -135,7 +135,8 @@ shortcut!(Univ / 2, |cpu, args| {
         Expected::Found(term) => {
             let functor = hot.part(term, Tag::Struct, 0).functor();
             let arity = functor.arity as usize;
-            let part = |at| if at == 0 { functor.name.into() } else { hot.part(term, Tag::Struct, at) };
+            let part =
+                |at| if at == 0 { functor.name.into() } else { hot.part(term, Tag::Struct, at) };
             if !(1..=FEW).contains(&arity) || (end != Cell::NIL && !end.is_var()) {
                 return Err(Exit::Unusual);
             }

@@ -27,14 +27,16 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
     #[inline(always)]
     pub(super) fn unify(&mut self, a: Cell, b: Cell) -> Flow {
         if !QUICK {
-            // A guard fails more often than not, so it pays to look before binding anything.
             let hot = self.hot;
-            if !self.machine.guard_alternative.is_null()
-                && let Expected::Found(a) = hot.expect(a, Tag::Struct)
+            if let Expected::Found(a) = hot.expect(a, Tag::Struct)
                 && let Expected::Found(b) = hot.expect(b, Tag::Struct)
             {
                 require(hot.part(a, Tag::Struct, 0) == hot.part(b, Tag::Struct, 0))?;
-                require(!arguments_clash(hot, a, b, 1))?;
+                // A guard fails more often than not, so it pays to look before binding anything.
+                require(
+                    self.machine.guard_alternative.is_null() || !arguments_clash(hot, a, b, 1),
+                )?;
+                return require(self.machine.unify_arguments(hot, a, b));
             }
             return require(self.machine.unify_in_line(hot, a, b));
         }
