@@ -10,6 +10,7 @@ mod mixed;
 mod powers;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,6 +18,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use floats::Rounding;
 pub use functions::{Function, function_named, function_names};
 pub use integers::divide_with_remainder;
+pub use words::Operator;
 
 use crate::host::alarm;
 use crate::term::{Atom, Atoms, Cell, Error, ErrorKind, Functor, Heap, Number, Result, Term};

@@ -84,6 +84,9 @@ fn succ(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if let Some(before @ 0..Cell::MAX_INT) = args[0].as_int().filter(|_| args[1].is_var()) {
         return Ok(machine.unify(args[1], Cell::int(before + 1)));
     }
+    if let Some(after @ 1..) = args[1].as_int().filter(|_| args[0].is_var()) {
+        return Ok(machine.unify(args[0], Cell::int(after - 1)));
+    }
     let natural = |term| match optional_big(&machine.heap, term)? {
         Some(value) if value < IBig::ZERO => Err(Error::domain("not_less_than_zero", term)),
         value => Ok(value),
@@ -98,6 +101,10 @@ fn succ(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn plus(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    if let (Some(x), Some(y), true) = (args[0].as_int(), args[1].as_int(), args[2].is_var()) {
+        let sum = machine.heap.integer(x + y);
+        return Ok(machine.unify(args[2], sum));
+    }
     let known = |position: usize| optional_big(&machine.heap, args[position]);
     match (known(0)?, known(1)?, known(2)?) {
         (Some(x), Some(y), _) => Ok(unify_number(machine, args[2], x + y)),

@@ -8,7 +8,7 @@
 use std::cell::Cell as Shared;
 
 use super::{Branching, Code, Line, Switch};
-use crate::arithmetic::Function;
+use crate::arithmetic::{Function, Operator};
 use crate::term::{Atom, Cell, Record};
 
 /// A register's number.
@@ -79,29 +79,6 @@ impl TypeTest {
         use TypeTest::*;
         [Var, Nonvar, Atom, Number, Atomic, Compound, Callable, Integer, Float]
     };
-}
-
-/// The functions that have a path of their own for small integers or floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Modulo,
-    Minimum,
-    Maximum,
-    Absolute,
-    Negate,
-    Remainder,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-    /// `/`, which has one only for floats.
-    Ratio,
-    Other,
 }
 
 /// The built-ins whose usual case the engine does itself.

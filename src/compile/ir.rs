@@ -5,8 +5,8 @@
 
 use std::rc::Rc;
 
-use super::{BuiltinId, Operator, PredicateId, Shortcut, TypeTest};
-use crate::arithmetic::Function;
+use super::{BuiltinId, PredicateId, Shortcut, TypeTest};
+use crate::arithmetic::{Function, Operator};
 use crate::term::{Cell, Functor, Record};
 
 /// A variable of the clause, or a temporary. The first ones are the head's arguments.

@@ -23,8 +23,8 @@ use std::rc::Rc;
 pub use clause::{Clause, Key, Origin, is_control};
 pub use code::{Code, Guard, Line, Site};
 pub use instruction::{
-    BuiltinId, Instr, LiveSlots, Operator, PredicateId, Reg, Shortcut, Target, Transfer, Transfers,
-    TypeTest, WIDTH, no_target,
+    BuiltinId, Instr, LiveSlots, PredicateId, Reg, Shortcut, Target, Transfer, Transfers, TypeTest,
+    WIDTH, no_target,
 };
 pub use lower::observed::{GoalSite, Observation, joins_goals, observed_body, starts_tracer};
 pub use registers::constant_registers;

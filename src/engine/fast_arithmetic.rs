@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 
 use super::hot::{Followed, Hot};
 use super::{Address, Machine};
-use crate::arithmetic::Function;
-use crate::compile::{Operator, Reg, TypeTest};
+use crate::arithmetic::{Function, Operator};
+use crate::compile::{Reg, TypeTest};
 use crate::term::{BoxKind, Cell, Result, Tag};
 
 /// The result for two tagged small integers, if it is one too. A unary operator ignores `b`.
@@ -33,21 +33,8 @@ pub fn small_result(operator: Operator, a: i64, b: i64) -> Option<i64> {
         Operator::Xor => Some(a ^ b),
         Operator::ShiftLeft if (0..60).contains(&(b >> 3)) => a.checked_mul(1 << (b >> 3)),
         Operator::ShiftRight if (0..64).contains(&(b >> 3)) => Some(a >> (b >> 3) & !7),
-        Operator::ShiftLeft | Operator::ShiftRight | Operator::Ratio | Operator::Other => None,
+        _ => None,
     }
-}
-
-/// The result for two floats, unless it is one that some flag has a say in.
-#[inline(always)]
-pub fn float_result(operator: Operator, a: f64, b: f64) -> Option<f64> {
-    let result = match operator {
-        Operator::Add => a + b,
-        Operator::Subtract => a - b,
-        Operator::Multiply => a * b,
-        Operator::Ratio => a / b,
-        _ => return None,
-    };
-    result.is_finite().then_some(result)
 }
 
 /// Whether the bits of `accept`, for less, equal, greater and unordered, include an outcome.
@@ -68,23 +55,34 @@ impl Machine {
         &mut self,
         at: Address,
         to: Reg,
-        function: Option<Function>,
+        function: Option<(Operator, Function)>,
         a: Cell,
         b: Option<Cell>,
     ) -> Result<Address> {
         if !self.woken.is_empty() {
             return self.wake_before(at);
         }
-        let a = self.evaluator.evaluate(&self.heap, a)?;
-        let result = match (function, b) {
-            (None, _) => a,
-            (Some(function), None) => self.evaluator.apply1(function, a)?,
-            (Some(function), Some(b)) => {
-                let b = self.evaluator.evaluate(&self.heap, b)?;
-                self.evaluator.apply2(function, a, b)?
+        let (evaluator, heap) = (&mut self.evaluator, &mut self.heap);
+        let word = evaluator.evaluate_word(heap, a).and_then(|x| {
+            let Some((operator, _)) = function else { return Some(x) };
+            let y = b.map_or(Some(x), |b| evaluator.evaluate_word(heap, b))?;
+            evaluator.apply_to_words(operator, x, y)
+        });
+        let result = match word {
+            Some(word) => word.put_on(heap),
+            None => {
+                let a = evaluator.evaluate(heap, a)?;
+                let number = match (function, b) {
+                    (None, _) => a,
+                    (Some((_, function)), None) => evaluator.apply1(function, a)?,
+                    (Some((_, function)), Some(b)) => {
+                        let b = evaluator.evaluate(heap, b)?;
+                        evaluator.apply2(function, a, b)?
+                    }
+                };
+                heap.number(&number)
             }
         };
-        let result = self.heap.number(&result);
         self.set_register(to, result);
         self.keep_margin();
         Ok(at.wrapping_add(1))
@@ -92,6 +90,11 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn compare_numbers(&mut self, a: Cell, b: Cell, accept: u8) -> Result<bool> {
+        if let Some(a) = self.evaluator.evaluate_word(&self.heap, a)
+            && let Some(b) = self.evaluator.evaluate_word(&self.heap, b)
+        {
+            return Ok(accepts(accept, a.compare(b)));
+        }
         let a = self.evaluator.evaluate(&self.heap, a)?;
         let b = self.evaluator.evaluate(&self.heap, b)?;
         Ok(accepts(accept, a.compare(&b)))

@@ -34,7 +34,9 @@ well_known! {
     COMPOUND "compound"  CALLABLE "callable"  INTEGER "integer"  FLOAT "float"
 
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  CARET "^"
-    ABS "abs"
+    DOUBLE_STAR "**"  BIT_AND "/\\"  BIT_OR "\\/"  SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"  XOR "xor"
+    ABS "abs"  MOD "mod"  REM "rem"  DIV "div"  MIN "min"  MAX "max"  GCD "gcd"  SQRT "sqrt"
+    TRUNCATE "truncate"
 
     USER "user"  SYSTEM "system"  ERROR "error"  CONTEXT "context"  END_OF_FILE "end_of_file"
     NUMBERED_VARIABLE "$VAR"  CALL_WITHIN "$call_within"

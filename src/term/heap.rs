@@ -7,6 +7,10 @@
 
 use std::ops::Deref;
 
+use dashu_base::Sign;
+use dashu_int::IBig;
+
+use super::view::as_digits_mut;
 use super::{Atom, Atoms, BoxKind, Cell, Functor, Number, Tag, Terms};
 
 /// The cells of a session's live terms, and the atoms that they name.
@@ -78,8 +82,18 @@ impl Heap {
 
     #[inline]
     pub fn integer(&mut self, value: i64) -> Cell {
-        Cell::try_int(value)
-            .unwrap_or_else(|| self.boxed(BoxKind::Big, &Number::big_bytes(&value.into())))
+        Cell::try_int(value).unwrap_or_else(|| self.big(&value.into()))
+    }
+
+    /// A big integer's box holds 1 if it is negative, and then its digits.
+    fn big(&mut self, value: &IBig) -> Cell {
+        let (start, (sign, digits)) = (self.top(), value.as_sign_words());
+        let count = size_of_val(digits).div_ceil(size_of::<Cell>());
+        let header = Cell::box_header(BoxKind::Big, (1 + count) * size_of::<Cell>());
+        self.cells.extend([header, Cell::from_bits((sign == Sign::Negative).into())]);
+        self.cells.resize(start + 2 + count, Cell::default());
+        as_digits_mut(&mut self.cells[start + 2..])[..digits.len()].copy_from_slice(digits);
+        Cell::pointer(Tag::Boxed, start)
     }
 
     #[inline]
@@ -94,7 +108,7 @@ impl Heap {
         match number {
             Number::Int(value) => self.integer(*value),
             Number::Float(value) => self.float(*value),
-            Number::Big(value) => self.boxed(BoxKind::Big, &Number::big_bytes(value)),
+            Number::Big(value) => self.big(value),
             Number::Rational(value) => {
                 self.boxed(BoxKind::Rational, &Number::rational_bytes(value))
             }
@@ -108,11 +122,12 @@ impl Heap {
     fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {
         let boxed = Cell::pointer(Tag::Boxed, self.top());
         self.cells.push(Cell::box_header(kind, bytes.len()));
-        self.cells.extend(bytes.chunks(8).map(|chunk| {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            Cell::from_bits(u64::from_ne_bytes(word))
-        }));
+        let (words, rest) = bytes.as_chunks();
+        self.cells.extend(words.iter().map(|&word| Cell::from_bits(u64::from_ne_bytes(word))));
+        if !rest.is_empty() {
+            let word = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+            self.cells.push(Cell::from_bits(u64::from_ne_bytes(word)));
+        }
         boxed
     }
 

@@ -95,14 +95,6 @@ impl Number {
         }
     }
 
-    pub(super) fn big_bytes(value: &IBig) -> Box<[u8]> {
-        value.to_le_bytes()
-    }
-
-    pub(super) fn big_from_bytes(bytes: &[u8]) -> Number {
-        IBig::from_le_bytes(bytes).into()
-    }
-
     /// The numerator's length, the numerator, then the denominator.
     pub(super) fn rational_bytes(value: &RBig) -> Vec<u8> {
         let numerator = value.numerator().to_le_bytes();

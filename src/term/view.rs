@@ -1,6 +1,9 @@
 //! Reading terms: [`Terms::view`] turns a cell into a [`Term`] to match on.
 #![allow(unsafe_code)]
 
+use dashu_base::Sign;
+use dashu_int::{IBig, UBig};
+
 use super::{Atom, BoxKind, Cell, Error, Functor, Number, Result, Tag};
 
 /// A row of cells that terms point into. The heap and records both dereference to it.
@@ -45,6 +48,12 @@ impl Compound {
     pub fn slots(self) -> std::ops::Range<usize> {
         self.first..self.first + self.arity
     }
+}
+
+/// Cells as room for the digits of a big integer.
+pub(super) fn as_digits_mut(cells: &mut [Cell]) -> &mut [dashu_int::Word] {
+    // SAFETY: any bytes are valid as either, and a digit is no wider than a cell.
+    unsafe { cells.align_to_mut().1 }
 }
 
 impl Terms {
@@ -174,6 +183,22 @@ impl Terms {
         &bytes[..cells[0].box_bytes()]
     }
 
+    #[inline]
+    fn big_at(&self, big: Cell) -> IBig {
+        let (start, digits) = self.box_at(self.resolve(big)).split_at(2);
+        // SAFETY: any bytes are valid as digits, and a digit is no wider than a cell.
+        let (_, digits, _) = unsafe { digits.align_to() };
+        let size =
+            if let [only] = digits { UBig::from_word(*only) } else { UBig::from_words(digits) };
+        IBig::from_parts(Sign::from(start[1].bits() == 1), size)
+    }
+
+    /// The value of a [`Term::Big`], if it fits.
+    pub fn big_as_word(&self, big: Cell) -> Option<i64> {
+        let has_one_digit = self.box_at(self.resolve(big)).len() == 3;
+        has_one_digit.then(|| self.big_at(big))?.try_into().ok()
+    }
+
     pub fn as_string(&self, cell: Cell) -> Option<&str> {
         // SAFETY: only `Heap::string` makes a string's box, from a `str`, and boxes move whole.
         matches!(self.view(cell), Term::String)
@@ -185,7 +210,7 @@ impl Terms {
         match self.view(cell) {
             Term::Int(value) => Some(Number::Int(value)),
             Term::Float(value) => Some(Number::Float(value)),
-            Term::Big => Some(Number::big_from_bytes(self.box_bytes(cell))),
+            Term::Big => Some(self.big_at(cell).into()),
             Term::Rational => Some(Number::rational_from_bytes(self.box_bytes(cell))),
             _ => None,
         }

@@ -8,10 +8,9 @@ use super::assembler::Assembler;
 use super::ir::{Branch, Fallback, Lowered, Op, Operand, Step, Test, Var};
 use super::registers::{Places, Registers, SCRATCH};
 use super::{
-    Clause, Code, Entry, Guard, Instr, Linker, Operator, PredicateId, Reg, Site, Transfers, WIDTH,
-    no_target,
+    Clause, Code, Entry, Guard, Instr, Linker, PredicateId, Reg, Site, Transfers, WIDTH, no_target,
 };
-use crate::arithmetic::Function;
+use crate::arithmetic::{Function, Operator};
 use crate::term::{Cell, Error, Functor, Result, Term};
 
 struct Generator<'a> {

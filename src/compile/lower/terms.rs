@@ -4,8 +4,7 @@
 //! stored whole and copied when the clause runs.
 
 use super::Lowering;
-use crate::arithmetic::function_named;
-use crate::compile::Operator;
+use crate::arithmetic::{Operator, function_named};
 use crate::compile::ir::{Op, Operand, Var};
 use crate::term::{Atom, Cell, Compound, Functor};
 
@@ -175,25 +174,7 @@ impl Lowering<'_> {
         else {
             return false;
         };
-        let operator = match (self.heap.atoms.text(compound.name), compound.arity) {
-            ("+", 2) => Operator::Add,
-            ("-", 2) => Operator::Subtract,
-            ("*", 2) => Operator::Multiply,
-            ("//", 2) => Operator::Divide,
-            ("mod", 2) => Operator::Modulo,
-            ("min", 2) => Operator::Minimum,
-            ("max", 2) => Operator::Maximum,
-            ("abs", 1) => Operator::Absolute,
-            ("-", 1) => Operator::Negate,
-            ("rem", 2) => Operator::Remainder,
-            ("/\\", 2) => Operator::And,
-            ("\\/", 2) => Operator::Or,
-            ("xor", 2) => Operator::Xor,
-            ("<<", 2) => Operator::ShiftLeft,
-            (">>", 2) => Operator::ShiftRight,
-            ("/", 2) => Operator::Ratio,
-            _ => Operator::Other,
-        };
+        let operator = Operator::of(compound.functor());
         let args = compound.slots().map(|slot| self.expression(self.heap.at(slot))).collect();
         self.push(Op::Apply { to, operator, function, args });
         true

@@ -4,9 +4,9 @@
 use std::cmp::Ordering;
 use std::hint::cold_path;
 
-use crate::arithmetic::{Function, Rounding};
-use crate::compile::{Instr, Operator, Reg, TypeTest};
-use crate::engine::fast_arithmetic::{accepts, accepts_small, float_result, small_result};
+use crate::arithmetic::{Function, Operator, Rounding};
+use crate::compile::{Instr, Reg, TypeTest};
+use crate::engine::fast_arithmetic::{accepts, accepts_small, small_result};
 use crate::engine::hot::{Expected, Hot, has_tag};
 use crate::engine::run::{Cpu, Exit, Flow, Nothing, Step, careful, quick, require};
 use crate::engine::{Address, Machine};
@@ -63,13 +63,14 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
         &mut self,
         to: &Reg,
         result: Option<i64>,
-        function: Option<&Function>,
+        function: Option<(&Operator, &Function)>,
         operands: impl FnOnce(&Self) -> (Cell, Option<Cell>),
     ) -> Flow<Address> {
         let Some(result) = result else {
             cold_path();
             let (a, b) = operands(self);
-            return self.detour(|machine, pc| machine.compute(pc, *to, function.copied(), a, b));
+            let function = function.map(|(&operator, &function)| (operator, function));
+            return self.detour(|machine, pc| machine.compute(pc, *to, function, a, b));
         };
         self.hot.set_register(*to, Cell::from_bits(result as u64));
         self.next()
@@ -129,7 +130,7 @@ impl<const OPERATOR: u8> Step for Apply<OPERATOR> {
             }
             _ => None,
         };
-        cpu.store(to, result, Some(function), |cpu| {
+        cpu.store(to, result, Some((operator, function)), |cpu| {
             (cpu.hot.register(*a), (!is_unary).then(|| cpu.hot.register(*b)))
         })
     }
@@ -146,9 +147,9 @@ impl<const OPERATOR: u8> Step for ApplyConstant<OPERATOR> {
     #[inline(always)]
     fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::ApplyConstant { to, a, b, operator, function });
-        let operator = operator_of::<OPERATOR>(operator);
-        let result = cpu.small(*a).and_then(|a| small_result(operator, a, b.bits() as i64));
-        cpu.store(to, result, Some(function), |cpu| (cpu.hot.register(*a), Some(*b)))
+        let fixed = operator_of::<OPERATOR>(operator);
+        let result = cpu.small(*a).and_then(|a| small_result(fixed, a, b.bits() as i64));
+        cpu.store(to, result, Some((operator, function)), |cpu| (cpu.hot.register(*a), Some(*b)))
     }
 
     #[inline(always)]
@@ -232,7 +233,7 @@ impl<S: Step, const OPERATOR: u8> Step for WithFloats<S, OPERATOR> {
             Instr::Apply { to, operator, .. } | Instr::ApplyConstant { to, operator, .. }
                 if cpu.machine.evaluator.rounding == Rounding::Nearest =>
             {
-                let result = float_result(operator_of::<OPERATOR>(operator), a, b);
+                let result = operator_of::<OPERATOR>(operator).on_floats(a, b);
                 cpu.put_float(*to, result.ok_or(Exit::Unusual)?)
             }
             Instr::Compare { accept, otherwise, .. }

@@ -55,7 +55,8 @@ pub use fusion::choose_handlers;
 
 use super::run::{Handler, Nothing, quick};
 use super::{Address, stubs};
-use crate::compile::{Instr, Operator, Shortcut, TypeTest};
+use crate::arithmetic::Operator;
+use crate::compile::{Instr, Shortcut, TypeTest};
 use crate::term::{Cell, Functor};
 use builtins::*;
 use computing::*;

@@ -1,0 +1,208 @@
+//! A short path through the commonest functions, for numbers that fit a machine word.
+//!
+//! It gives `None` for anything unusual: an overflow, an error, or a result that some flag has a
+//! say in. The general evaluator then starts again.
+
+use std::cmp::Ordering;
+
+use super::{Evaluator, Rounding};
+use crate::term::{Atom, Cell, Compound, Functor, Heap, Term};
+
+/// The most parts of an expression that it looks at, which bounds its recursion.
+const MOST_PARTS: u32 = 200;
+
+/// The functions that have a short path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    /// `//`.
+    Divide,
+    Modulo,
+    Minimum,
+    Maximum,
+    Absolute,
+    Negate,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    /// `/`.
+    Ratio,
+    /// `div`.
+    DivideDown,
+    Power,
+    CommonDivisor,
+    SquareRoot,
+    Truncate,
+    Other,
+}
+
+impl Operator {
+    pub fn of(functor: Functor) -> Operator {
+        match (functor.name, functor.arity) {
+            (Atom::PLUS, 2) => Operator::Add,
+            (Atom::MINUS, 2) => Operator::Subtract,
+            (Atom::STAR, 2) => Operator::Multiply,
+            (Atom::DOUBLE_SLASH, 2) => Operator::Divide,
+            (Atom::MOD, 2) => Operator::Modulo,
+            (Atom::MIN, 2) => Operator::Minimum,
+            (Atom::MAX, 2) => Operator::Maximum,
+            (Atom::ABS, 1) => Operator::Absolute,
+            (Atom::MINUS, 1) => Operator::Negate,
+            (Atom::REM, 2) => Operator::Remainder,
+            (Atom::BIT_AND, 2) => Operator::And,
+            (Atom::BIT_OR, 2) => Operator::Or,
+            (Atom::XOR, 2) => Operator::Xor,
+            (Atom::SHIFT_LEFT, 2) => Operator::ShiftLeft,
+            (Atom::SHIFT_RIGHT, 2) => Operator::ShiftRight,
+            (Atom::SLASH, 2) => Operator::Ratio,
+            (Atom::DIV, 2) => Operator::DivideDown,
+            (Atom::CARET | Atom::DOUBLE_STAR, 2) => Operator::Power,
+            (Atom::GCD, 2) => Operator::CommonDivisor,
+            (Atom::SQRT, 1) => Operator::SquareRoot,
+            (Atom::TRUNCATE, 1) => Operator::Truncate,
+            _ => Operator::Other,
+        }
+    }
+
+    /// The result for two floats, if it is a finite one. A unary operator ignores `b`.
+    #[inline(always)]
+    pub fn on_floats(self, a: f64, b: f64) -> Option<f64> {
+        let result = match self {
+            Operator::Add => a + b,
+            Operator::Subtract => a - b,
+            Operator::Multiply => a * b,
+            Operator::Ratio => a / b,
+            Operator::Negate => -a,
+            Operator::Absolute => a.abs(),
+            Operator::SquareRoot => a.sqrt(),
+            _ => return None,
+        };
+        result.is_finite().then_some(result)
+    }
+
+    /// The result for two integers, if it is one that fits. A unary operator ignores `b`.
+    #[inline(always)]
+    fn on_integers(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Operator::Add => a.checked_add(b),
+            Operator::Subtract => a.checked_sub(b),
+            Operator::Multiply => a.checked_mul(b),
+            Operator::Divide => a.checked_div(b),
+            Operator::Modulo if b > 0 => Some(a.rem_euclid(b)),
+            Operator::DivideDown if b > 0 => Some(a.div_euclid(b)),
+            Operator::Minimum => Some(a.min(b)),
+            Operator::Maximum => Some(a.max(b)),
+            Operator::Absolute => a.checked_abs(),
+            Operator::Negate => a.checked_neg(),
+            Operator::Remainder => a.checked_rem(b),
+            Operator::And => Some(a & b),
+            Operator::Or => Some(a | b),
+            Operator::Xor => Some(a ^ b),
+            Operator::ShiftLeft if (0..63).contains(&b) => a.checked_mul(1 << b),
+            Operator::ShiftRight if (0..64).contains(&b) => Some(a >> b),
+            Operator::Ratio if a.checked_rem(b) == Some(0) => Some(a / b),
+            Operator::Power => a.checked_pow(b.try_into().ok()?),
+            Operator::CommonDivisor => {
+                let (mut a, mut b) = (a.checked_abs()?, b.checked_abs()?);
+                while b != 0 {
+                    (a, b) = (b, a % b);
+                }
+                Some(a)
+            }
+            Operator::Truncate => Some(a),
+            _ => None,
+        }
+    }
+}
+
+/// A number that stays in the processor's registers.
+#[derive(Clone, Copy)]
+pub enum Word {
+    Int(i64),
+    Float(f64),
+}
+
+impl Word {
+    fn to_float(self) -> f64 {
+        match self {
+            Word::Int(value) => value as f64,
+            Word::Float(value) => value,
+        }
+    }
+
+    #[inline]
+    pub fn compare(self, other: Word) -> Option<Ordering> {
+        match (self, other) {
+            (Word::Int(a), Word::Int(b)) => Some(a.cmp(&b)),
+            _ => self.to_float().partial_cmp(&other.to_float()),
+        }
+    }
+
+    #[inline]
+    pub fn put_on(self, heap: &mut Heap) -> Cell {
+        match self {
+            Word::Int(value) => heap.integer(value),
+            Word::Float(value) => heap.float(value),
+        }
+    }
+}
+
+impl Evaluator {
+    #[inline]
+    pub fn evaluate_word(&self, heap: &Heap, expression: Cell) -> Option<Word> {
+        self.word_within(heap, expression, &mut { MOST_PARTS })
+    }
+
+    #[inline(always)]
+    fn word_within(&self, heap: &Heap, term: Cell, parts: &mut u32) -> Option<Word> {
+        match heap.resolve(term).as_int() {
+            Some(value) => Some(Word::Int(value)),
+            None => self.other_word_within(heap, term, parts),
+        }
+    }
+
+    fn other_word_within(&self, heap: &Heap, term: Cell, parts: &mut u32) -> Option<Word> {
+        match heap.view(term) {
+            Term::Float(value) => Some(Word::Float(value)),
+            Term::Big => heap.big_as_word(term).map(Word::Int),
+            Term::Compound(call @ Compound { arity: 1 | 2, .. }) => {
+                *parts = parts.checked_sub(1)?;
+                let a = self.word_within(heap, heap.arg(call, 0), parts)?;
+                let b = if call.arity == 1 {
+                    a
+                } else {
+                    self.word_within(heap, heap.arg(call, 1), parts)?
+                };
+                self.apply_to_words(Operator::of(call.functor()), a, b)
+            }
+            _ => None,
+        }
+    }
+
+    /// A unary operator takes its operand twice.
+    pub fn apply_to_words(&self, operator: Operator, a: Word, b: Word) -> Option<Word> {
+        match (a, b) {
+            (Word::Int(a), Word::Int(b)) => {
+                if let Some(result) = operator.on_integers(a, b) {
+                    return Some(Word::Int(result));
+                }
+                let is_fraction =
+                    operator == Operator::Ratio && a != i64::MIN && !self.prefer_rationals;
+                if !is_fraction && operator != Operator::SquareRoot {
+                    return None;
+                }
+            }
+            (Word::Float(a), _) if operator == Operator::Truncate && a.abs() < 9e18 => {
+                return Some(Word::Int(a as i64));
+            }
+            _ => {}
+        }
+        let result = operator.on_floats(a.to_float(), b.to_float());
+        result.filter(|_| self.rounding == Rounding::Nearest).map(Word::Float)
+    }
+}
