@@ -49,3 +49,28 @@ fn a_deep_sum_has_a_value_and_a_cyclic_one_has_none() {
     heap.set(2, sum);
     assert!(Evaluator::default().evaluate(&heap, sum).is_err());
 }
+
+#[test]
+fn the_short_path_gives_what_the_general_one_does() {
+    let integers = [0, 1, -1, 2, -2, 3, 7, 62, 63, 64, 1 << 53, (1 << 60) + 1, i64::MAX, i64::MIN];
+    let floats = [0.0, -0.0, 0.5, -2.5, 4.0, 1e19, f64::MAX, f64::INFINITY, f64::NAN];
+    let numbers = || integers.map(Number::Int).into_iter().chain(floats.map(Number::Float));
+    let (mut heap, mut taken) = (Heap::default(), 0);
+    let mut evaluator = Evaluator::default();
+    for (name, arity) in function_names().filter(|(_, arity)| matches!(arity, 1 | 2)) {
+        for (x, y) in numbers().flat_map(|x| numbers().map(move |y| (x.clone(), y))) {
+            let operands = [heap.number(&x), heap.number(&y)];
+            let expression = heap.term(name, &operands[..arity]);
+            for prefers_rationals in [false, true] {
+                evaluator.prefer_rationals = prefers_rationals;
+                let Some(word) = evaluator.evaluate_word(&heap, expression) else { continue };
+                let general = evaluator.evaluate(&heap, expression).ok();
+                let (short, general) = (word.put_on(&mut heap), general.map(|n| heap.number(&n)));
+                let is_same = general.is_some_and(|general| heap.compare(short, general).is_eq());
+                assert!(is_same, "{name} of {x:?} and {y:?}");
+                taken += 1;
+            }
+        }
+    }
+    assert!(taken > 5000, "the short path was taken {taken} times");
+}

@@ -190,15 +190,18 @@ fn argument_list(heap: &mut Heap, compound: Compound) -> Cell {
 
 fn univ(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (heap, term, list) = (&mut machine.heap, args[0], args[1]);
-    let (_, end) = heap.skip_list(list);
-    if !end.is_var() && end != Cell::NIL {
-        return Err(Error::type_error("list", if term.is_var() { list } else { end }));
-    }
     if !term.is_var() {
+        let (length, end) = heap.skip_list(list);
         let parts = with_arguments(heap, term)?
             .map_or((term, Cell::NIL), |c| (c.name.into(), argument_list(heap, c)));
         let parts = heap.pair(parts.0, parts.1);
-        return Ok(machine.unify(list, parts));
+        if end.is_var() || end == Cell::NIL {
+            return Ok(machine.unify(list, parts));
+        }
+        // A broken end is an error only if the elements before it match.
+        let pairs: Vec<_> = heap.elements(list).zip(heap.elements(parts)).collect();
+        let matches = pairs.len() >= length && pairs.iter().all(|&(a, b)| machine.unify(a, b));
+        return if matches { Err(Error::type_error("list", end)) } else { Ok(false) };
     }
     let made = match heap.expect_list(list)?[..] {
         [] => return Err(Error::domain("non_empty_list", list)),

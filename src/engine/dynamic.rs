@@ -105,6 +105,10 @@ impl Machine {
 
     pub(super) fn next_clause(&mut self, predicate: PredicateId) -> Result<Address> {
         let arity = self.database[predicate].functor.arity as usize;
+        // A loop that fails back into a table of facts may never make a call.
+        if self.heap.top() >= self.poll_at {
+            return self.poll(arity + 3, self.database[predicate].next_clause_stub());
+        }
         self.run_clause_at(Cursor::from_cells(&self.registers[..arity + 3]))
     }
 

@@ -33,6 +33,7 @@ mod globals;
 mod hot;
 mod limits;
 mod link;
+mod marks;
 mod memory;
 mod poll;
 mod query;

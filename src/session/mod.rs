@@ -2,6 +2,8 @@
 
 mod answer;
 mod memory_console;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::path::Path;

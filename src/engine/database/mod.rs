@@ -1,6 +1,8 @@
 //! The program: modules, their predicates, and the table of built-ins.
 
+mod entries;
 mod index;
+mod predicate;
 mod retired;
 mod store;
 
@@ -9,18 +11,14 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use predicate::Compiled;
 pub use store::{OpenCursor, StoredClause};
 
-use super::steps::{FirstClause, NextClause, Rare, choose_handlers};
-use super::stubs::{careful_line, instruction, no_code};
-use super::{Action, Address, Builtin};
-use crate::compile::{
-    BuiltinId, Callee, Clause, Code, Instr, Line, Linker, Observation, PredicateId, Selection,
-    starts_tracer,
-};
-use crate::term::{Atom, AtomMarks, Atoms, Cell, Functor, Heap, Record};
-use retired::{Retired, Running};
-use store::Store;
+use super::{Address, Builtin};
+use crate::compile::{BuiltinId, Clause, Observation, PredicateId};
+use crate::term::{Atom, AtomMarks, Atoms, Cell, Functor};
+use predicate::Predicate;
+use retired::Retired;
 
 const RECENT: usize = 128;
 
@@ -39,65 +37,6 @@ pub struct Module {
     pub is_system: bool,
     /// Where to look for a name before looking in `user`.
     pub parent: Option<Atom>,
-}
-
-/// A name in a module. It exists from the first mention, defined or not.
-pub struct Predicate {
-    pub module: Atom,
-    pub functor: Functor,
-    pub is_dynamic: bool,
-    pub is_discontiguous: bool,
-    pub is_multifile: bool,
-    /// The other module's predicate that this name was imported from.
-    pub import: Option<PredicateId>,
-    /// The predicate that takes its calls, as a tabled predicate has one.
-    pub wrapper: Option<PredicateId>,
-    /// Its `meta_predicate` declaration.
-    pub modes: Option<Record>,
-    /// A bit for each argument that arrives as `Module:Argument`.
-    pub qualified: u32,
-    pub(super) store: Store,
-    /// The code that picks among its own clauses, for each [`Purpose`](crate::compile::Purpose).
-    pub(super) compiled: [Option<Compiled>; 2],
-    /// How often its clauses have been searched without code since they last changed.
-    pub(super) searches: usize,
-    /// Whether some `Enter` may have noted where it starts.
-    pub(super) is_entered: bool,
-    /// The code that its entry points into, if that is not the same.
-    entry_code: Option<Rc<Code>>,
-    stubs: Box<[Line; 4]>,
-}
-
-pub(super) struct Compiled {
-    pub start: Address,
-    pub selection: Box<Selection>,
-}
-
-impl Predicate {
-    /// Whether the module has this predicate itself.
-    pub fn is_defined(&self) -> bool {
-        self.clause_count() > 0 || self.is_dynamic || self.is_discontiguous || self.is_multifile
-    }
-
-    pub fn clause_count(&self) -> usize {
-        self.store.count()
-    }
-
-    pub fn clauses(&self) -> impl Iterator<Item = &Rc<StoredClause>> {
-        self.store.all().filter(|clause| !clause.is_erased())
-    }
-
-    pub(super) fn link_stub(&self) -> Address {
-        self.stubs.as_ptr()
-    }
-
-    pub(super) fn first_clause_stub(&self) -> Address {
-        self.link_stub().wrapping_add(1)
-    }
-
-    pub(super) fn next_clause_stub(&self) -> Address {
-        self.link_stub().wrapping_add(2)
-    }
 }
 
 pub struct Database {
@@ -232,29 +171,7 @@ impl Database {
         atoms.pin(module);
         atoms.pin(functor.name);
         let predicate = PredicateId(self.predicates.len() as u32);
-        let stubs = [
-            careful_line::<Rare>(Instr::Link { predicate }),
-            careful_line::<FirstClause>(Instr::FirstClause { predicate }),
-            careful_line::<NextClause>(Instr::NextClause { predicate }),
-            no_code(),
-        ];
-        self.predicates.push(Predicate {
-            module,
-            functor,
-            is_dynamic: false,
-            is_discontiguous: false,
-            is_multifile: false,
-            import: None,
-            wrapper: None,
-            modes: None,
-            qualified: 0,
-            store: Store::default(),
-            compiled: [None, None],
-            searches: 0,
-            is_entered: false,
-            entry_code: None,
-            stubs: Box::new(stubs),
-        });
+        self.predicates.push(Predicate::new(predicate, module, functor));
         self.entries.push(self[predicate].link_stub());
         self.by_name.insert((module, functor), predicate);
         predicate
@@ -302,72 +219,6 @@ impl Database {
         !self.module(module).is_library && self.borrowed.remove(&functor)
     }
 
-    #[inline(always)]
-    pub(super) fn entry(&self, id: PredicateId) -> Address {
-        debug_assert!((id.0 as usize) < self.entries.len());
-        // SAFETY: only `new_predicate` makes the numbers in code, and no entry is ever removed.
-        unsafe { *self.entries.get_unchecked(id.0 as usize) }
-    }
-
-    pub(super) fn set_entry(&mut self, id: PredicateId, address: Address, code: Option<Rc<Code>>) {
-        self.entries[id.0 as usize] = address;
-        self[id].entry_code = code;
-        if !self[id].is_defined() && !self.module(self[id].module).is_library {
-            self.borrowed.insert(self[id].functor);
-        }
-    }
-
-    /// Has the call or the `Enter` at `at` go straight to `start`.
-    pub(super) fn shorten(&mut self, at: Address, start: Address) {
-        if let Instr::Call { target, .. }
-        | Instr::Execute { target, .. }
-        | Instr::Depart { target, .. }
-        | Instr::Enter { target, .. } = instruction(at)
-            && target.replace(start) != start
-        {
-            self.shortened.push(at);
-        }
-    }
-
-    /// Has a call or an `Enter` look for its predicate's code when it next runs.
-    fn lengthen(&self, instruction: &Instr) {
-        if let Some((predicate, target)) = instruction.callee() {
-            target.set(self[predicate].link_stub());
-        } else if let Instr::Enter { target, .. } = instruction {
-            target.set(std::ptr::null());
-        }
-    }
-
-    fn lengthen_all(&mut self) {
-        while let Some(at) = self.shortened.pop() {
-            self.lengthen(instruction(at));
-        }
-    }
-
-    /// Has the next call to a predicate link it afresh.
-    pub fn unlink(&mut self, id: PredicateId) {
-        if self[id].is_entered || self.entry(id) != self[id].link_stub() {
-            self.lengthen_all();
-        }
-        let predicate = &mut self.predicates[id.0 as usize];
-        self.entries[id.0 as usize] = predicate.link_stub();
-        (predicate.searches, predicate.is_entered) = (0, false);
-        self.retired.add(predicate.entry_code.take().into_iter().collect());
-        for compiled in predicate.compiled.iter_mut().filter_map(Option::take) {
-            self.retired.add(compiled.selection.into_blocks());
-        }
-    }
-
-    pub(super) fn unlink_all(&mut self) {
-        self.borrowed.clear();
-        for id in self.all() {
-            self.unlink(id);
-            for clause in self.predicates[id.0 as usize].store.all() {
-                self.retired.add(clause.code.take().into_iter().collect());
-            }
-        }
-    }
-
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -406,26 +257,6 @@ impl Database {
         self.clause_bytes
     }
 
-    /// Keeps code that nothing owns any more for as long as it may be running.
-    pub(super) fn retire(&mut self, code: Rc<Code>) {
-        self.retired.add(vec![code]);
-    }
-
-    pub(super) fn retired_bytes(&self) -> usize {
-        self.retired.bytes()
-    }
-
-    pub(super) fn find_running_code(&self) -> Running {
-        self.retired.start_search()
-    }
-
-    pub(super) fn free_code_except(&mut self, running: Running) {
-        if running.leaves_some_out() {
-            self.lengthen_all();
-        }
-        self.retired.keep_only(running);
-    }
-
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         for predicate in &self.predicates {
             predicate.store.all().for_each(|stored| marks.mark_cells(stored.clause.term.cells()));
@@ -443,52 +274,4 @@ fn recent_place(header: Cell) -> usize {
 /// Roughly what a stored clause takes, with its places in the lists and indexes.
 fn bytes_of(clause: &Clause) -> usize {
     size_of_val(clause.term.cells()) + 2 * size_of::<StoredClause>()
-}
-
-impl Linker for Database {
-    fn checks_occurs(&self) -> bool {
-        self.checks_occurs
-    }
-
-    fn is_observed(&self, clause: &Clause) -> bool {
-        // A clause with neither a source nor a predicate is one that the engine made up.
-        let is_programs = || {
-            clause.origin.is_some()
-                || self.find_defined(clause.module, clause.parts().0.functor()).is_some()
-        };
-        (self.observation.is_on || starts_tracer(clause))
-            && !self.module(clause.module).is_library
-            && is_programs()
-    }
-
-    fn observation(&mut self) -> &mut Observation {
-        &mut self.observation
-    }
-
-    fn make_runnable(&self, lines: &[Line]) {
-        lines.iter().for_each(|line| self.lengthen(&line.instr));
-        choose_handlers(lines);
-    }
-
-    fn home(&self, module: Atom, functor: Functor) -> Option<Atom> {
-        self.find_defined(module, functor).map(|id| self[id].module).filter(|&home| home != module)
-    }
-
-    fn callee(&mut self, heap: &mut Heap, module: Atom, functor: Functor) -> Callee {
-        if let Some(Definition::Builtin(id)) = self.definition(&heap.atoms, module, functor) {
-            heap.atoms.pin(functor.name);
-            if !self.module(module).is_library {
-                self.borrowed.insert(functor);
-            }
-            let row = self.builtin(id);
-            match row.action {
-                Action::Inline => return Callee::Inline,
-                Action::Det(_) | Action::Usually(_) => {
-                    return Callee::Builtin { id, qualified: row.qualified };
-                }
-                Action::Control(_) | Action::Call | Action::Member => {}
-            }
-        }
-        Callee::Predicate(self.predicate(&mut heap.atoms, module, functor))
-    }
 }

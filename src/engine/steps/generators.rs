@@ -21,12 +21,12 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
     /// whether it must poll.
     #[inline(always)]
     fn count_retry(&mut self) -> Flow<bool> {
-        if self.machine.calls_until_poll == 1 {
+        let machine = &mut *self.machine;
+        if QUICK && (machine.calls_until_poll == 1 || machine.heap.top() >= machine.poll_at) {
             cold_path();
-            self.take_care()?;
+            return Err(Exit::Unusual);
         }
-        self.machine.calls_until_poll -= 1;
-        Ok(!QUICK && self.machine.calls_until_poll == 0)
+        Ok(machine.count_call() && !QUICK)
     }
 }
 

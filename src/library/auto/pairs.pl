@@ -29,17 +29,8 @@ pairs_values([_-Value|Pairs], [Value|Values]) :-
 %   Groups has a pair Key-Values for each run of pairs with the same key.
 group_pairs_by_key([], []).
 group_pairs_by_key([Key-Value|Pairs], [Key-[Value|Values]|Groups]) :-
-    values_under(Pairs, Key, Values, Rest),
+    '$values_under'(Pairs, Key, Values, Rest),
     group_pairs_by_key(Rest, Groups).
-
-values_under(Pairs, Key, Values, Rest) :-
-    (   Pairs = [Next-Value|Later],
-        Next == Key
-    ->  Values = [Value|More],
-        values_under(Later, Key, More, Rest)
-    ;   Values = [],
-        Rest = Pairs
-    ).
 
 %!  transpose_pairs(+Pairs, -Transposed)
 %   Transposed is Pairs with the sides swapped, sorted on the new keys.

@@ -1,7 +1,7 @@
 % Collecting solutions in groups: by the values of a goal's other variables
 % (bagof/3, setof/3), or a fixed number at a time (findnsols/4).
 
-:- module('$bags', [bagof/3, setof/3, findnsols/4, findnsols/5]).
+:- module('$bags', [bagof/3, setof/3, findnsols/4, findnsols/5, '$values_under'/4]).
 
 :- meta_predicate
     bagof(?, ^, -),
@@ -82,7 +82,7 @@ use_variables([Witness-_|Pairs], Vars) :-
     use_variables(Pairs, Vars).
 
 group(Pairs, Key, Value, Witness, Bag) :-
-    values_under(Pairs, Key, Values, Rest),
+    '$values_under'(Pairs, Key, Values, Rest),
     (   Rest = [NextKey-NextValue|Later]
     ->  (   Witness = Key,
             Bag = [Value|Values]
@@ -92,11 +92,12 @@ group(Pairs, Key, Value, Witness, Bag) :-
         Bag = [Value|Values]
     ).
 
-values_under(Pairs, Key, Values, Rest) :-
+% The values of the pairs at the front that have this key.
+'$values_under'(Pairs, Key, Values, Rest) :-
     (   Pairs = [Next-Value|Later],
         Next == Key
     ->  Values = [Value|More],
-        values_under(Later, Key, More, Rest)
+        '$values_under'(Later, Key, More, Rest)
     ;   Values = [],
         Rest = Pairs
     ).

@@ -1,10 +1,15 @@
 % In 400 MB: a time limit stops slow built-ins, the solver and huge arithmetic.
 
 :- use_module(library(clpfd)).
+:- dynamic row/1.
 
 main :-
     numlist(1, 200000, List),
     is_stopped(( repeat, msort(List, _), fail )),
+    is_stopped(( between(1, inf, _), msort(List, _), fail )),
+    is_stopped(( member(_, List), msort(List, _), fail )),
+    forall(member(N, List), assertz(row(N))),
+    is_stopped(( row(_), msort(List, _), fail )),
     is_stopped(sleep(1000)),
     is_stopped(( X #> Y, Y #> X, X in 0..1000000000000000 )),
     is_stopped(pigeons(20)),

@@ -1,0 +1,95 @@
+//! One predicate: its declarations, its clauses, and the code that it has so far.
+
+use std::rc::Rc;
+
+use super::store::{Store, StoredClause};
+use crate::compile::{Code, Instr, Line, PredicateId, Selection};
+use crate::engine::Address;
+use crate::engine::steps::{FirstClause, NextClause, Rare};
+use crate::engine::stubs::{careful_line, no_code};
+use crate::term::{Atom, Functor, Record};
+
+/// A name in a module. It exists from the first mention, defined or not.
+pub struct Predicate {
+    pub module: Atom,
+    pub functor: Functor,
+    pub is_dynamic: bool,
+    pub is_discontiguous: bool,
+    pub is_multifile: bool,
+    /// The other module's predicate that this name was imported from.
+    pub import: Option<PredicateId>,
+    /// The predicate that takes its calls, as a tabled predicate has one.
+    pub wrapper: Option<PredicateId>,
+    /// Its `meta_predicate` declaration.
+    pub modes: Option<Record>,
+    /// A bit for each argument that arrives as `Module:Argument`.
+    pub qualified: u32,
+    pub(in crate::engine) store: Store,
+    /// The code that picks among its own clauses, for each [`Purpose`](crate::compile::Purpose).
+    pub(in crate::engine) compiled: [Option<Compiled>; 2],
+    /// How often its clauses have been searched without code since they last changed.
+    pub(in crate::engine) searches: usize,
+    /// Whether some `Enter` may have noted where it starts.
+    pub(in crate::engine) is_entered: bool,
+    /// The code that its entry points into, if that is not the same.
+    pub(super) entry_code: Option<Rc<Code>>,
+    stubs: Box<[Line; 4]>,
+}
+
+pub(in crate::engine) struct Compiled {
+    pub start: Address,
+    pub selection: Box<Selection>,
+}
+
+impl Predicate {
+    pub(super) fn new(predicate: PredicateId, module: Atom, functor: Functor) -> Predicate {
+        let stubs = [
+            careful_line::<Rare>(Instr::Link { predicate }),
+            careful_line::<FirstClause>(Instr::FirstClause { predicate }),
+            careful_line::<NextClause>(Instr::NextClause { predicate }),
+            no_code(),
+        ];
+        Predicate {
+            module,
+            functor,
+            is_dynamic: false,
+            is_discontiguous: false,
+            is_multifile: false,
+            import: None,
+            wrapper: None,
+            modes: None,
+            qualified: 0,
+            store: Store::default(),
+            compiled: [None, None],
+            searches: 0,
+            is_entered: false,
+            entry_code: None,
+            stubs: Box::new(stubs),
+        }
+    }
+
+    /// Whether the module has this predicate itself.
+    pub fn is_defined(&self) -> bool {
+        self.clause_count() > 0 || self.is_dynamic || self.is_discontiguous || self.is_multifile
+    }
+
+    pub fn clause_count(&self) -> usize {
+        self.store.count()
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &Rc<StoredClause>> {
+        self.store.all().filter(|clause| !clause.is_erased())
+    }
+
+    pub(in crate::engine) fn link_stub(&self) -> Address {
+        self.stubs.as_ptr()
+    }
+
+    pub(in crate::engine) fn first_clause_stub(&self) -> Address {
+        self.link_stub().wrapping_add(1)
+    }
+
+    pub(in crate::engine) fn next_clause_stub(&self) -> Address {
+        self.link_stub().wrapping_add(2)
+    }
+}
