@@ -59,7 +59,7 @@ fn change(
 
 fn working_directory(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let old = files::absolute(Path::new(".")).join("");
-    if !unify_text(machine, args[0], Quotes::Atom, &old.to_string_lossy())? {
+    if !unify_text(machine, args[0], Quotes::Atom, &files::portable_name(&old))? {
         return Ok(false);
     }
     let new = machine.heap.resolve(args[1]);
@@ -101,11 +101,11 @@ fn time_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn tmp_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let path = files::temporary(&expect_text(&machine.heap, args[0])?);
     let path = path.map_err(|error| file_error(error, "create", "file", args[0]))?;
-    unify_text(machine, args[1], Quotes::Atom, &path.to_string_lossy())
+    unify_text(machine, args[1], Quotes::Atom, &files::portable_name(&path))
 }
 
 fn full_path(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let path = files::full_path(&expect_path(&machine.heap, args[0])?);
     let path = path.map_err(|error| file_error(error, "find", "file", args[0]))?;
-    unify_text(machine, args[1], Quotes::Atom, &path.to_string_lossy())
+    unify_text(machine, args[1], Quotes::Atom, &files::portable_name(&path))
 }

@@ -6,6 +6,7 @@ use super::messages;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Builtin, Machine, Module, Next};
 use crate::host;
+use crate::host::files::portable_name;
 use crate::load::consult::{self, Item, Loads, Text};
 use crate::load::files::{self, LoadedFiles};
 use crate::load::reports::report;
@@ -206,7 +207,7 @@ fn exists_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn path_atom(machine: &mut Machine, path: &Path) -> Atom {
-    machine.heap.atoms.intern(&path.to_string_lossy())
+    machine.heap.atoms.intern(&portable_name(path))
 }
 
 fn find_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

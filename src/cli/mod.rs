@@ -37,7 +37,8 @@ const INTERRUPTED: i32 = 130;
 
 /// Runs the `hornbook` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let status = match Arguments::parse(std::env::args_os()) {
+    // On Windows the shell leaves `submissions/*.pl` for the command to expand.
+    let status = match Arguments::parse(wild::args_os()) {
         Ok(arguments) => run_command(&arguments),
         Err(arguments::Stop::Asked(text)) => say(&mut std::io::stdout(), &text, 0),
         Err(arguments::Stop::Wrong(line)) => {

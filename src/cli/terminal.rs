@@ -45,7 +45,11 @@ pub enum Route {
 }
 
 fn can_redraw(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+    // A Windows console obeys escape sequences only once it is asked to, which this test does.
+    let obeys = |term: Term| term.features().colors_supported();
+    stream.is_terminal()
+        && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+        && (!cfg!(windows) || [Term::stdout(), Term::stderr()].into_iter().any(obeys))
 }
 
 fn allows_colour(stream: &impl IsTerminal) -> bool {

@@ -36,6 +36,11 @@ pub fn absolute(path: &Path) -> PathBuf {
     real.or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 
+/// A path as programs see it, with `/` between its parts on every system.
+pub fn portable_name(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// What a file is opened for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

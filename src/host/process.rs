@@ -15,15 +15,30 @@ pub fn shell<'a>(
     changes: impl Iterator<Item = (&'a String, &'a Option<String>)>,
 ) -> io::Result<i32> {
     forbid("shell")?;
-    let [program, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-    let mut command = Command::new(program);
+    let mut command = shell_command(line);
     for (name, value) in changes {
         match value {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),
         };
     }
-    Ok(command.args([flag, line]).status()?.code().unwrap_or(1))
+    Ok(command.status()?.code().unwrap_or(1))
+}
+
+#[cfg(not(windows))]
+fn shell_command(line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", line]);
+    command
+}
+
+#[cfg(windows)]
+fn shell_command(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut command = Command::new("cmd");
+    // `arg` would escape the line's own quotes in a way that `cmd` does not read.
+    command.args(["/S", "/C"]).raw_arg(format!("\"{line}\""));
+    command
 }
 
 /// The rows and columns of the terminal that standard output goes to.

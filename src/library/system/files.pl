@@ -71,7 +71,7 @@ file_text(File, Name) :-
 %   Files are those whose paths match Pattern, in order. A name with no wildcard stands for itself.
 expand_file_name(Pattern, Files) :-
     (   atom_concat(~, Below, Pattern),
-        getenv('HOME', Home)
+        home_folder(Home)
     ->  atom_concat(Home, Below, Whole)
     ;   atom_string(Whole, Pattern)
     ),
@@ -81,6 +81,11 @@ expand_file_name(Pattern, Files) :-
         sort(Found, Files)
     ;   Files = [Whole]
     ).
+
+home_folder(Home) :-
+    member(Variable, ['HOME', 'USERPROFILE']),
+    getenv(Variable, Given),
+    prolog_to_os_filename(Home, Given).
 
 has_wildcard(Name) :-
     \+ split_string(Name, "*?[{", "", [_]).
@@ -144,8 +149,16 @@ same_file(File, Other) :-
     absolute_file_name(Other, Path).
 
 %!  prolog_to_os_filename(?Name, ?SystemName)
-%   The operating system takes file names as Prolog writes them.
-prolog_to_os_filename(Name, Name).
+%   SystemName is Name as the operating system writes it: on Windows, with backslashes.
+prolog_to_os_filename(Name, SystemName) :-
+    (   \+ current_prolog_flag(windows, true)
+    ->  Name = SystemName
+    ;   nonvar(Name)
+    ->  atomic_list_concat(Parts, /, Name),
+        atomic_list_concat(Parts, \, SystemName)
+    ;   atomic_list_concat(Parts, \, SystemName),
+        atomic_list_concat(Parts, /, Name)
+    ).
 
 %!  tmp_file_stream(+Encoding, -File, -Stream)
 %   Stream writes a new temporary File. Encoding may also be `text` or `binary`.
