@@ -1,34 +1,47 @@
 //! What the targets in `fuzz/` run. Only `cargo fuzz` compiles this.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
+use super::check::expected::{Expected, variables};
+use super::check::handout::{read, read_exact};
+use super::check::shape::Shape;
 use super::render::render;
 use crate::session::Session;
 use crate::source::{Source, decode};
 use crate::syntax::{Syntax, WriteOptions, highlight, read_term, read_whole, write_term};
 use crate::term::{Cell, Heap};
 
+thread_local!(static SESSION: RefCell<Session> = RefCell::new(Session::capturing()));
+
 /// Each clause either gets a message that is safe to show, or reads back from its written form.
 pub fn reader(bytes: &[u8]) {
     let source = Source::new("fuzz", decode(bytes));
-    let mut heap = Heap::default();
-    let syntax = Syntax::new(&mut heap.atoms);
     highlight(&source.text).for_each(|(_, span)| _ = &source.text[span.range()]);
+    SESSION.with_borrow_mut(|session| {
+        let machine = &mut *session.machine;
+        let top = machine.heap.top();
+        read_each(&mut machine.heap, &machine.syntax, &source);
+        machine.heap.truncate(top);
+    });
+}
+
+fn read_each(heap: &mut Heap, syntax: &Syntax, source: &Rc<Source>) {
     let mut offset = 0;
-    while let Some(read) = read_term(&mut heap, &syntax, &source.text, &mut offset).transpose() {
+    while let Some(read) = read_term(heap, syntax, &source.text, &mut offset).transpose() {
         match read {
             Ok(read) => {
                 let options = WriteOptions { quoted: true, ..WriteOptions::default() };
                 let mut text = String::new();
-                write_term(&mut text, &heap, &syntax, read.term, &options);
-                let again = read_whole(&mut heap, &syntax, &text).ok();
+                write_term(&mut text, heap, syntax, read.term, &options);
+                let again = read_whole(heap, syntax, &text).ok();
                 assert!(
                     again.is_some_and(|again| heap.is_variant(read.term, again.term)),
                     "{text}"
                 );
             }
             Err(error) => {
-                let message = render(&error.diagnostic(&source), false, Some(80));
+                let message = render(&error.diagnostic(source), false, Some(80));
                 assert!(!message.contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
             }
         }
@@ -37,7 +50,6 @@ pub fn reader(bytes: &[u8]) {
 
 /// The first line is a format text, and each byte after it picks an argument.
 pub fn format(bytes: &[u8]) {
-    thread_local!(static SESSION: RefCell<Session> = RefCell::new(Session::capturing()));
     let text = decode(bytes);
     let (pattern, picks) = text.split_once('\n').unwrap_or((&text, ""));
     let argument = |heap: &mut Heap, pick: u8| match pick % 10 {
@@ -64,16 +76,25 @@ pub fn format(bytes: &[u8]) {
     });
 }
 
+/// Any text gives cells, or the reason why it is no notebook.
 pub fn notebook(bytes: &[u8]) {
     let _ = super::notebook::parse(&decode(bytes));
 }
 
-/// The answers of each query lie in the text, after those of the query before.
+/// The answers of each query lie in the text, after those of the query before. Each can be read.
 pub fn transcript(bytes: &[u8]) {
-    use super::check::handout::{read, read_exact};
     let text = decode(bytes);
     for cases in [read_exact(&text), read(&text, false).unwrap_or_default()] {
         assert!(cases.iter().all(|case| text.get(case.answers.clone()).is_some()));
         assert!(cases.windows(2).all(|pair| pair[0].answers.end <= pair[1].answers.start));
+        for case in &cases {
+            let Some(expected) = Expected::read(&case.query, &case.expected) else { continue };
+            let names = variables(&case.query);
+            for answer in expected.answers {
+                let shape =
+                    SESSION.with_borrow_mut(|it| Shape::of(&mut it.machine, answer, &names));
+                shape.accepts(&shape);
+            }
+        }
     }
 }

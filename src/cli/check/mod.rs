@@ -5,12 +5,12 @@
 //! `report` shows the marks.
 
 mod exact;
-mod expected;
+pub(super) mod expected;
 pub(super) mod handout;
 mod options;
 mod report;
 mod runner;
-mod shape;
+pub(super) mod shape;
 mod terms;
 mod worker;
 
