@@ -11,15 +11,22 @@ measure(Work, Size) :-
     Seconds is End - Start,
     format("~4f~n", [Seconds]).
 
-write_program(Size) :-
+write_program(Work, Size) :-
     setup_call_cleanup(
         open('program.pl', write, Out),
-        forall(between(1, Size, N), format(Out, "item(k~d, [~d, X]) :- X > ~d.~n", [N, N, N])),
+        forall(( clause_text(Work, Text), between(1, Size, N) ), format(Out, Text, [N, N, N])),
         close(Out)).
+
+clause_text(loading, "item(k~d, [~d, X]) :- X > ~d.~n").
+clause_text(warning, "item(k~d, [~d, Singleton]) :- ~d > 0.~n").
 
 loading(_) :-
     consult('./program.pl'),
     item(k1, [1, 2]).
+
+% Loading, with a message for each clause.
+warning(Size) :-
+    loading(Size).
 
 asserting(Size) :-
     forall(between(1, Size, N), assertz(fact(N, f(N)))),

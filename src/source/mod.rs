@@ -5,6 +5,7 @@
 
 mod decoding;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use decoding::{composed, decode, decomposed, program_of, text_of};
@@ -33,23 +34,34 @@ impl Span {
 }
 
 /// A file, a query or any other text that terms are read from.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Eq)]
 pub struct Source {
     /// What messages call it: a path as the user gave it, or a word such as `query`.
     pub name: String,
     pub text: String,
+    /// The offset after each line end. It is made on first use, since few texts ever need it.
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Source) -> bool {
+        (&self.name, &self.text) == (&other.name, &other.text)
+    }
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Rc<Source> {
-        Rc::new(Source { name: name.into(), text: text.into() })
+        Rc::new(Source { name: name.into(), text: text.into(), line_starts: OnceCell::new() })
     }
 
     /// The line and column of a byte offset, both from 1. Columns count characters.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let before = self.text.get(..offset).unwrap_or(&self.text);
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        let find = || self.text.match_indices('\n').map(|(newline, _)| newline + 1).collect();
+        let starts = self.line_starts.get_or_init(find);
+        let earlier = &starts[..starts.partition_point(|&start| start <= before.len())];
+        let line_start = earlier.last().copied().unwrap_or(0);
+        (earlier.len() + 1, before[line_start..].chars().count() + 1)
     }
 }
 
@@ -80,6 +92,8 @@ mod tests {
 
     #[test]
     fn columns_count_characters() {
-        assert_eq!(Source::new("", "a.\né b").line_and_column(6), (2, 3));
+        let source = Source::new("", "a.\né b\n");
+        let places = [0, 2, 3, 6, 8, 99].map(|offset| source.line_and_column(offset));
+        assert_eq!(places, [(1, 1), (1, 3), (2, 1), (2, 3), (3, 1), (3, 1)]);
     }
 }
