@@ -65,6 +65,53 @@ pub fn predicate_for_function(machine: &mut Machine, active: &ActiveGoal) -> Opt
     None
 }
 
+/// For `X is tom` or `X =:= [a]`, where one whole side is written as something that is no number.
+pub fn arithmetic_on_data(machine: &mut Machine, active: &ActiveGoal) -> Option<String> {
+    let written = read_whole(&mut machine.heap, &machine.syntax, text(&active.place)).ok()?.term;
+    let heap = &machine.heap;
+    let goal = heap.as_compound(written)?;
+    let name = heap.atoms.text(goal.name);
+    let meant = match name {
+        "is" => "=",
+        "=:=" => "==",
+        "=\\=" => "\\==",
+        _ => return None,
+    };
+    let is_data = |side: Cell| match heap.atom_text(side) {
+        Some(word) => function_named(word, 0).is_none(),
+        None => heap.as_pair(side).is_some() || heap.as_string(side).is_some(),
+    };
+    let help = || format!("`{name}` is for numbers. For other terms, write `{meant}`.");
+    heap.args(goal).any(is_data).then(help)
+}
+
+/// For `write('Total: ', N)`, where the text is taken for a stream.
+pub fn text_for_stream(machine: &Machine, active: &ActiveGoal) -> Option<String> {
+    let name = machine.heap.atoms.text(active.goal.name);
+    let first = text(&active.place).split_once('(')?.1.trim_start();
+    let help = match (name, active.goal.arity) {
+        ("write" | "writeln" | "print", 2) => {
+            format!("{name}/2 takes a stream first. To write two things, call {name}/1 twice.")
+        }
+        ("format", 3) => {
+            "format/3 takes a stream first. Give format/2 its values in a list.".into()
+        }
+        _ => return None,
+    };
+    first.starts_with(['\'', '"']).then_some(help)
+}
+
+/// For an unknown predicate that has its name from another language.
+pub fn name_from_elsewhere(name: &str, arity: u32) -> Option<String> {
+    let meant = match (name, arity) {
+        ("exit" | "quit", 0) => "halt/0",
+        ("println" | "puts", 1) => "writeln/1",
+        ("printf", 1..) => "format/2",
+        _ => return None,
+    };
+    Some(format!("Did you mean {meant}?"))
+}
+
 pub fn is_arithmetic(name: &str) -> bool {
     matches!(name, "is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=")
 }

@@ -76,7 +76,13 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
         .map(str::to_owned);
     let (_, culprit) = machine.heap.strip_module(Atom::USER, culprit);
     let mut diagnostic = describe_formal(machine, formal);
-    if let Some(detail) = detail {
+    // The detail for a list in arithmetic is about character codes, which few ever mean.
+    let is_about_codes = machine
+        .heap
+        .as_compound(formal)
+        .is_some_and(|it| machine.heap.args(it).next() == Some(Cell::NIL))
+        && diagnostic.code == "type";
+    if let Some(detail) = detail.filter(|_| !is_about_codes) {
         diagnostic.message += &if diagnostic.code == "syntax_error" {
             format!(": {detail}")
         } else {
@@ -108,12 +114,16 @@ fn advise(machine: &mut Machine, mut diagnostic: Diagnostic, formal: Cell) -> Di
         "type" => {
             let found =
                 machine.heap.as_compound(formal).and_then(|error| machine.heap.args(error).nth(1));
-            found
-                .and_then(|found| functor_of(machine, found))
+            let functor = found.and_then(|found| functor_of(machine, found));
+            functor
                 .and_then(|functor| {
                     advice::atom_for_variable(innermost, machine.heap.atoms.text(functor.name))
                 })
                 .or_else(|| advice::predicate_for_function(machine, innermost))
+                .or_else(|| advice::arithmetic_on_data(machine, innermost))
+        }
+        "existence" | "domain" if diagnostic.message.contains(" stream ") => {
+            advice::text_for_stream(machine, innermost)
         }
         _ => None,
     };
@@ -152,6 +162,12 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
         }
         ("type_error", ["evaluable", found]) => {
             ("type", format!("Arithmetic: {found} is not a number or a function"))
+        }
+        ("type_error", ["[]", found]) => ("type", format!("Arithmetic: {found} is not a number")),
+        ("type_error", ["predicate_indicator", found]) => {
+            let message = format!("Type error: expected predicate indicator, found {found}");
+            let help = "Write the predicate's name and its number of arguments, as in `likes/2`.";
+            return Diagnostic::error("type", message).with_help(help);
         }
         ("type_error", [kind, found]) => {
             ("type", format!("Type error: expected {}, found {found}", words(kind)))
@@ -265,7 +281,8 @@ pub fn unknown_procedure_help(machine: &mut Machine, functor: Functor) -> Option
     } else if !others.is_empty() {
         format!("With another number of arguments, there is {}.", others.join(" and "))
     } else {
-        return advice::similar_predicate(machine, functor);
+        return advice::similar_predicate(machine, functor)
+            .or_else(|| advice::name_from_elsewhere(&text, functor.arity));
     })
 }
 
@@ -273,7 +290,9 @@ fn missing_source(machine: &mut Machine, source: Cell, name: &str) -> Diagnostic
     let Ok(Some(library)) = crate::load::files::library_name(&machine.heap, source) else {
         let mut diagnostic =
             Diagnostic::error("existence", format!("The file {name} does not exist"));
-        diagnostic.help = advice::similar_file(machine, source);
+        let is_library = machine.states.get::<Libraries>().all.iter().any(|it| it.name == name);
+        diagnostic.help = advice::similar_file(machine, source)
+            .or_else(|| is_library.then(|| format!("Did you mean library({name})?")));
         return diagnostic;
     };
     let diagnostic = Diagnostic::error("existence", format!("Hornbook does not have {name}"));
@@ -293,8 +312,14 @@ fn static_procedure(machine: &Machine, indicator: Cell, name: &str) -> Diagnosti
         .is_some_and(|functor| crate::load::is_protected(&machine.heap.atoms, functor));
     let help = if name == "(',')/2" {
         "A clause cannot start with goals joined by commas. Is there a full stop where a comma was meant, or the reverse?".to_owned()
-    } else if matches!(name, "(:)/2" | "(->)/2") {
+    } else if name == "(;)/2" {
+        "A clause cannot start with goals joined by `;`. End each fact with a full stop, and write `:-` after a rule's head.".to_owned()
+    } else if name == "(:)/2" {
         "Between a rule's head and its body, write `:-`, with no space inside it.".to_owned()
+    } else if name == "(->)/2" {
+        "Between a rule's head and its body, write `:-`. In a grammar rule, write `-->`.".to_owned()
+    } else if is_built_in && name.starts_with('(') {
+        format!("{name} is built in, and cannot be stated as a fact. Use it in the body of a rule.")
     } else if is_built_in {
         format!("{name} is built in. Give your predicate another name.")
     } else {

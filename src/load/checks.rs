@@ -1,11 +1,12 @@
 //! Warnings about a clause that loads, but is probably not what was meant.
 
 use super::clauses::Layout;
+use super::is_protected;
 use super::near_names::nearest;
 use crate::compile::is_control;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Place, Span};
-use crate::term::{Atom, Cell, Heap};
+use crate::term::{Atom, Cell, Functor, Heap};
 
 /// Variables that appear once, unless their name says that this is intended.
 pub fn singletons(layout: &Layout) -> Option<Diagnostic> {
@@ -105,19 +106,25 @@ pub fn reassignment(heap: &Heap, clause: Cell, layout: &Layout) -> Option<Diagno
     None
 }
 
-/// Goals joined by commas where a clause should start: the end of a rule that was cut in two.
+/// Goals where a clause should start: the end of a rule that was cut in two.
 pub fn stray_goals(
     heap: &Heap,
     term: Cell,
     place: &Place,
     previous: Option<&Place>,
 ) -> Option<Diagnostic> {
-    heap.matches::<2>(term, Atom::COMMA)?;
-    let previous = previous.filter(|previous| {
-        previous.source == place.source
-            && previous.source.text[previous.span.range()].contains(":-")
-    })?;
+    let previous = previous.filter(|previous| previous.source == place.source)?;
+    let is_indented_built_in = || {
+        let is_built_in = |it: Functor| it.name != Atom::COLON && is_protected(&heap.atoms, it);
+        place.source.text[..place.span.start as usize].ends_with([' ', '\t'])
+            && heap.as_callable(term).is_some_and(|goal| is_built_in(goal.functor()))
+            && place.line_and_column().1 > previous.line_and_column().1
+    };
     let text = &previous.source.text;
+    let is_rule = || text[previous.span.range()].find(":-").is_some_and(|at| at > 0);
+    if !((heap.matches::<2>(term, Atom::COMMA).is_some() || is_indented_built_in()) && is_rule()) {
+        return None;
+    }
     let from = previous.span.end as usize - usize::from(text[previous.span.range()].ends_with('.'));
     let stop = from + text[from..].find('.')?;
     let error = Diagnostic::error(

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::habits::{foreign_habit, operator_advice};
+use super::habits::{dot_advice, foreign_habit, operator_advice};
 use super::lexer::{Kind, Token, tokens};
 use super::roles::Role;
 use crate::diagnostic::Diagnostic;
@@ -215,11 +215,14 @@ impl SyntaxError {
         }
         Some(match self.problem {
             Problem::UnclosedQuote('\'') => {
-                "Inside quotes, write an apostrophe twice: 'it''s'.".into()
+                "Add the closing quote. Inside quotes, write an apostrophe twice: 'it''s'.".into()
             }
-            Problem::UnclosedComment => "Comments nest, so each `/*` needs its own `*/`.".into(),
+            Problem::UnclosedComment if text.get(self.span.end as usize..)?.contains("/*") => {
+                "Comments nest, so each `/*` needs its own `*/`.".into()
+            }
+            Problem::UnclosedComment => "End it with `*/`.".into(),
             Problem::UnknownEscape(_) => "For a backslash itself, write `\\\\`.".into(),
-            Problem::Dot => "To end the clause here, put a space or a new line after it.".into(),
+            Problem::Dot => return dot_advice(text, self.span),
             Problem::MissingOperand if found == "," => {
                 "Take the comma away if the clause ends here.".into()
             }

@@ -212,7 +212,9 @@ branch_taken((If -> Then ; Else), Module, Where, Branch, At) :-
     ;   Branch = Else,
         inside(Where, 2, At)
     ).
-branch_taken((If -> Then), _, Where, (once(If), Then), Where).
+branch_taken((If -> Then), Module, Where, Branch, At) :-
+    ( try(Module, If) -> Branch-Position = Then-2 ; Branch-Position = If-1 ),
+    inside(Where, Position, At).
 
 % The goal whose failure makes a built-in fail, with the values that it then had.
 inner_goal(once(Goal), _, Where, Goal, At) :-
@@ -334,6 +336,12 @@ built_in_advice(Goal, In, Line) :-
         atomic(List),
         List \== []
     ->  format(string(Line), "The second argument must be the list, and ~q is not one.", [List])
+    ;   Goal = append(List, _, _),
+        nonvar(List),
+        List \= [],
+        List \= [_|_]
+    ->  shown(In, List, Text),
+        format(string(Line), "append/3 joins lists, and ~w is not one. For a list of one element, write [X].", [Text])
     ;   Goal =.. [Name, _, Search, _],
         memberchk(Name, [bagof, setof]),
         In = in(Module, _),
@@ -445,7 +453,7 @@ difference(Goal, Head, Names, Text) :-
     (   arg(Position, Goal, Given),
         arg(Position, Head, Own),
         Given \= Own
-    ->  maplist(shown(in(_, Names)), [Own, Given], [OwnText, GivenText]),
+    ->  maplist(shown(in(_, Names), 999), [Own, Given], [OwnText, GivenText]),
         format(string(Text), "argument ~d is ~w here, not ~w.", [Position, OwnText, GivenText])
     ;   shown(in(_, Names), Head, HeadText),
         format(string(Text), "the arguments of ~w cannot all match at once.", [HeadText])
@@ -472,12 +480,16 @@ located(Where, Text, Line) :-
     ).
 
 % A term with its present values, and the source's names for what is still unbound.
-shown(in(_, Names), Term, Text) :-
+shown(In, Term, Text) :-
+    shown(In, 1200, Term, Text).
+
+shown(in(_, Names), Priority, Term, Text) :-
     copy_term_nat(Term-Names, Copy-CopiedNames),
     maplist(name_variable, CopiedNames),
     term_variables(Copy, Unnamed),
     maplist(=('$VAR'('_')), Unnamed),
-    format(string(Text), "~W", [Copy, [quoted(true), numbervars(true), spacing(next_argument), max_depth(10)]]).
+    format(string(Text), "~W",
+           [Copy, [quoted(true), numbervars(true), spacing(next_argument), max_depth(10), priority(Priority)]]).
 
 name_variable(Name = Variable) :-
     ignore(Variable = '$VAR'(Name)).

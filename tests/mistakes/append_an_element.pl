@@ -1,0 +1,3 @@
+% ?- rev([1, 2], R).
+rev([], []).
+rev([H|T], R) :- rev(T, Back), append(Back, H, R).

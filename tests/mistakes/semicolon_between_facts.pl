@@ -1,0 +1,2 @@
+likes(mary, wine);
+likes(john, beer).

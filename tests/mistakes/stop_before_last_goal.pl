@@ -1,0 +1,5 @@
+report(X) :-
+    write(X).
+    nl.
+  shown(X) :- report(X).
+  number(one).

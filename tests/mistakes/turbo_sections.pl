@@ -1,0 +1,4 @@
+predicates
+    likes(symbol, symbol)
+clauses
+    likes(ann, tea).

@@ -1,0 +1,4 @@
+-- the kings
+king(louis).
+/* the queens *
+queen(anne).
