@@ -1,10 +1,11 @@
 //! Files and their names.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::text::{expect_atomic, expect_text, unify_text};
 use crate::engine::{Builtin, Machine};
+use crate::host::file_names::{name_of, path_of};
 use crate::host::files;
 use crate::syntax::Quotes;
 use crate::term::{Cell, Error, Heap, Result};
@@ -37,7 +38,7 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 pub fn expect_path(heap: &Heap, term: Cell) -> Result<PathBuf> {
-    Ok(expect_text(heap, term)?.into_owned().into())
+    Ok(path_of(&expect_text(heap, term)?))
 }
 
 /// The error for an `action` that failed on `file`, which the term calls a `kind`.
@@ -49,6 +50,17 @@ pub fn file_error(error: io::Error, action: &str, kind: &str, file: Cell) -> Err
         _ => Error::permission(action, kind, file),
     }
     .because(reason.split(" (os error").next().unwrap_or_default())
+}
+
+/// Writes a whole file.
+pub fn save_text(heap: &Heap, file: Cell, text: &str) -> Result<()> {
+    let opened = files::open(&expect_path(heap, file)?, files::Mode::Write);
+    let mut opened = opened.map_err(|error| {
+        Error::permission("open", "source_sink", file).because(error.to_string())
+    })?;
+    opened.write_all(text.as_bytes()).map_err(|error| {
+        Error::formal("io_error", vec!["write".into(), file.into()]).because(error.to_string())
+    })
 }
 
 fn size_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -70,12 +82,12 @@ fn rename_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn file_base_name(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let path = expect_path(&machine.heap, args[0])?;
     let last = path.components().next_back().map(|part| part.as_os_str()).unwrap_or_default();
-    unify_text(machine, args[1], Quotes::Atom, &last.to_string_lossy())
+    unify_text(machine, args[1], Quotes::Atom, &name_of(last.as_ref()))
 }
 
 fn file_directory_name(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let path = expect_path(&machine.heap, args[0])?;
-    let folder = path.parent().unwrap_or(&path).to_string_lossy();
+    let folder = name_of(path.parent().unwrap_or(&path));
     unify_text(machine, args[1], Quotes::Atom, if folder.is_empty() { "." } else { &folder })
 }
 

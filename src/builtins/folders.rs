@@ -6,6 +6,7 @@ use super::files::{expect_path, file_error};
 use super::option_lists::expect_choice;
 use super::text::{expect_text, unify_text};
 use crate::engine::{Builtin, Machine};
+use crate::host::file_names::name_of;
 use crate::host::files;
 use crate::syntax::Quotes;
 use crate::term::{Cell, Result};
@@ -59,7 +60,7 @@ fn change(
 
 fn working_directory(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let old = files::absolute(Path::new(".")).join("");
-    if !unify_text(machine, args[0], Quotes::Atom, &files::portable_name(&old))? {
+    if !unify_text(machine, args[0], Quotes::Atom, &name_of(&old))? {
         return Ok(false);
     }
     let new = machine.heap.resolve(args[1]);
@@ -101,11 +102,11 @@ fn time_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn tmp_file(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let path = files::temporary(&expect_text(&machine.heap, args[0])?);
     let path = path.map_err(|error| file_error(error, "create", "file", args[0]))?;
-    unify_text(machine, args[1], Quotes::Atom, &files::portable_name(&path))
+    unify_text(machine, args[1], Quotes::Atom, &name_of(&path))
 }
 
 fn full_path(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let path = files::full_path(&expect_path(&machine.heap, args[0])?);
     let path = path.map_err(|error| file_error(error, "find", "file", args[0]))?;
-    unify_text(machine, args[1], Quotes::Atom, &files::portable_name(&path))
+    unify_text(machine, args[1], Quotes::Atom, &name_of(&path))
 }

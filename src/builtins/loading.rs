@@ -6,7 +6,7 @@ use super::messages;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Builtin, Machine, Module, Next};
 use crate::host;
-use crate::host::files::portable_name;
+use crate::host::file_names::{name_of, path_of};
 use crate::load::consult::{self, Item, Loads, Text};
 use crate::load::files::{self, LoadedFiles};
 use crate::load::reports::report;
@@ -207,7 +207,7 @@ fn exists_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn path_atom(machine: &mut Machine, path: &Path) -> Atom {
-    machine.heap.atoms.intern(&portable_name(path))
+    machine.heap.atoms.intern(&name_of(path))
 }
 
 fn find_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -245,7 +245,7 @@ fn begin_load(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         Text::Keyboard
     } else {
         let given = machine.states.get::<Loads>().given.take();
-        given.map_or_else(|| Text::File(machine.heap.atoms.text(file).into()), Text::Given)
+        given.map_or_else(|| Text::File(path_of(machine.heap.atoms.text(file))), Text::Given)
     };
     consult::begin(machine, file, module, text).map(|()| true)
 }

@@ -47,6 +47,7 @@ mod writing;
 
 pub use advice::{Recursion, SeenRecursion, atom_for_variable, is_arithmetic, opens_its_body};
 pub use database::referred_to;
+pub use files::save_text;
 pub use flags::{AnswerStyle, set_flag};
 pub use messages::{describe, describe_interrupt, quote, unknown_procedure_help};
 pub use system::Clocks;

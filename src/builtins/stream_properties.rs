@@ -7,6 +7,7 @@ use super::stream_arguments::expect_stream;
 use super::streams::{ENCODINGS, EOF_ACTIONS, MODES, TYPES};
 use super::text::expect_count;
 use crate::engine::{Builtin, Machine, Next};
+use crate::host::file_names::name_of;
 use crate::stream::Position;
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
@@ -60,7 +61,7 @@ fn properties(machine: &mut Machine, handle: Atom) -> Result<Vec<Cell>> {
     // Looking ahead on the console would wait for the user.
     let is_at_end = port.stream().is_input() && !is_console && port.peek_char()?.is_none();
     let stream = port.stream();
-    let file = stream.file.as_ref().map(|path| path.to_string_lossy());
+    let file = stream.file.as_ref().map(|path| name_of(path));
     let end = if stream.is_past_end {
         "past"
     } else if is_at_end {

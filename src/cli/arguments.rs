@@ -9,6 +9,7 @@ use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 
 use super::{check, notebook};
 use crate::builtins::AnswerStyle;
+use crate::host::file_names::name_of;
 use crate::load::files::{find, has_ending};
 use crate::load::near_names::nearest_file;
 use crate::load::reports::Consequence;
@@ -221,7 +222,7 @@ fn existing(path: &Path) -> Result<PathBuf, Stop> {
         return Ok(path.to_owned());
     }
     let problem = if path.is_dir() { "is a folder, not a Prolog file" } else { "does not exist" };
-    find(&path.to_string_lossy(), None).ok_or_else(|| {
+    find(&name_of(path), None).ok_or_else(|| {
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         let meant = path.file_name().and_then(|name| nearest_file(name.to_str()?, &folder));
         let guess =

@@ -19,14 +19,15 @@ pub fn run(files: &[PathBuf], as_json: bool) -> i32 {
     if files.len() > 1 && found.iter().any(|finding| finding.code == "redefinition") {
         found = files.chunks(1).flat_map(findings).collect();
     }
+    let status = if found.is_empty() { 0 } else { FAILED };
     if as_json {
-        say(&mut std::io::stdout(), &Value::from_iter(found.iter().map(to_json)).to_string(), 0);
-    } else {
-        let mut terminal = Terminal::new();
-        terminal.stop_status_line();
-        found.iter().for_each(|finding| terminal.report(finding.clone()));
+        let json = Value::from_iter(found.iter().map(to_json));
+        return say(&mut std::io::stdout(), &json.to_string(), status);
     }
-    if found.is_empty() { 0 } else { FAILED }
+    let mut terminal = Terminal::new();
+    terminal.stop_status_line();
+    found.into_iter().for_each(|finding| terminal.report(finding));
+    status
 }
 
 fn findings(files: &[PathBuf]) -> Vec<Diagnostic> {

@@ -1,15 +1,14 @@
 //! What `search_tree/2` and `proof/2` share: their options, names for variables, and the output.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use super::drawing::Tree;
 use super::wording::brief;
 use crate::builtins::option_lists::options;
+use crate::builtins::save_text;
 use crate::builtins::text::{expect_count, expect_text};
 use crate::compile::PredicateId;
 use crate::engine::{Builtin, Machine, State, StoredClause};
-use crate::host::files;
 use crate::source::Place;
 use crate::syntax::NamedVariable;
 use crate::term::{Atom, Cell, Error, Heap, Result};
@@ -67,11 +66,7 @@ impl Options {
             let start = if port.stream().position.column > 0 { "\n" } else { "" };
             return port.write(&(start.to_owned() + &tree.text(nests))).map(|()| true);
         };
-        files::write(Path::new(&*expect_text(&machine.heap, file)?), tree.svg().as_bytes())
-            .map(|()| true)
-            .map_err(|error| {
-                Error::permission("open", "source_sink", file).because(error.to_string())
-            })
+        save_text(&machine.heap, file, &tree.svg()).map(|()| true)
     }
 }
 

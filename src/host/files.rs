@@ -4,6 +4,7 @@ pub use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::file_names::name_of;
 use super::sandbox::{for_reading, for_writing};
 
 /// The largest file that is read whole.
@@ -15,10 +16,6 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than 1 GB"));
     }
     std::fs::read(path)
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    std::fs::write(for_writing(path)?, bytes)
 }
 
 pub fn is_file(path: &Path) -> bool {
@@ -34,11 +31,6 @@ pub fn absolute(path: &Path) -> PathBuf {
     // On Windows, `std` would give a form of path in which `/` separates nothing.
     let real = for_reading(path).and_then(dunce::canonicalize);
     real.or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-}
-
-/// A path as programs see it, with `/` between its parts on every system.
-pub fn portable_name(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// What a file is opened for.
@@ -129,7 +121,7 @@ pub fn modified(path: &Path) -> io::Result<f64> {
 /// The names in a folder, in order.
 pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
     let entries = for_reading(folder)?.read_dir()?;
-    let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into()));
+    let names = entries.map(|entry| Ok(name_of(entry?.file_name().as_ref())));
     let mut names = names.collect::<io::Result<Vec<String>>>()?;
     names.sort();
     Ok(names)

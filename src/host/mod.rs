@@ -6,6 +6,7 @@
 pub mod alarm;
 pub mod clock;
 mod console;
+pub mod file_names;
 pub mod files;
 pub mod process;
 pub mod sandbox;

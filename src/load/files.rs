@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use crate::compile::PredicateId;
 use crate::engine::State;
+use crate::host::file_names::path_of;
 use crate::host::files;
 use crate::source::{Source, decode, decomposed, program_of};
 use crate::term::{Atom, Cell, Error, Heap, Result};
@@ -91,10 +92,11 @@ pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
     let places =
         folders.flat_map(|folder| spellings.iter().flatten().map(move |name| (folder, name)));
     let mut candidates = places.flat_map(|(folder, name)| {
-        let with_endings = ENDINGS.map(|ending| folder.join(format!("{name}.{ending}")));
+        let inside = |name: &str| folder.join(path_of(name));
+        let with_endings = ENDINGS.map(|ending| inside(&format!("{name}.{ending}")));
         // Notepad adds an ending that Windows then hides.
-        let hidden = has_ending(name.as_ref()).then(|| folder.join(format!("{name}.txt")));
-        with_endings.into_iter().chain([folder.join(name)]).chain(hidden)
+        let hidden = has_ending(name.as_ref()).then(|| inside(&format!("{name}.txt")));
+        with_endings.into_iter().chain([inside(name)]).chain(hidden)
     });
     candidates.find(|path| files::is_file(path))
 }

@@ -13,6 +13,7 @@ use crate::builtins;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Machine, Outcome};
 use crate::explain;
+use crate::host::file_names::name_of;
 use crate::host::{Console, StandardConsole, files};
 use crate::library::LIBRARIES;
 use crate::load::clauses::{Layout, goal_as_clause};
@@ -102,7 +103,7 @@ impl Session {
         let path = path.as_ref();
         // `user` alone would be the keyboard.
         let path = if files::is_file(path) { files::absolute(path) } else { path.to_owned() };
-        self.call_with_atom("consult", &path.to_string_lossy())
+        self.call_with_atom("consult", &name_of(&path))
     }
 
     /// Like [`consult_file`](Session::consult_file), for a program that messages will call `name`.

@@ -141,6 +141,13 @@ impl Stream {
             self.position.bytes = self.consumed;
         }
     }
+
+    /// Names the file, since the stream may be closed by the time that the error is shown.
+    fn write_error(&self, error: io::Error) -> Error {
+        let named = self.file.as_ref().map(|file| format!("{}: {error}", file.display()));
+        let error = named.map(|text| io::Error::new(error.kind(), text)).unwrap_or(error);
+        io_error(error, "write", self.handle)
+    }
 }
 
 /// The error for a failed `read` or `write` on the stream with this handle.
@@ -170,7 +177,7 @@ impl Port<'_> {
     fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         let stream = &mut self.streams.open[self.index];
         let written = stream.device.write(&mut *self.streams.console, bytes);
-        written.map_err(|error| io_error(error, "write", stream.handle))
+        written.map_err(|error| stream.write_error(error))
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
@@ -191,7 +198,7 @@ impl Port<'_> {
     pub fn flush(&mut self) -> Result<()> {
         let stream = &mut self.streams.open[self.index];
         let flushed = stream.device.flush(&mut *self.streams.console);
-        flushed.map_err(|error| io_error(error, "write", stream.handle))
+        flushed.map_err(|error| stream.write_error(error))
     }
 
     /// What has been written to a stream in memory.

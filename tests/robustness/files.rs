@@ -91,6 +91,32 @@ fn a_file_is_found_under_any_of_its_names() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_name_need_not_be_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+    let root = tempfile::tempdir().unwrap();
+    let name = |text: &str| std::ffi::OsStr::from_bytes(&western(text)).to_owned();
+    let folder = root.path().join(name("élèves"));
+    std::fs::create_dir(&folder).unwrap();
+    let files = [
+        ("müller.pl", ":- [drinks]."),
+        ("möller.pl", "ok(eau)."),
+        ("drinks.pl", PROGRAM),
+        ("a.txt", "?- ok(thé).\ntrue.\n"),
+    ];
+    files.iter().for_each(|(file, text)| std::fs::write(folder.join(name(file)), text).unwrap());
+    let run = |arguments: &[&str]| {
+        let arguments = arguments.iter().map(|word| name(word));
+        run_with_input(hornbook().current_dir(&folder).args(arguments), "")
+    };
+    assert_prints(run(&["müller.pl", "--query", "drink(X, Y)"]), ANSWERS, "loaded");
+    let goal = "findall(S, (expand_file_name('m*', L), member(F, L), size_file(F, S)), Sizes)";
+    assert_prints(run(&["--query", goal]), "Sizes = [8, 12].\n", "listed");
+    let marks = run(&["--check", "a.txt", "müller.pl", "möller.pl", "--format", "csv"]).stdout;
+    assert_eq!(marks, "file,passed,total\nm\u{fffd}ller.pl,1,1\nm\u{fffd}ller.pl,0,1\n");
+}
+
+#[test]
 fn a_notebook_reads_the_same_however_it_was_saved() {
     let notebook = format!(
         "<div class=\"notebook\">\n<div class=\"nb-cell program\">\n{PROGRAM}</div>\n\

@@ -66,9 +66,16 @@ fn a_full_disk_is_an_error() {
         let ran = run_among(&[], &["-g", &goal, "-t", "halt"], "");
         assert_eq!(ran.status, Some(2), "{rest}");
         assert!(ran.stderr.contains("Cannot write"), "{}", ran.stderr);
-        assert!(ran.stderr.contains("No space left"), "{}", ran.stderr);
+        assert!(ran.stderr.contains("/dev/full: No space left"), "{}", ran.stderr);
     }
-    for arguments in [&["--query", "X = 1"][..], &["-g", "write(a)", "-t", "halt"], &["--help"]] {
+    for drawing in ["proof(true", "search_tree(true", "use_module(library(plot)), bar_plot([a-1]"] {
+        let ran = run_among(&[], &["--query", &format!("{drawing}, [file('/dev/full')])")], "");
+        assert!(ran.stderr.contains("Cannot write '/dev/full' (No space left"), "{}", ran.stderr);
+    }
+    let lint = ["--lint", "programs/queens.pl", "--format", "json"];
+    let writers =
+        [&["--query", "X = 1"][..], &["-g", "write(a)", "-t", "halt"], &["--help"], &lint];
+    for arguments in writers {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
         let ran = run_with_input(hornbook().args(arguments).stdout(full), "");
         assert_eq!(ran.status, Some(2), "{arguments:?}");

@@ -4,12 +4,10 @@
 mod svg;
 mod text;
 
-use std::path::Path;
-
+use super::files::save_text;
 use super::option_lists::{expect_choice, options};
-use super::text::{any_text, expect_count, expect_text};
+use super::text::{any_text, expect_count};
 use crate::engine::{Builtin, Machine};
-use crate::host::files;
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Atom, Cell, Error, Result};
 
@@ -185,10 +183,7 @@ fn draw_plot(
 fn save(machine: &Machine, file: Cell, picture: svg::Drawn) -> Result<bool> {
     let picture =
         picture.map_err(|error| Error::representation("svg").because(error.to_string()))?;
-    let written = files::write(Path::new(&*expect_text(&machine.heap, file)?), picture.as_bytes());
-    written
-        .map(|()| true)
-        .map_err(|error| Error::permission("open", "source_sink", file).because(error.to_string()))
+    save_text(&machine.heap, file, &picture).map(|()| true)
 }
 
 /// A row and a column, from 0.
