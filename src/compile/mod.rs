@@ -27,7 +27,6 @@ pub use instruction::{
     WIDTH, no_target,
 };
 pub use lower::observed::{GoalSite, Observation, joins_goals, observed_body, starts_tracer};
-pub use registers::constant_registers;
 pub use selection::{Branching, Found, Purpose, Selection, Switch};
 
 use crate::term::{Atom, Functor, Heap, Result};

@@ -7,31 +7,9 @@
 use super::assembler::Assembler;
 use super::ir::{Lowered, Operand, Position, Var};
 use super::{Instr, LiveSlots, Reg, Site, Transfer, Transfers};
-use crate::term::{Atom, Cell};
 
 /// A register for results that nothing will read.
 pub const SCRATCH: Reg = Reg::MAX;
-
-/// The registers before the scratch register always hold the well-known atoms and these integers,
-/// so the commonest constants need no instruction to fetch them.
-const KEPT_INTEGERS: std::ops::Range<i64> = -16..240;
-const FIRST_INTEGER: Reg = SCRATCH - (KEPT_INTEGERS.end - KEPT_INTEGERS.start) as Reg;
-const FIRST_CONSTANT: Reg = FIRST_INTEGER - Atom::WELL_KNOWN as Reg;
-
-/// The registers that hold constants, each with its value.
-pub fn constant_registers() -> impl Iterator<Item = (Reg, Cell)> {
-    let atoms = Atom::all_well_known().map(Cell::atom);
-    (FIRST_CONSTANT..SCRATCH).zip(atoms.chain(KEPT_INTEGERS.map(Cell::int)))
-}
-
-pub fn register_holding(constant: Cell) -> Option<Reg> {
-    match constant.as_int() {
-        Some(value) => KEPT_INTEGERS
-            .contains(&value)
-            .then(|| FIRST_INTEGER + (value - KEPT_INTEGERS.start) as Reg),
-        None => Some(FIRST_CONSTANT + constant.as_atom()?.place_among_well_known()? as Reg),
-    }
-}
 
 /// Where the values are at one point of the code.
 #[derive(Clone, Default)]
@@ -141,7 +119,7 @@ impl<'a> Registers<'a> {
         let gap =
             taken.iter().zip(self.first_spare..SCRATCH).position(|(&reg, wanted)| reg != wanted);
         let spare = usize::from(self.first_spare) + gap.unwrap_or(taken.len());
-        self.overflowed |= spare >= usize::from(FIRST_CONSTANT);
+        self.overflowed |= spare >= usize::from(SCRATCH);
         spare as Reg
     }
 
@@ -166,7 +144,6 @@ impl<'a> Registers<'a> {
     /// Gets an operand into a register. A variable that has no value becomes a new unbound one.
     pub fn fetch(&mut self, operand: Operand) -> Reg {
         let to = match operand {
-            Operand::Constant(value) if let Some(reg) = register_holding(value) => return reg,
             Operand::Constant(_) => self.borrow(),
             Operand::Var(var) => match self.register_of(var) {
                 Some(reg) => return reg,
@@ -254,9 +231,6 @@ impl<'a> Registers<'a> {
             match operand {
                 Operand::Var(var) if let Some(from) = self.register_of(var) => {
                     moves.extend((from != to).then_some(Transfer { to, from }));
-                }
-                Operand::Constant(value) if let Some(from) = register_holding(value) => {
-                    moves.push(Transfer { to, from });
                 }
                 _ => fills.push((to, operand)),
             }

@@ -12,7 +12,6 @@ use super::comparisons::{Side, opening_comparisons};
 use super::{
     Clause, Code, Entry, Instr, Key, Line, Linker, PredicateId, Reg, Target, compile, no_target,
 };
-use crate::compile::registers::register_holding;
 use crate::term::{Atom, Cell, Heap, Result, Tag};
 
 /// How far inside an argument a switch may look.
@@ -116,11 +115,11 @@ impl Node {
                 let probe = self.probe_at(path).expect("only parts in reach are compared").clone();
                 self.fetch(&probe, code)
             }
-            &Side::Integer(value) => register_holding(Cell::int(value)).unwrap_or_else(|| {
+            &Side::Integer(value) => {
                 code.push(Instr::Constant { to: self.free_register, value: Cell::int(value) });
                 self.free_register += 1;
                 self.free_register - 1
-            }),
+            }
         }
     }
 }
@@ -225,25 +224,25 @@ impl Selection {
         self.blocks
     }
 
-    /// Builds the start of the tree. `args` are those of the call that needs it, as a sample.
+    /// Builds the start of the tree.
     pub fn build_root(
         &mut self,
         heap: &mut Heap,
         linker: &mut dyn Linker,
-        args: &[Cell],
+        arity: usize,
     ) -> Result<*const Line> {
         let probes =
-            (0..args.len()).map(|position| Probe { path: vec![position], parent: None }).collect();
+            (0..arity).map(|position| Probe { path: vec![position], parent: None }).collect();
         let candidates = (0..self.clauses.len()).collect();
         let node = Node {
             candidates,
             probes,
             probed: Vec::new(),
             orders: Vec::new(),
-            free_register: args.len() as Reg,
+            free_register: arity as Reg,
             has_narrowed: false,
         };
-        self.build(heap, linker, node, args)
+        self.build(heap, linker, node)
     }
 
     /// Builds the branch that a switch takes for what it has found.
@@ -253,7 +252,6 @@ impl Selection {
         linker: &mut dyn Linker,
         switch: &Switch,
         found: Found,
-        args: &[Cell],
     ) -> Result<*const Line> {
         let mut node = switch.node.clone();
         match (&switch.question, found) {
@@ -279,7 +277,7 @@ impl Selection {
             }
             _ => {}
         }
-        self.build(heap, linker, node, args)
+        self.build(heap, linker, node)
     }
 
     fn build(
@@ -287,7 +285,6 @@ impl Selection {
         heap: &mut Heap,
         linker: &mut dyn Linker,
         node: Node,
-        args: &[Cell],
     ) -> Result<*const Line> {
         let Some((&last, others)) = node.candidates.split_last() else {
             return Ok(self.keep(Code::of(vec![Instr::Fail], linker)));
@@ -296,10 +293,6 @@ impl Selection {
             let by_key = node.probes.iter().find(|probe| self.is_useful(&node, probe));
             let question =
                 by_key.cloned().map(Question::Key).or_else(|| self.by_order(&node, linker));
-            let question = question.or_else(|| {
-                let pays = |probe: &&Probe| self.saves_try(&node, probe, heap, args);
-                node.probes.iter().find(pays).cloned().map(Question::Key)
-            });
             if let Some(question) = question {
                 return Ok(self.switch(linker, node, question));
             }
@@ -311,18 +304,6 @@ impl Selection {
             next = self.keep(Code::of(vec![line], linker));
         }
         Ok(next)
-    }
-
-    /// Whether a switch would save the first clause's try in calls like the one with these arguments.
-    fn saves_try(&self, node: &Node, probe: &Probe, heap: &Heap, args: &[Cell]) -> bool {
-        let part = probe.path[1..].iter().try_fold(args[probe.path[0]], |part, &position| {
-            Some(heap.arg(heap.as_compound(part).filter(|outer| position < outer.arity)?, position))
-        });
-        let keys = node.candidates.iter().map(|&at| head_key(self.clause(at), &probe.path));
-        let keys: Vec<Option<Key>> = keys.collect();
-        part.is_some_and(|part| !heap.resolve(part).is_var())
-            && keys[0].is_some()
-            && keys.iter().any(|&key| key != keys[0])
     }
 
     /// The order that could rule a clause out, or a key that must be known before it is in reach.

@@ -231,8 +231,8 @@ impl Machine {
         };
         let clauses = self.database[id].clauses().map(compiled_as).collect();
         let mut selection = Box::new(Selection::new((id, purpose), clauses));
-        let args = &self.registers[..self.database[id].functor.arity as usize + purpose as usize];
-        let start = selection.build_root(&mut self.heap, &mut self.database, args)?;
+        let arity = self.database[id].functor.arity as usize + purpose as usize;
+        let start = selection.build_root(&mut self.heap, &mut self.database, arity)?;
         self.database[id].compiled[purpose as usize] = Some(Compiled { start, selection });
         Ok(start)
     }
@@ -263,9 +263,7 @@ impl Machine {
         let (id, purpose) = switch.owner;
         let mut compiled = self.database[id].compiled[purpose as usize].take();
         let selection = &mut compiled.as_mut().expect("its switch is running").selection;
-        let args = &self.registers[..self.database[id].functor.arity as usize + purpose as usize];
-        let branch =
-            selection.build_branch(&mut self.heap, &mut self.database, switch, found, args);
+        let branch = selection.build_branch(&mut self.heap, &mut self.database, switch, found);
         self.database[id].compiled[purpose as usize] = compiled;
         target.set(branch?);
         // The switch may now be able to join the steps that it leads to.

@@ -59,7 +59,7 @@ pub use query::Outcome;
 pub use states::{State, States};
 
 use crate::arithmetic::Evaluator;
-use crate::compile::{Code, Line, PredicateId, Reg, constant_registers};
+use crate::compile::{Code, Line, PredicateId, Reg};
 use crate::host::Console;
 use crate::source::Place;
 use crate::stream::Streams;
@@ -226,7 +226,6 @@ impl Machine {
             unify_later: Vec::new(),
         };
         machine.share_interrupt(Arc::default());
-        constant_registers().for_each(|(reg, value)| machine.set_register(reg, value));
         machine.reset_choices();
         machine.set_memory_limit(machine.memory.limit());
         machine.plan_collections();

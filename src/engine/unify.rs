@@ -7,16 +7,6 @@ use super::hot::Followed::{Bound, Unbound};
 use super::hot::Hot;
 use crate::term::{Cell, Heap, Revisits, Tag};
 
-/// Whether two structures with one header have plainly different arguments, from position `first` on.
-#[inline(always)]
-pub fn arguments_clash(hot: Hot, a: Cell, b: Cell, first: usize) -> bool {
-    (first..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize).any(|position| {
-        let Bound(x) = hot.follow(hot.part(a, Tag::Struct, position)) else { return false };
-        x.is_immediate()
-            && matches!(hot.follow(hot.part(b, Tag::Struct, position)), Bound(y) if x != y)
-    })
-}
-
 impl Machine {
     /// Binds a resolved, unbound variable.
     #[inline(always)]

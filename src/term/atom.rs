@@ -45,17 +45,6 @@ well_known! {
 }
 
 impl Atom {
-    /// How many atoms have a constant here. They come first, and are never reclaimed.
-    pub const WELL_KNOWN: usize = WELL_KNOWN.len();
-
-    pub fn all_well_known() -> impl Iterator<Item = Atom> {
-        (0..Atom::WELL_KNOWN as u32).map(Atom)
-    }
-
-    pub fn place_among_well_known(self) -> Option<usize> {
-        Some(self.0 as usize).filter(|&place| place < Atom::WELL_KNOWN)
-    }
-
     pub(super) const fn from_index(index: u32) -> Atom {
         Atom(index)
     }

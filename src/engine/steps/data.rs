@@ -9,7 +9,6 @@ use crate::engine::hot::{
     Followed::{Bound, Unbound},
 };
 use crate::engine::run::{Cpu, Exit, Flow, Step, require};
-use crate::engine::unify::arguments_clash;
 use crate::term::{Cell, Tag};
 
 impl<const QUICK: bool> Cpu<'_, QUICK> {
@@ -32,10 +31,6 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
                 && let Expected::Found(b) = hot.expect(b, Tag::Struct)
             {
                 require(hot.part(a, Tag::Struct, 0) == hot.part(b, Tag::Struct, 0))?;
-                // A guard fails more often than not, so it pays to look before binding anything.
-                require(
-                    self.machine.guard_alternative.is_null() || !arguments_clash(hot, a, b, 1),
-                )?;
                 return require(self.machine.unify_arguments(hot, a, b));
             }
             return require(self.machine.unify_in_line(hot, a, b));

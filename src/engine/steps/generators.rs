@@ -9,7 +9,6 @@ use crate::engine::choices::Kind;
 use crate::engine::hot::Followed::Bound;
 use crate::engine::hot::{Expected, Hot, has_tag};
 use crate::engine::run::{Cpu, Exit, Flow, Step};
-use crate::engine::unify::arguments_clash;
 use crate::engine::{Address, stubs};
 use crate::term::{Atom, Cell, Tag};
 
@@ -59,6 +58,16 @@ fn clue(hot: Hot, term: Cell) -> Option<(Cell, usize, Cell)> {
     let mut arguments = (1..1 + header.functor().arity as usize)
         .map(|position| (header, position, hot.resolve(hot.part(term, Tag::Struct, position))));
     arguments.find(|(_, _, value)| value.is_immediate())
+}
+
+/// Whether two structures with one header have plainly different arguments, from position `first` on.
+#[inline(always)]
+fn arguments_clash(hot: Hot, a: Cell, b: Cell, first: usize) -> bool {
+    (first..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize).any(|position| {
+        let Bound(x) = hot.follow(hot.part(a, Tag::Struct, position)) else { return false };
+        x.is_immediate()
+            && matches!(hot.follow(hot.part(b, Tag::Struct, position)), Bound(y) if x != y)
+    })
 }
 
 pub struct Member<const FIRST: bool>;
