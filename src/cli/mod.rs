@@ -17,6 +17,7 @@ mod rows;
 mod status;
 mod terminal;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,8 +38,7 @@ const INTERRUPTED: i32 = 130;
 
 /// Runs the `hornbook` command with this process's arguments.
 pub fn main() -> ExitCode {
-    // On Windows the shell leaves `submissions/*.pl` for the command to expand.
-    let status = match Arguments::parse(wild::args_os()) {
+    let status = match Arguments::parse(words().into_iter()) {
         Ok(arguments) => run_command(&arguments),
         Err(arguments::Stop::Asked(text)) => say(&mut std::io::stdout(), &text, 0),
         Err(arguments::Stop::Wrong(line)) => {
@@ -46,6 +46,13 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(status as u8)
+}
+
+/// On Windows the shell leaves `submissions/*.pl` for the command to expand. Brackets alone make no
+/// pattern, since `work[1].pl` is a common name there.
+fn words() -> Vec<OsString> {
+    let has_pattern = std::env::args_os().any(|word| word.to_string_lossy().contains(['*', '?']));
+    if has_pattern { wild::args_os().collect() } else { std::env::args_os().collect() }
 }
 
 fn say(stream: &mut dyn Write, text: &str, status: i32) -> i32 {
