@@ -299,7 +299,7 @@ impl Generator<'_> {
         }
         let mut meeting: Option<Places> = None;
         let mut jumps_to_end = Vec::new();
-        for branch in branches {
+        for (at, branch) in branches.iter().enumerate() {
             let (to_next, places_at_next) = self.enter(branch);
             let mut goes_on = self.condition(branch);
             let tests = self.jumps.take();
@@ -309,7 +309,7 @@ impl Generator<'_> {
             self.registers.skipped.pop();
             if goes_on {
                 self.registers.position = end;
-                self.meet(branches, &mut meeting);
+                self.meet(branches, &branches[at + 1..], &mut meeting);
                 if branch.fallback != Fallback::None {
                     jumps_to_end.push(self.registers.out.offset());
                     self.emit(Instr::Jump { offset: 0 });
@@ -366,7 +366,7 @@ impl Generator<'_> {
     }
 
     /// The first branch to reach the end decides where the values are; the others follow it.
-    fn meet(&mut self, branches: &[Branch], meeting: &mut Option<Places>) {
+    fn meet(&mut self, branches: &[Branch], later: &[Branch], meeting: &mut Option<Places>) {
         self.registers.release();
         if let Some(places) = meeting {
             return self.registers.conform(places);
@@ -377,6 +377,11 @@ impl Generator<'_> {
                 self.registers.fetch(Operand::Var(var));
             }
         });
+        // What a later branch saves must not be saved again after it: its choice points need the
+        // slot as it was, and the register may by then hold the variable's value instead.
+        if later.iter().any(Branch::needs_frame) {
+            self.registers.save_all();
+        }
         *meeting = Some(self.registers.places.clone());
     }
 }

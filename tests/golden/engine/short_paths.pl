@@ -18,3 +18,7 @@ link(b, c).
 
 % Enough calls for a dynamic predicate to be compiled.
 often(Goal) :- forall(between(1, 1000, _), \+ \+ Goal).
+
+% Only the second branch saves B, and a test then leaves B's value in its register.
+saved_once(Result) :- ( true ; between(0, 2, A), between(1, 2, B), A =\= B ), still(_), Result = B.
+saved_for_choice(T) :- ( true ; between(0, 2, A), between(1, 2, B), A =\= B ), ( T = f(B) ; T = g ).
