@@ -91,6 +91,9 @@ step(member(X, [Head|Tail])) :- !, ( X = Head ; step(member(X, Tail)) ).
 step(between(Low, High, X)) :- var(X), !,
     Low =< High,
     ( X = Low ; Next is Low + 1, step(between(Next, High, X)) ).
+step(Term =.. [Name|Arguments]) :- !,
+    \+ atomic(Term),
+    compound_name_arguments(Term, Name, Arguments).
 step(assertz(Clause)) :- !, entry(Clause, Entry), change(Old, New, append(Old, [Entry], New)).
 step(asserta(Clause)) :- !, entry(Clause, Entry), change(Old, [Entry|Old], true).
 step(retract(Clause)) :- !,

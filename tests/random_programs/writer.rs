@@ -161,7 +161,7 @@ impl Writer {
 
     fn simple_goal(&mut self, predicate: usize) -> String {
         let (x, y) = (self.variable(), self.variable());
-        match self.rng.usize(..22) {
+        match self.rng.usize(..23) {
             0..4 if predicate > 0 => {
                 let callee = self.rng.usize(..predicate);
                 self.call(callee)
@@ -179,6 +179,14 @@ impl Writer {
             17 | 18 => self.pick(&["!", "!", "!", "true", "fail"]),
             19 | 20 if self.disturbance == Disturbance::Sometimes => {
                 self.pick(&["garbage_collect", "litter", &format!("freeze({x}, garbage_collect)")])
+            }
+            21 => {
+                let (first, second, rest) = (self.term(1), self.term(1), self.local());
+                self.pick(&[
+                    &format!("{x} =.. [f, {first}]"),
+                    &format!("{x} =.. [g, {first}, {y}, {second}]"),
+                    &format!("(compound({x}) -> {x} =.. [_, {first}|{rest}], {y} = {rest} ; true)"),
+                ])
             }
             _ => format!("note({})", self.rng.usize(1..100)),
         }
