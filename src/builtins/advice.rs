@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use crate::arithmetic::function_named;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine, State};
-use crate::load::consult::Loads;
 use crate::load::files::path_text;
 use crate::load::libraries;
 use crate::load::near_names::{nearest, nearest_file};
+use crate::load::progress::Loads;
+use crate::load::reports::indicator_text;
 use crate::source::{Place, Span};
 use crate::syntax::{Highlight, highlight, read_whole};
 use crate::term::{Atom, Cell, Functor};
@@ -149,10 +150,6 @@ pub fn similar_file(machine: &mut Machine, source: Cell) -> Option<String> {
     Some(format!("Did you mean {}?", wanted.with_file_name(meant).display()))
 }
 
-fn indicator(machine: &Machine, functor: Functor) -> String {
-    format!("{}/{}", machine.heap.atoms.text(functor.name), functor.arity)
-}
-
 /// `file:line: goal`, on one line.
 fn summary(active: &ActiveGoal) -> String {
     let words: Vec<&str> = text(&active.place).split_whitespace().collect();
@@ -224,7 +221,7 @@ impl Recursion {
         let is_seen = !self.arguments.is_empty();
         help.extend(is_seen.then_some(self.arguments));
         let Some(first) = self.calls.first() else { return diagnostic.with_help(help.join("\n")) };
-        let name = indicator(machine, first.head);
+        let name = indicator_text(machine, first.head);
         help.push(if self.may_be_left_recursion && self.calls.iter().all(opens_its_body) {
             let doubt =
                 if is_seen { "That" } else { "If the arguments do not shrink either, that" };

@@ -7,10 +7,11 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::{Builtin, Machine, Module, Next};
 use crate::host;
 use crate::host::file_names::{name_of, path_of};
-use crate::load::consult::{self, Item, Loads, Text};
+use crate::load::consult::{self, Item, Text};
 use crate::load::files::{self, LoadedFiles};
+use crate::load::progress::Loads;
 use crate::load::reports::report;
-use crate::load::{declarations, grammar, libraries};
+use crate::load::{declarations, grammar, libraries, storing};
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -265,7 +266,7 @@ fn load_next(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 }
 
 fn load_expanded(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    consult::add_expanded(machine, args[0])?
+    storing::add_expanded(machine, args[0])?
         .map_or(Ok(Next::Succeed), |clause| machine.call_clause(&clause, Cell::NIL))
 }
 

@@ -9,7 +9,7 @@ use super::{FAILED, say};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain::{doomed_goals, undefined_predicates};
 use crate::host::Console;
-use crate::load::consult::Loads;
+use crate::load::progress::Loads;
 use crate::session::{Error, Session};
 
 /// Gives the exit status: 0 if nothing was found.

@@ -6,13 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::survey::{self, Call};
 use crate::arithmetic::function_named;
-use crate::builtins::{
-    atom_for_variable, is_arithmetic, quote, unbound_variable, unknown_procedure_help,
-};
+use crate::builtins::{atom_for_variable, is_arithmetic, unbound_variable, unknown_procedure_help};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine, State};
-use crate::load::consult::Loads;
 use crate::load::libraries::{self, Visibility};
+use crate::load::progress::Loads;
+use crate::load::reports::indicator_text;
 use crate::term::{Atom, Cell, Functor};
 
 const ADDING: [&str; 3] = ["assert", "asserta", "assertz"];
@@ -36,10 +35,6 @@ fn is_defined(machine: &mut Machine, module: Atom, functor: Functor) -> bool {
     modules.any(|module| database.find_defined(module, functor).is_some())
         || database.find_builtin(&machine.heap.atoms, functor).is_some()
         || libraries::exporter(machine, functor, |kind| kind != Visibility::Imported).is_some()
-}
-
-fn indicator(machine: &Machine, functor: Functor) -> String {
-    format!("{}/{}", quote(machine, functor.name.into()), functor.arity)
 }
 
 /// The predicate whose clauses a goal such as `assertz/1` changes, if the goal names it.
@@ -89,7 +84,8 @@ pub fn undefined_predicates(machine: &mut Machine) -> Vec<Diagnostic> {
         !data.contains(&call.functor) && !data.contains(&Functor::new(call.functor.name, 0))
     });
     let warn = |call: &Call| {
-        let message = format!("{} is called, but not defined", indicator(machine, call.functor));
+        let message =
+            format!("{} is called, but not defined", indicator_text(machine, call.functor));
         let mut warning = Diagnostic::warning("undefined", message).at(call.place(), "called here");
         warning.help = unknown_procedure_help(machine, call.functor);
         warning
@@ -142,7 +138,7 @@ pub fn doomed_goals(machine: &mut Machine) -> Vec<Diagnostic> {
             && !data.contains(&Functor::new(changed.name, 0))
             && reported.insert(id)
         {
-            let name = indicator(machine, changed);
+            let name = indicator_text(machine, changed);
             let warning =
                 Diagnostic::warning("static", format!("{name} is changed, but is not dynamic"));
             let help = format!("Declare `:- dynamic {name}.` before its clauses.");

@@ -5,86 +5,18 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::clauses::{self, Layout};
+use super::clauses::Layout;
 use super::files::{self, LoadedFiles};
+use super::progress::{Branch, Input, Load, Loads, current};
 use super::reports::report;
-use super::{checks, declarations, declarative, grammar, single_sided};
-use crate::compile::{Clause, PredicateId};
+use super::storing::{add_term, directive_slot, erase_clauses};
+use super::{checks, declarations, declarative};
+use crate::compile::Clause;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Machine, State};
-use crate::source::{Place, Source};
-use crate::syntax::{Operators, Quotes, WriteOptions, read_term, write_term};
+use crate::engine::Machine;
+use crate::source::Source;
+use crate::syntax::read_term;
 use crate::term::{Atom, Cell, Error, Functor, Result};
-
-/// A text that is being read: a file, or one that it includes.
-struct Input {
-    source: Rc<Source>,
-    path: Option<PathBuf>,
-    offset: usize,
-}
-
-/// Where reading stands in an `:- if` ... `:- endif`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Branch {
-    Taken,
-    /// No branch has been taken yet.
-    Waiting,
-    Skipped,
-}
-
-/// The checks that `style_check/1` turns off.
-#[derive(Clone, Copy, Default)]
-pub struct Style {
-    pub allows_singletons: bool,
-    pub allows_discontiguous: bool,
-}
-
-/// One file that is being consulted.
-pub struct Load {
-    /// Its key in [`LoadedFiles`].
-    pub file: Atom,
-    /// The module that clauses go into.
-    pub module: Atom,
-    /// The latest term's text.
-    pub place: Option<Place>,
-    /// Innermost last.
-    inputs: Vec<Input>,
-    from_keyboard: bool,
-    /// Whether the expansion rules have been shown `end_of_file`.
-    has_ended: bool,
-    branches: Vec<Branch>,
-    /// The latest clause of each predicate so far, and the predicate of the very latest.
-    defined: FxHashMap<PredicateId, Place>,
-    latest: Option<PredicateId>,
-    /// What to restore at the end.
-    outer_settings: (Quotes, Quotes, Style),
-    /// The same, if the file is a module.
-    pub(super) outer_operators: Option<Operators>,
-}
-
-impl Load {
-    /// The file that is being read, which may be an included one.
-    pub fn path(&self) -> Option<&PathBuf> {
-        self.inputs.last()?.path.as_ref()
-    }
-}
-
-/// The files that are being consulted, innermost last.
-#[derive(Default)]
-pub struct Loads {
-    pub open: Vec<Load>,
-    pub style: Style,
-    /// The text for the next load to read, if it is not in a file.
-    pub given: Option<Rc<Source>>,
-    /// How many files have been begun, and whether any has had an error since this was cleared.
-    pub count: usize,
-    pub had_errors: bool,
-    /// For `--lint`: of the directives only declarations are run, and no rules of expansion.
-    pub only_declares: bool,
-    pub has_unapplied_rules: bool,
-}
-
-impl State for Loads {}
 
 /// What to read.
 pub enum Text {
@@ -99,22 +31,13 @@ pub enum Item {
     Directive(Clause),
     /// Run it, and tell [`decide`] whether it succeeded.
     Condition(Cell),
-    /// Apply the program's expansion rules, and give the results to [`add_expanded`].
+    /// Apply the program's expansion rules, and give the results to [`add_expanded`](super::storing::add_expanded).
     Unexpanded(Cell),
     End,
 }
 
 /// How many files may be open within each other. A file that includes itself gets there.
 const MAX_NESTING: usize = 200;
-
-fn current(machine: &mut Machine) -> Result<&mut Load> {
-    machine
-        .states
-        .get::<Loads>()
-        .open
-        .last_mut()
-        .ok_or_else(|| Error::existence("load_context", Atom::USER))
-}
 
 /// Starts consulting, and removes the clauses that the file gave before.
 pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Result<()> {
@@ -151,12 +74,6 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
         outer_operators: None,
     });
     input.map_or(Ok(()), |input| push_input(machine, input))
-}
-
-fn erase_clauses(machine: &mut Machine, id: PredicateId, is_from: impl Fn(Option<Atom>) -> bool) {
-    let clauses: Vec<_> =
-        machine.database[id].clauses().filter(|clause| is_from(clause.file)).cloned().collect();
-    clauses.iter().for_each(|clause| machine.erase(id, clause));
 }
 
 fn push_input(machine: &mut Machine, input: Input) -> Result<()> {
@@ -286,13 +203,6 @@ fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
     }
 }
 
-/// The cell that holds the goal of `:- Goal` or `?- Goal`.
-fn directive_slot(machine: &Machine, term: Cell) -> Option<usize> {
-    let directive = machine.heap.as_compound(term)?;
-    (directive.arity == 1 && matches!(directive.name, Atom::NECK | Atom::QUERY))
-        .then_some(directive.first)
-}
-
 fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<Option<Item>> {
     let directive = directive_slot(machine, term);
     if let Some(goal) = directive.and_then(|slot| machine.heap.as_callable(machine.heap.at(slot))) {
@@ -370,93 +280,4 @@ pub fn expanding(machine: &mut Machine, query: Cell) -> Cell {
     } else {
         query
     }
-}
-
-/// Stores one result of expanding the latest term. A directive is given back to be run.
-pub fn add_expanded(machine: &mut Machine, term: Cell) -> Result<Option<Clause>> {
-    let place = current(machine)?.place.clone().filter(|_| term != Atom::END_OF_FILE.into());
-    let Some(place) = place else { return Ok(None) };
-    if machine.heap.is_cyclic(term) {
-        return Err(Error::representation("acyclic_term").at(place));
-    }
-    add_term(machine, term, &mut Layout::only(place.clone())).map_err(|error| error.at(place))
-}
-
-fn add_term(machine: &mut Machine, mut term: Cell, layout: &mut Layout) -> Result<Option<Clause>> {
-    let (module, file) = current(machine).map(|load| (load.module, load.file))?;
-    if let Some(goal) = directive_slot(machine, term) {
-        let clause = clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout)?;
-        if !machine.states.get::<Loads>().only_declares {
-            return Ok(Some(clause));
-        }
-        declarative::keep_directive(machine, file, clause);
-        let declarations = declarative::declarations_in(machine, module, machine.heap.at(goal));
-        machine.heap.set(goal, declarations);
-        return clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout)
-            .map(Some);
-    }
-    if machine.heap.matches::<2>(term, Atom::GRAMMAR_ARROW).is_some() {
-        term = grammar::translate_rule(&mut machine.heap, term, Some(layout))?;
-        grammar::fold_leading_terminals(&mut machine.heap, term, layout);
-    }
-    let rule = single_sided::as_rule(&machine.heap, term);
-    if let Some(rule) = rule {
-        term = single_sided::translate(&mut machine.heap, rule, Some(layout))?;
-    }
-    let prepared = clauses::prepare(&mut machine.heap, module, term, Some(layout))?;
-    let loads = machine.states.get::<Loads>();
-    loads.has_unapplied_rules |= loads.only_declares
-        && matches!(prepared.functor.name, Atom::TERM_EXPANSION | Atom::GOAL_EXPANSION);
-    let shared = machine
-        .database
-        .find_defined(prepared.module, prepared.functor)
-        .filter(|&id| machine.database[id].is_multifile);
-    let id = shared.map_or_else(
-        || declarations::own_predicate(machine, prepared.module, prepared.functor),
-        Ok,
-    )?;
-    let load = current(machine)?;
-    let earlier = load.defined.insert(id, layout.place.clone());
-    if load.latest.replace(id) != Some(id) {
-        start_run(machine, id, &layout.place, earlier)?;
-    }
-    machine.database.add_clause(id, prepared.clause, Some(file), true);
-    rule.map_or(Ok(()), |_| single_sided::close(machine, id, Some(file))).map(|()| None)
-}
-
-/// Deals with the first of a run of clauses for one predicate. `earlier` is this file's latest.
-fn start_run(
-    machine: &mut Machine,
-    id: PredicateId,
-    place: &Place,
-    earlier: Option<Place>,
-) -> Result<()> {
-    let predicate = &machine.database[id];
-    let (is_multifile, is_discontiguous) = (predicate.is_multifile, predicate.is_discontiguous);
-    let first = predicate.clauses().next().filter(|_| earlier.is_none() && !is_multifile);
-    let replaced = first.and_then(|stored| Some(stored.clause.origin.as_ref()?.place.clone()));
-    if earlier.is_none() {
-        let file = current(machine)?.file;
-        machine.states.get::<LoadedFiles>().0[&file].predicates.push(id);
-    }
-    if let Some(replaced) = replaced {
-        let warning = checks::redefinition(&indicator_text(machine, id), place.clone(), &replaced);
-        erase_clauses(machine, id, |owner| owner.is_some());
-        report(machine, warning)?;
-    } else if earlier.is_some()
-        && !is_multifile
-        && !is_discontiguous
-        && !machine.states.get::<Loads>().style.allows_discontiguous
-    {
-        let warning = checks::discontiguous(&indicator_text(machine, id), place.clone(), earlier);
-        report(machine, warning)?;
-    }
-    Ok(())
-}
-
-fn indicator_text(machine: &mut Machine, id: PredicateId) -> String {
-    let mut text = String::new();
-    let indicator = machine.heap.indicator(machine.database[id].functor);
-    write_term(&mut text, &machine.heap, &machine.syntax, indicator, &WriteOptions::writeq());
-    text
 }

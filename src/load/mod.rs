@@ -15,10 +15,12 @@ pub mod grammar;
 pub mod libraries;
 pub mod near_names;
 pub mod operators;
+pub mod progress;
 mod protected;
 pub mod puzzles;
 pub mod reports;
 pub mod scope;
 pub mod single_sided;
+pub mod storing;
 
 pub use protected::{is_iso, is_protected};

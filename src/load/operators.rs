@@ -1,6 +1,6 @@
 //! Operators that a module declares for itself, which end with its file.
 
-use super::consult::Loads;
+use super::progress::Loads;
 use crate::engine::Machine;
 use crate::term::{Atom, Cell, Result};
 

@@ -1,9 +1,10 @@
 //! The one way for a message to reach the user, and the count that decides the exit status.
 
-use super::consult::Loads;
+use super::progress::Loads;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Machine, State};
-use crate::term::{ErrorKind, Result};
+use crate::syntax::{WriteOptions, write_term};
+use crate::term::{ErrorKind, Functor, Result};
 
 /// What a message of some severity leads to, after it is shown.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -61,4 +62,11 @@ pub fn report(machine: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
     };
     machine.streams.report(diagnostic);
     if consequence == Consequence::Halt { Err(ErrorKind::Halt(1).into()) } else { Ok(()) }
+}
+
+/// `name/arity`, as a program would write it.
+pub fn indicator_text(machine: &Machine, functor: Functor) -> String {
+    let (mut name, options) = (String::new(), WriteOptions::writeq());
+    write_term(&mut name, &machine.heap, &machine.syntax, functor.name.into(), &options);
+    format!("{name}/{}", functor.arity)
 }

@@ -7,8 +7,9 @@ mod text;
 use super::files::save_text;
 use super::option_lists::{expect_choice, options};
 use super::text::{any_text, expect_count};
+use super::writing::term_text;
 use crate::engine::{Builtin, Machine};
-use crate::syntax::{WriteOptions, write_term};
+use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -94,14 +95,11 @@ fn number_text(value: f64) -> String {
 
 /// Any term as one line of text.
 fn label(machine: &Machine, term: Cell) -> String {
-    let mut written = String::new();
-    match any_text(&machine.heap, term).filter(|_| term.is_atomic()) {
-        Some(text) => written += &text,
-        None => {
-            let options = WriteOptions { crop_at: Some(200), ..WriteOptions::write() };
-            write_term(&mut written, &machine.heap, &machine.syntax, term, &options)
-        }
-    }
+    let options = WriteOptions { crop_at: Some(200), ..WriteOptions::write() };
+    let written = match any_text(&machine.heap, term).filter(|_| term.is_atomic()) {
+        Some(text) => text.to_string(),
+        None => term_text(machine, term, &options),
+    };
     // XML has no way to write these.
     written.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

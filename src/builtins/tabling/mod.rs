@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use crate::compile::PredicateId;
 use crate::engine::{Builtin, Machine, Next, State};
 use crate::load::clauses;
-use crate::load::consult::Loads;
 use crate::load::declarations::{self, Tabled};
+use crate::load::progress::Loads;
 use crate::term::{Atom, AtomMarks, Cell, Compound, Error, Functor, Result, Tag};
 use tables::{Path, Status, Table, Tables};
 

@@ -1,0 +1,91 @@
+//! How far consulting has got: the files that are open, and what each has defined so far.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::compile::PredicateId;
+use crate::engine::{Machine, State};
+use crate::source::{Place, Source};
+use crate::syntax::{Operators, Quotes};
+use crate::term::{Atom, Error, Result};
+
+/// A text that is being read: a file, or one that it includes.
+pub(super) struct Input {
+    pub(super) source: Rc<Source>,
+    pub(super) path: Option<PathBuf>,
+    pub(super) offset: usize,
+}
+
+/// Where reading stands in an `:- if` ... `:- endif`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Branch {
+    Taken,
+    /// No branch has been taken yet.
+    Waiting,
+    Skipped,
+}
+
+/// The checks that `style_check/1` turns off.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub allows_singletons: bool,
+    pub allows_discontiguous: bool,
+}
+
+/// One file that is being consulted.
+pub struct Load {
+    /// Its key in [`LoadedFiles`].
+    pub file: Atom,
+    /// The module that clauses go into.
+    pub module: Atom,
+    /// The latest term's text.
+    pub place: Option<Place>,
+    /// Innermost last.
+    pub(super) inputs: Vec<Input>,
+    pub(super) from_keyboard: bool,
+    /// Whether the expansion rules have been shown `end_of_file`.
+    pub(super) has_ended: bool,
+    pub(super) branches: Vec<Branch>,
+    /// The latest clause of each predicate so far, and the predicate of the very latest.
+    pub(super) defined: FxHashMap<PredicateId, Place>,
+    pub(super) latest: Option<PredicateId>,
+    /// What to restore at the end.
+    pub(super) outer_settings: (Quotes, Quotes, Style),
+    /// The same, if the file is a module.
+    pub(super) outer_operators: Option<Operators>,
+}
+
+impl Load {
+    /// The file that is being read, which may be an included one.
+    pub fn path(&self) -> Option<&PathBuf> {
+        self.inputs.last()?.path.as_ref()
+    }
+}
+
+/// The files that are being consulted, innermost last.
+#[derive(Default)]
+pub struct Loads {
+    pub open: Vec<Load>,
+    pub style: Style,
+    /// The text for the next load to read, if it is not in a file.
+    pub given: Option<Rc<Source>>,
+    /// How many files have been begun, and whether any has had an error since this was cleared.
+    pub count: usize,
+    pub had_errors: bool,
+    /// For `--lint`: of the directives only declarations are run, and no rules of expansion.
+    pub only_declares: bool,
+    pub has_unapplied_rules: bool,
+}
+
+impl State for Loads {}
+
+pub(super) fn current(machine: &mut Machine) -> Result<&mut Load> {
+    machine
+        .states
+        .get::<Loads>()
+        .open
+        .last_mut()
+        .ok_or_else(|| Error::existence("load_context", Atom::USER))
+}
