@@ -281,8 +281,8 @@ fn the_sandbox_allows_only_reading_beside_the_program() {
         "getenv('PATH', _)",
     ];
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("../anna", folder.path().join("ann/link")).unwrap();
+    std::os::unix::fs::symlink("../anna", folder.path().join("ann/link")).unwrap();
+    if cfg!(unix) {
         refused.extend(["see('link/secret.pl')", "see('link/../anna/secret.pl')", "[link/secret]"]);
     }
     let allowed = [
