@@ -49,7 +49,7 @@ pub use advice::{Recursion, SeenRecursion, atom_for_variable, is_arithmetic, ope
 pub use database::referred_to;
 pub use files::save_text;
 pub use flags::{AnswerStyle, set_flag};
-pub use messages::{describe, describe_interrupt, quote, unknown_procedure_help};
+pub use messages::{describe, describe_interrupt, unknown_procedure_help};
 pub use system::Clocks;
 pub use unbound::{explain as unbound_variable, note_unbound};
 pub use writing::term_text;
