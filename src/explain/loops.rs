@@ -13,6 +13,7 @@ use crate::builtins::{Recursion, SeenRecursion};
 use crate::compile::GoalSite;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Builtin, Machine, State};
+use crate::host::alarm::Timer;
 use crate::host::clock;
 use crate::source::{Place, Span};
 use crate::syntax::{Highlight, highlight};
@@ -34,6 +35,9 @@ const QUIET_ROUNDS: usize = 12;
 /// The seconds before the second look. Each later wait is twice as long.
 const FIRST_WAIT: f64 = 0.5;
 const LONGEST_WAIT: f64 = 4.0;
+
+/// The most seconds that a last look may put off Ctrl-C for, since each call may be slow.
+const LAST_LOOK_SECONDS: f64 = 0.5;
 
 const SMALL_MEMORY: usize = 64 << 20;
 
@@ -91,6 +95,8 @@ struct Look {
     latest_doubt: usize,
     /// What stops the query afterwards, and the memory limit to go back to.
     put_off: Option<(Error, usize)>,
+    /// Repeats a Ctrl-C that was put off, unless the look ends first.
+    _reminder: Option<Timer>,
 }
 
 #[derive(Default)]
@@ -194,10 +200,10 @@ fn review_look(machine: &mut Machine, stop: Result<()>) -> Result<()> {
             if is_overflow {
                 machine.make_room_for_a_few_calls();
             }
-            open(
-                machine,
-                Look { budget: LAST_LOOK, put_off: Some((stop, limit)), ..Look::default() },
-            );
+            let _reminder = (!is_overflow).then(|| Timer::start(&machine.interrupt).ok()).flatten();
+            _reminder.iter().for_each(|timer| timer.set(clock::now() + LAST_LOOK_SECONDS));
+            let put_off = Some((stop, limit));
+            open(machine, Look { budget: LAST_LOOK, put_off, _reminder, ..Look::default() });
         }
         // A loop inside a library makes no calls to observe.
         (_, Some(look), _) if look.put_off.is_some() => {
