@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` run. Only `cargo fuzz` compiles this.
+//! What the targets in `.ci/fuzz/` run. Only `cargo fuzz` compiles this.
 
 use std::cell::RefCell;
 use std::rc::Rc;
