@@ -64,6 +64,24 @@ fn text_in_a_picture_stays_text() {
 }
 
 #[test]
+fn long_labels_of_bars_go_one_under_another() {
+    let labels_from_the_top = |prefix: &str| {
+        let svg = saved(&format!(
+            "findall(L-N, (between(1, 9, N), atom_concat({prefix}, N, L)), Bars), \
+             bar_plot(Bars, [file(File)])"
+        ));
+        let height = |number| {
+            let before = &svg[..svg.find(&format!("\n{prefix}{number}\n")).expect(&svg)];
+            let (_, after) = before.rsplit_once(" y=\"").unwrap();
+            after.split('"').next().unwrap().parse::<i32>().unwrap()
+        };
+        (1..9).map(|number| height(number + 1) - height(number)).collect::<Vec<_>>()
+    };
+    assert_eq!(labels_from_the_top("n"), [0; 8]);
+    assert!(labels_from_the_top("a_long_name_").iter().all(|&gap| gap >= 18));
+}
+
+#[test]
 fn a_board_has_its_squares_and_marks() {
     let svg = saved("board_plot(3, 4, [text([1, 2], q), path([[1, 1], [2, 3], [3, 1]])], File)");
     assert_eq!(

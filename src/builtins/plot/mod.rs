@@ -37,6 +37,10 @@ fn bounds(values: impl Iterator<Item = f64>) -> (f64, f64) {
     values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
 }
 
+fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+    texts.map(|text| text.chars().count()).max().unwrap_or(0)
+}
+
 impl Plot {
     fn x_range(&self) -> (f64, f64) {
         let (low, high) = bounds(self.points.iter().map(|point| point.0));

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Mark, Plot, Square, number_text};
+use super::{Mark, Plot, Square, number_text, widest};
 
 /// The text of a picture.
 pub type Drawn = Result<String, Box<dyn std::error::Error>>;
@@ -13,40 +13,58 @@ const INK: RGBColor = RGBColor(31, 97, 171);
 const GRID: RGBColor = RGBColor(225, 225, 225);
 const SQUARES: [RGBColor; 2] = [RGBColor(244, 232, 208), RGBColor(205, 173, 133)];
 
+/// In pixels: the room for the labels under a plot, and about the width of one of their letters.
+const LABEL_ROOM: usize = 515;
+const LETTER: usize = 9;
+
+/// More bars than this are read as a shape, so they stay upright and only some get a label.
+const MOST_LYING_BARS: usize = 60;
+
 pub fn plot(plot: &Plot) -> Drawn {
+    let count = plot.points.len();
+    let label_width = LETTER * (widest(plot.labels.iter().map(|(x, _)| x)) + 1);
+    let labels_that_fit = LABEL_ROOM / label_width;
+    // Bars lie on their side, the first at the top, if their labels would run into each other.
+    let is_lying = plot.has_bars && (labels_that_fit + 1..=MOST_LYING_BARS).contains(&count);
+    let place = |x: f64, y: f64| if is_lying { (y, -x) } else { (x, y) };
+    let (margin, height) = if is_lying { (label_width + 40, 140 + 22 * count) } else { (85, 420) };
+
     let mut svg = String::new();
     {
-        let area = SVGBackend::with_string(&mut svg, (640, 420)).into_drawing_area();
+        let size = ((LABEL_ROOM + 40 + margin) as u32, height as u32);
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         area.fill(&WHITE)?;
         let (ticks, (left, right)) = (plot.y_ticks(), plot.x_range());
+        let heights = ticks[0]..ticks[ticks.len() - 1];
+        let (across, up) = if is_lying { (heights, -right..-left) } else { (left..right, heights) };
         let mut chart = ChartBuilder::on(&area)
             .caption(&plot.title, (FONT, 24))
             .margin(20)
             .x_label_area_size(50)
-            .y_label_area_size(85)
-            .build_cartesian_2d(left..right, ticks[0]..ticks[ticks.len() - 1])?;
-        let x_text = |&x: &f64| match plot.labels.get(x.round() as usize) {
+            .y_label_area_size(margin as u32)
+            .build_cartesian_2d(across, up)?;
+        let x_text = |&x: &f64| match plot.labels.get(x.abs().round() as usize) {
             _ if !plot.has_bars => number_text(x),
             Some((label, _)) if (x - x.round()).abs() < 1e-6 => label.clone(),
             _ => String::new(),
         };
-        chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID)
-            .x_labels(if plot.has_bars { plot.points.len().min(24) + 1 } else { 10 })
-            .y_labels(ticks.len())
-            .x_label_formatter(&x_text)
-            .y_label_formatter(&|&y| plot.y_text(y))
-            .x_desc(&plot.x_label)
-            .y_desc(plot.y_title())
-            .label_style((FONT, 16))
-            .draw()?;
+        let y_text = |&y: &f64| plot.y_text(y);
+        let mut mesh = chart.configure_mesh();
+        if is_lying {
+            mesh.disable_y_mesh();
+            mesh.y_labels(count + 1).y_label_formatter(&x_text).y_desc(&plot.x_label);
+            mesh.x_labels(ticks.len()).x_label_formatter(&y_text).x_desc(plot.y_title());
+        } else {
+            let labels = if plot.has_bars { count.min(labels_that_fit) + 1 } else { 10 };
+            mesh.disable_x_mesh();
+            mesh.x_labels(labels).x_label_formatter(&x_text).x_desc(&plot.x_label);
+            mesh.y_labels(ticks.len()).y_label_formatter(&y_text).y_desc(plot.y_title());
+        }
+        mesh.max_light_lines(0).bold_line_style(GRID).label_style((FONT, 16)).draw()?;
         if plot.has_bars {
             let base = plot.baseline();
             let bar = |&(x, y): &(f64, f64)| {
-                Rectangle::new([(x - 0.35, base), (x + 0.35, y)], INK.filled())
+                Rectangle::new([place(x - 0.35, base), place(x + 0.35, y)], INK.filled())
             };
             chart.draw_series(plot.points.iter().map(bar))?;
         } else {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use textplots::{AxisBuilder, Chart, LineStyle, Plot as _, Shape};
 
-use super::{Plot, number_text};
+use super::{Plot, number_text, widest};
 
 /// The width of the drawing, in characters.
 const COLUMNS: usize = 56;
@@ -16,10 +16,6 @@ pub fn plot(plot: &Plot) -> String {
     } else {
         format!("\n{}\n\n{drawing}", plot.title)
     }
-}
-
-fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
-    texts.map(|text| text.chars().count()).max().unwrap_or(0)
 }
 
 fn bars(plot: &Plot) -> String {
