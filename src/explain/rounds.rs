@@ -37,7 +37,7 @@ pub enum Change {
 /// goal's size. A goal with constraints has none, since they may be what differs.
 pub fn fingerprint(heap: &mut Heap, goal: Cell) -> (Option<u64>, usize) {
     let mut cells = vec![goal];
-    let is_whole = heap.copy_canonically(&mut cells, LARGEST_GOAL);
+    let is_whole = heap.copy_canonically(&mut cells, LARGEST_GOAL, drop);
     let mut hasher = DefaultHasher::new();
     cells.hash(&mut hasher);
     (is_whole.then(|| hasher.finish()), cells.len())

@@ -45,7 +45,7 @@ impl Witness {
 
 pub fn fail(machine: &mut Machine, at: usize, goal: Cell) {
     let &mut ports::Frame { site, parent, exits, own, .. } = frame(machine, at);
-    if exits > 0 || !machine.heap.copy_canonically(&mut vec![goal], LARGEST_GOAL) {
+    if exits > 0 || !machine.heap.copy_canonically(&mut vec![goal], LARGEST_GOAL, drop) {
         return;
     }
     let origin = machine.database.observation.origin(site);

@@ -26,6 +26,7 @@ well_known! {
     SOFT_ARROW "*->"  NOT_PROVABLE "\\+"  NOT "not"  CUT "!"  NECK ":-"  QUERY "?-"
     GRAMMAR_ARROW "-->"  COLON ":"  TRUE "true"  FALSE "false"  FAIL "fail"  CALL "call"
     ONCE "once"  IGNORE "ignore"  FORALL "forall"  FINDALL "findall"  PHRASE "phrase"
+    FRESH "fresh"  READ "read"  DONE "done"
 
     EQUALS "="  NOT_EQUALS "\\="  IDENTICAL "=="  NOT_IDENTICAL "\\=="  IS "is"  LESS "<"
     GREATER ">"  AT_MOST "=<"  AT_LEAST ">="  SAME_NUMBER "=:="  OTHER_NUMBER "=\\="

@@ -140,32 +140,35 @@ impl Heap {
 
     /// Turns the terms in `out` into a copy that shares only variables, so that variants get the
     /// same cells. It gives up with `false` beyond `most` cells, or at an attributed variable.
-    pub fn copy_canonically(&mut self, out: &mut Vec<Cell>, most: usize) -> bool {
+    /// `found` sees each variable once, in an order that is the same for variants.
+    pub fn copy_canonically(
+        &mut self,
+        out: &mut Vec<Cell>,
+        most: usize,
+        mut found: impl FnMut(Cell),
+    ) -> bool {
         let mut next = 0;
-        while let Some(&cell) = out.get(next).filter(|_| out.len() <= most) {
+        while let Some(&cell) = out.get(next) {
             if cell.is_pointer() || cell.moved_to().is_some() {
-                let marks = self.overwritten.len();
-                out[next] = self.copy_cell(cell, out, next, Attributes::Keep);
-                if out[next].tag() == Tag::Attributed {
+                let copy = self.copy_cell::<false>(cell, out, next, Attributes::Keep);
+                out[next] = copy;
+                if copy.tag() == Tag::Attributed || out.len() > most {
                     break;
-                }
-                // Without its mark, a compound is copied again wherever it is met.
-                if out[next].is_compound() {
-                    self.remove_marks(marks);
                 }
             }
             next += 1 + cell.box_cells().unwrap_or(0);
         }
-        self.remove_marks(0);
+        self.overwritten.iter().for_each(|&(_, variable)| found(variable));
+        self.remove_marks();
         next == out.len()
     }
 
     #[inline]
-    fn remove_marks(&mut self, kept: usize) {
-        for &(index, original) in self.overwritten[kept..].iter().rev() {
+    fn remove_marks(&mut self) {
+        for &(index, original) in self.overwritten.iter().rev() {
             self.cells[index] = original;
         }
-        self.overwritten.truncate(kept);
+        self.overwritten.clear();
     }
 
     /// Makes the cells of `out` from `next` on, which point into the heap, point at copies in `out`.
@@ -174,16 +177,17 @@ impl Heap {
             if cell == ATTRIBUTED_HOME {
                 out[next] = Cell::pointer(Tag::Attributed, next);
             } else if cell.is_pointer() || cell.moved_to().is_some() {
-                out[next] = self.copy_cell(cell, out, next, attributes);
+                out[next] = self.copy_cell::<true>(cell, out, next, attributes);
             }
             next += 1 + cell.box_cells().unwrap_or(0);
         }
-        self.remove_marks(0);
+        self.remove_marks();
     }
 
     /// What `out[at]` must hold to stand for `cell`. New parts go on the end of `out`, unconverted.
+    /// Unless `SHARES`, a compound is copied again wherever it is met.
     #[inline(always)]
-    fn copy_cell(
+    fn copy_cell<const SHARES: bool>(
         &mut self,
         mut cell: Cell,
         out: &mut Vec<Cell>,
@@ -210,7 +214,8 @@ impl Heap {
             }
             Tag::Struct | Tag::Pair => {
                 let first = self.cells[index];
-                if let Some(copy) = first.moved_to().filter(|_| first.is_moved_compound()) {
+                if let Some(copy) = first.moved_to().filter(|_| SHARES && first.is_moved_compound())
+                {
                     return Cell::pointer(cell.tag(), copy);
                 }
                 match self.cells[index..self.compound_at(cell).slots().end] {
@@ -218,7 +223,9 @@ impl Heap {
                     [a, b, c] => out.extend([a, b, c]),
                     ref parts => out.extend_from_slice(parts),
                 }
-                self.overwrite(index, Cell::moved_compound(end));
+                if SHARES {
+                    self.overwrite(index, Cell::moved_compound(end));
+                }
             }
         }
         Cell::pointer(cell.tag(), end)

@@ -6,6 +6,9 @@
 mod tables;
 mod variants;
 
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::compile::PredicateId;
@@ -14,7 +17,8 @@ use crate::load::clauses;
 use crate::load::declarations::{self, Tabled};
 use crate::load::progress::Loads;
 use crate::term::{Atom, AtomMarks, Cell, Compound, Error, Functor, Result, Tag};
-use tables::{Path, Status, Table, Tables};
+use tables::{Path, Table, Tables};
+use variants::Copies;
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det("abolish_all_tables", abolish_all, "Forgets the answers of tabled predicates."),
@@ -23,9 +27,9 @@ pub const TABLE: &[Builtin] = &[
     Builtin::det("$unwrap(+Head)", unwrap, "Lets Head's predicate take its own calls again."),
     Builtin::control("$call_clauses(+Goal)", call_clauses, "Calls Goal without its wrapper."),
     Builtin::det(
-        "$find_table(+Goal, +Moded, -Table, -Template, -IsFresh)",
+        "$find_table(+Goal, +Moded, -Table, -Template, -Next)",
         find_table,
-        "The table for Goal, in which the list Moded has the arguments with a mode.",
+        "The table for Goal, whose arguments with a mode are Moded. Next says what is left to do.",
     ),
     Builtin::det("$is_unfinished(+Table)", is_unfinished, "The table may still get answers."),
     Builtin::det("$open_table(+Table)", open_table, "Starts the first run of a table's clauses."),
@@ -45,31 +49,34 @@ pub const TABLE: &[Builtin] = &[
     Builtin::control("$read_table(+Table, ?Template)", read_table, "Gives a table's answers."),
 ];
 
+/// Roughly what a table takes beside its call and its answers.
+const BYTES_PER_TABLE: usize = 128;
+
 #[derive(Default)]
 struct Tabling {
     tables: Tables,
     /// A symbol that stands for these tables in choice points, until they are abolished.
     era: Option<Atom>,
-    /// Abolished tables that may still be read, by era and number.
-    abolished: FxHashMap<(Atom, usize), Table>,
+    /// For each complete table in use, how many choice points may come back for more answers.
+    readers: FxHashMap<usize, usize>,
+    /// The answers of abolished tables that may still be read, by era and number.
+    abolished: FxHashMap<(Atom, usize), Copies>,
     /// The value of [`Tabled::reloads`] that the tables were made under.
     reloads: usize,
     /// The database's generation at the latest call of an incremental predicate.
     generation: u64,
     /// The global variable that holds the [`Path`].
     path_name: Option<Atom>,
-    /// The latest copy.
+    /// The latest copy, and the variables of its original.
     copy: Vec<Cell>,
+    variables: Vec<Cell>,
 }
 
 impl State for Tabling {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.era.into_iter().for_each(|era| marks.mark(era));
-        marks.mark_cells(self.tables.calls.copies.cells());
-        for table in self.tables.all.iter().chain(self.abolished.values()) {
-            marks.mark_cells(table.answers.copies.cells());
-            table.best.iter().for_each(|best| marks.mark_cells(best.log.cells()));
-        }
+        self.tables.mark_atoms(marks);
+        self.abolished.values().for_each(|answers| marks.mark_cells(answers.cells()));
     }
 
     fn forget_unmarked(&mut self, marks: &AtomMarks) {
@@ -79,11 +86,25 @@ impl State for Tabling {
 
 impl Tabling {
     fn abolish(&mut self) {
-        let tables = std::mem::take(&mut self.tables).all.into_iter().enumerate();
-        if let Some(era) = self.era.take() {
-            let in_use = tables.filter(|(_, table)| table.readers > 0);
-            self.abolished.extend(in_use.map(|(number, table)| ((era, number), table)));
+        let tables = std::mem::take(&mut self.tables);
+        let Some(era) = self.era.take() else { return };
+        for (table, _) in self.readers.drain() {
+            let Table::Complete { first, count } = tables.all[table] else { continue };
+            let answers = self.abolished.entry((era, table)).or_default();
+            (first..first + count as usize).for_each(|at| answers.push(tables.complete.get(at)));
         }
+    }
+
+    /// A table's position among the unfinished ones.
+    fn position(&self, table: Cell) -> Option<usize> {
+        match self.tables.all.get(table.as_int()? as usize)? {
+            &Table::Unfinished(position) => Some(position),
+            _ => None,
+        }
+    }
+
+    fn expect_unfinished(&self, table: Cell) -> Result<usize> {
+        self.position(table).ok_or_else(|| Error::existence("unfinished_table", table))
     }
 
     /// Counts the latest copy, and `more` bytes, against the memory limit.
@@ -153,6 +174,7 @@ fn call_clauses(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 }
 
 /// Copies `first`, if there is one, and the first `count` arguments of `term`, to `Tabling::copy`.
+#[inline(always)]
 fn copy(
     machine: &mut Machine,
     first: Option<Cell>,
@@ -165,7 +187,8 @@ fn copy(
     for most in [heap.top() + 1, machine.memory.limit() / size_of::<Cell>()] {
         tabling.copy.clear();
         tabling.copy.extend(first.into_iter().chain(heap.args(parts).take(count)));
-        if heap.copy_canonically(&mut tabling.copy, most) {
+        tabling.variables.clear();
+        if heap.copy_canonically(&mut tabling.copy, most, |found| tabling.variables.push(found)) {
             return Ok(tabling);
         }
         if heap.is_cyclic(term) {
@@ -178,6 +201,8 @@ fn copy(
     Err(Error::resource("table_space"))
 }
 
+/// `Next` is `fresh` for a table that must be filled and read, `read` for one that must be read,
+/// and `done` if the goal is now unified with its only answer. It fails if there can be none.
 fn find_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (reloads, limit) = (machine.states.get::<Tabled>().reloads, machine.memory.limit());
     let (id, goal) = predicate_of(machine, args[0])?;
@@ -189,23 +214,34 @@ fn find_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     }
     let (table, is_new) = tabling.tables.calls.insert(&tabling.copy);
     if is_new {
-        tabling.tables.all.push(Table::default());
-        if let Err(error) = tabling.charge(2 * size_of::<Table>(), limit) {
+        tabling.tables.all.push(Table::Fresh);
+        if let Err(error) = tabling.charge(BYTES_PER_TABLE, limit) {
             machine.states.get::<Tabled>().reloads += 1;
             return Err(error);
         }
     }
-    let is_fresh = tabling.tables.all[table].status == Status::Fresh;
-    let has_variables = tabling.copy.iter().any(|cell| cell.is_var());
-    let mut variables = if has_variables { machine.heap.variables(call) } else { Vec::new() };
-    variables.retain(|&variable| machine.heap.elements(args[1]).all(|moded| moded != variable));
-    variables.extend(machine.heap.elements(args[1]));
-    let template = machine.heap.callable(Atom::CURLY, &variables);
+    let (heap, tabling) = (&mut machine.heap, machine.states.get::<Tabling>());
+    for moded in heap.elements(args[1]) {
+        tabling.variables.retain(|&variable| variable != moded);
+    }
+    tabling.variables.extend(heap.elements(args[1]));
+    let template = heap.callable(Atom::CURLY, &tabling.variables);
+    let next = match tabling.tables.all[table] {
+        Table::Fresh => Atom::FRESH,
+        Table::Complete { count: 0, .. } => return Ok(false),
+        Table::Complete { first, count: 1 } => {
+            let start = heap.paste_cells(tabling.tables.complete.get(first));
+            return Ok(unify_answer(machine, template, start)?
+                && machine.unify(args[4], Atom::DONE.into()));
+        }
+        _ => Atom::READ,
+    };
     Ok(machine.unify(args[2], Cell::size(table))
         && machine.unify(args[3], template)
-        && machine.unify(args[4], if is_fresh { Atom::TRUE } else { Atom::FALSE }.into()))
+        && machine.unify(args[4], next.into()))
 }
 
+#[inline]
 fn expect_table(machine: &mut Machine, term: Cell) -> Result<usize> {
     let count = machine.states.get::<Tabling>().tables.all.len();
     let number = term.as_int().map(|number| number as usize);
@@ -227,8 +263,7 @@ fn set_path(machine: &mut Machine, path: Path) {
 }
 
 fn is_unfinished(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let table = expect_table(machine, args[0])?;
-    Ok(matches!(machine.states.get::<Tabling>().tables.all[table].status, Status::Unfinished(_)))
+    Ok(machine.states.get::<Tabling>().position(args[0]).is_some())
 }
 
 fn open_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -262,41 +297,41 @@ fn abandon(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn add_answer(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (table, limit) = (expect_table(machine, args[0])?, machine.memory.limit());
+    let limit = machine.memory.limit();
     let tabling = copy(machine, None, args[1], usize::MAX)?;
-    if tabling.tables.all[table].answers.insert(&tabling.copy).1 {
-        tabling.tables.note_growth(table);
+    let position = tabling.expect_unfinished(args[0])?;
+    if tabling.tables.answers(position).distinct.insert(&tabling.copy).1 {
+        tabling.tables.note_growth(position);
         tabling.charge(0, limit)?;
     }
     Ok(true)
 }
 
 fn best_answer(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let table = expect_table(machine, args[0])?;
     let template = machine.heap.expect_callable(args[1])?;
     let modes = machine.heap.expect_integer(args[2])? as usize;
     copy(machine, None, args[1], template.arity.saturating_sub(modes))?;
-    let tabling = machine.states.get::<Tabling>();
-    let table = &mut tabling.tables.all[table];
-    let (slot, _) = table.answers.insert(&tabling.copy);
-    let best = table.best.get_or_insert_default();
+    let (heap, tabling) = (&mut machine.heap, machine.states.get::<Tabling>());
+    let answers = tabling.tables.answers(tabling.expect_unfinished(args[0])?);
+    let (slot, _) = answers.distinct.insert(&tabling.copy);
+    let best = answers.best.get_or_insert_default();
     let answer = match best.latest.get(slot) {
         None => Cell::NIL,
         Some(&entry) => {
-            let start = machine.heap.paste_cells(best.log.get(entry));
-            let parts: Vec<Cell> =
-                (0..template.arity).map(|at| machine.heap.at(start + at)).collect();
-            machine.heap.callable(template.name, &parts)
+            let start = heap.paste_cells(best.log.get(entry));
+            tabling.copy.clear();
+            tabling.copy.extend((start..start + template.arity).map(|at| heap.at(at)));
+            heap.callable(template.name, &tabling.copy)
         }
     };
     Ok(machine.unify(args[3], Cell::size(slot)) && machine.unify(args[4], answer))
 }
 
 fn set_best(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (table, limit) = (expect_table(machine, args[0])?, machine.memory.limit());
-    let slot = machine.heap.expect_integer(args[1])? as usize;
+    let (slot, limit) = (machine.heap.expect_integer(args[1])? as usize, machine.memory.limit());
     let tabling = copy(machine, None, args[2], usize::MAX)?;
-    let best = tabling.tables.all[table].best.get_or_insert_default();
+    let position = tabling.expect_unfinished(args[0])?;
+    let best = tabling.tables.answers(position).best.get_or_insert_default();
     match best.latest.get_mut(slot) {
         Some(latest) if best.log.get(*latest) == tabling.copy => return Ok(true),
         Some(latest) => best.is_replaced[std::mem::replace(latest, best.log.len())] = true,
@@ -304,66 +339,81 @@ fn set_best(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     }
     best.log.push(&tabling.copy);
     best.is_replaced.push(false);
-    tabling.tables.note_growth(table);
+    tabling.tables.note_growth(position);
     tabling.charge(size_of_val(&tabling.copy[..]), limit).map(|()| true)
 }
 
 fn read_table(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    let (table, path) = (expect_table(machine, args[0])?, path_cell(machine));
+    let table = expect_table(machine, args[0])?;
     let tabling = machine.states.get::<Tabling>();
-    if let Status::Unfinished(position) = tabling.tables.all[table].status {
-        let from = tabling.tables.start_read(position, machine.heap.at(path).into());
-        return read_unfinished(machine, &[args[0], args[1], Cell::size(from)]);
+    match tabling.tables.all[table] {
+        Table::Fresh | Table::Complete { count: 0, .. } => Ok(Next::Fail),
+        Table::Unfinished(position) => {
+            let path = path_cell(machine);
+            let tables = &mut machine.states.get::<Tabling>().tables;
+            let from = tables.start_read(position, machine.heap.at(path).into());
+            read_unfinished(machine, &[args[0], args[1], Cell::size(from)])
+        }
+        Table::Complete { first, count: 1 } => {
+            let start = machine.heap.paste_cells(tabling.tables.complete.get(first));
+            unify_answer(machine, args[1], start).map(Next::from)
+        }
+        Table::Complete { .. } => {
+            *tabling.readers.entry(table).or_default() += 1;
+            let era = *tabling.era.get_or_insert_with(|| machine.heap.atoms.new_symbol("<tables>"));
+            read_complete(machine, &[args[0], args[1], Cell::size(0), era.into()])
+        }
     }
-    tabling.tables.all[table].readers += 1;
-    let era = *tabling.era.get_or_insert_with(|| machine.heap.atoms.new_symbol("<tables>"));
-    read_complete(machine, &[args[0], args[1], Cell::size(0), era.into()])
 }
 
 /// Gets the table, the template and the entry to go on from. More may come until the very end.
 fn read_unfinished(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    let (table, path) = (expect_table(machine, args[0])?, path_cell(machine));
-    let tables = &mut machine.states.get::<Tabling>().tables;
-    let Status::Unfinished(position) = tables.all[table].status else { return Ok(Next::Fail) };
-    let Some(entry) = tables.all[table].next_entry(args[2].index()) else {
+    let path = path_cell(machine);
+    let tabling = machine.states.get::<Tabling>();
+    let Some(position) = tabling.position(args[0]) else { return Ok(Next::Fail) };
+    let tables = &mut tabling.tables;
+    let Some(entry) = tables.answers(position).next_entry(args[2].index()) else {
         tables.end_read(position);
         return Ok(Next::Fail);
     };
-    let path = tables.extend(machine.heap.at(path).into(), table, entry);
+    let path = tables.extend(machine.heap.at(path).into(), args[0].index(), entry);
     machine.push_retry(read_unfinished, &[args[0], args[1], Cell::size(entry + 1)]);
     set_path(machine, path);
-    let entries = machine.states.get::<Tabling>().tables.all[table].entries();
+    let entries = machine.states.get::<Tabling>().tables.answers(position).entries();
     let start = machine.heap.paste_cells(entries.get(entry));
-    unify_answer(machine, args[1], start)
+    unify_answer(machine, args[1], start).map(Next::from)
 }
 
 /// Gets the same, and the table's era.
 fn read_complete(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    fn find<'a>(tabling: &'a mut Tabling, args: &[Cell]) -> Option<&'a mut Table> {
-        let (era, number) = (args[3].as_atom()?, args[0].index());
-        if tabling.era == Some(era) {
-            tabling.tables.all.get_mut(number)
-        } else {
-            tabling.abolished.get_mut(&(era, number))
+    fn find<'a>(tabling: &'a Tabling, args: &[Cell]) -> Option<(&'a Copies, Range<usize>)> {
+        let (era, table) = (args[3].as_atom()?, args[0].index());
+        if tabling.era != Some(era) {
+            return tabling.abolished.get(&(era, table)).map(|kept| (kept, 0..kept.len()));
+        }
+        let Table::Complete { first, count } = tabling.tables.all[table] else { return None };
+        Some((&tabling.tables.complete, first..first + count as usize))
+    }
+    let (tabling, entry) = (machine.states.get::<Tabling>(), args[2].index());
+    let Some((_, entries)) = find(tabling, args) else { return Ok(Next::Fail) };
+    if entry + 1 < entries.len() {
+        machine.push_retry(read_complete, &[args[0], args[1], Cell::size(entry + 1), args[3]]);
+    } else if tabling.era == args[3].as_atom()
+        && let Entry::Occupied(mut readers) = tabling.readers.entry(args[0].index())
+    {
+        *readers.get_mut() -= 1;
+        if *readers.get() == 0 {
+            readers.remove();
         }
     }
-    let Some(table) = find(machine.states.get(), args) else { return Ok(Next::Fail) };
-    let entry = table.next_entry(args[2].index());
-    match entry.and_then(|entry| table.next_entry(entry + 1)) {
-        Some(next) => {
-            machine.push_retry(read_complete, &[args[0], args[1], Cell::size(next), args[3]]);
-        }
-        None => table.readers -= 1,
-    }
-    let Some((table, entry)) = find(machine.states.get(), args).zip(entry) else {
-        return Ok(Next::Fail);
-    };
-    let start = machine.heap.paste_cells(table.entries().get(entry));
-    unify_answer(machine, args[1], start)
+    let Some((answers, _)) = find(machine.states.get(), args) else { return Ok(Next::Fail) };
+    let start = machine.heap.paste_cells(answers.get(entries.start + entry));
+    unify_answer(machine, args[1], start).map(Next::from)
 }
 
 /// Unifies a template's arguments with the heap's cells from `start` on.
-fn unify_answer(machine: &mut Machine, template: Cell, start: usize) -> Result<Next> {
+#[inline]
+fn unify_answer(machine: &mut Machine, template: Cell, start: usize) -> Result<bool> {
     let mut slots = machine.heap.expect_callable(template)?.slots().zip(start..);
-    Ok(slots.all(|(to, from)| machine.unify(machine.heap.at(to), machine.heap.at(from))).into())
+    Ok(slots.all(|(to, from)| machine.unify(machine.heap.at(to), machine.heap.at(from))))
 }

@@ -13,26 +13,25 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::variants::{Copies, Variants};
-use crate::term::Cell;
+use crate::term::{AtomMarks, Cell};
 
-/// The answers to one call, up to the names of its variables.
-#[derive(Default)]
-pub struct Table {
-    pub status: Status,
-    /// The values of the call's variables, without the arguments that have a mode.
-    pub answers: Variants,
-    pub best: Option<Box<Best>>,
-    /// How many choice points may come back for more of its answers.
-    pub readers: usize,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Status {
+/// What is known of one call, up to the names of its variables.
+#[derive(Clone, Copy, Default)]
+pub enum Table {
     #[default]
     Fresh,
     /// Its position among the unfinished tables.
     Unfinished(usize),
-    Complete,
+    /// Its answers are `count` of [`Tables::complete`], from `first` on.
+    Complete { first: usize, count: u32 },
+}
+
+/// The answers that an unfinished table has so far.
+#[derive(Default)]
+pub struct Answers {
+    /// The values of the call's variables, without the arguments that have a mode.
+    pub distinct: Variants,
+    pub best: Option<Box<Best>>,
 }
 
 /// The whole answers of a table with modes. A better one is added at the end, so it counts as new.
@@ -40,13 +39,13 @@ pub enum Status {
 pub struct Best {
     pub log: Copies,
     pub is_replaced: Vec<bool>,
-    /// For each of the table's `answers`, the entry of the log that stands.
+    /// For each of the `distinct` answers, the entry of the log that stands.
     pub latest: Vec<usize>,
 }
 
-impl Table {
+impl Answers {
     pub fn entries(&self) -> &Copies {
-        self.best.as_ref().map_or(&self.answers.copies, |best| &best.log)
+        self.best.as_ref().map_or(&self.distinct.copies, |best| &best.log)
     }
 
     /// The first entry from `from` on that has not been replaced.
@@ -89,6 +88,7 @@ struct Run {
 #[derive(Default)]
 struct Unfinished {
     table: usize,
+    answers: Answers,
     /// The positions to run again if this table grows.
     waiting: FxHashSet<usize>,
     this_run: Run,
@@ -102,6 +102,8 @@ pub struct Tables {
     /// The calls, numbered as `all` is.
     pub calls: Variants,
     pub all: Vec<Table>,
+    /// The answers of all complete tables, in one block since most tables have only one.
+    pub complete: Copies,
     /// Roughly what they take.
     pub bytes: usize,
     /// Oldest first. The fields below hold positions in it.
@@ -119,10 +121,23 @@ impl Tables {
         !self.unfinished.is_empty()
     }
 
+    pub fn answers(&mut self, position: usize) -> &mut Answers {
+        &mut self.unfinished[position].answers
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        marks.mark_cells(self.calls.copies.cells());
+        marks.mark_cells(self.complete.cells());
+        for Unfinished { answers, .. } in &self.unfinished {
+            marks.mark_cells(answers.distinct.copies.cells());
+            answers.best.iter().for_each(|best| marks.mark_cells(best.log.cells()));
+        }
+    }
+
     /// Starts the first run of a fresh table, as a group of its own.
     pub fn open(&mut self, table: usize) {
         let position = self.unfinished.len();
-        self.all[table].status = Status::Unfinished(position);
+        self.all[table] = Table::Unfinished(position);
         self.unfinished.push(Unfinished { table, ..Unfinished::default() });
         self.leaders.push(position);
         self.running.push(position);
@@ -131,7 +146,7 @@ impl Tables {
     /// Ends a run. If `table` leads a group, starts the next run that the group needs and gives
     /// its table, or else completes the group.
     pub fn next_run(&mut self, table: usize) -> Option<usize> {
-        let Status::Unfinished(first) = self.all.get(table)?.status else { return None };
+        let &Table::Unfinished(first) = self.all.get(table)? else { return None };
         let ended = self.running.pop()?;
         let state = &mut self.unfinished[ended];
         state.last_run = std::mem::take(&mut state.this_run);
@@ -146,27 +161,32 @@ impl Tables {
             return Some(self.unfinished[position].table);
         }
         self.leaders.pop();
-        for member in self.unfinished.drain(first..) {
-            self.all[member.table].status = Status::Complete;
-            self.all[member.table].answers.seal();
+        for Unfinished { table, answers, .. } in &self.unfinished[first..] {
+            let (first, mut from) = (self.complete.len(), 0);
+            while let Some(entry) = answers.next_entry(from) {
+                self.complete.push(answers.entries().get(entry));
+                from = entry + 1;
+            }
+            let count = (self.complete.len() - first) as u32;
+            self.all[*table] = Table::Complete { first, count };
         }
+        self.unfinished.truncate(first);
         None
     }
 
     /// Forgets an unfinished table and those that were opened after it.
     pub fn abandon(&mut self, table: usize) {
-        let Some(Status::Unfinished(first)) = self.all.get(table).map(|table| table.status) else {
+        let Some(&Table::Unfinished(first)) = self.all.get(table) else {
             return;
         };
-        self.unfinished.drain(first..).for_each(|member| self.all[member.table] = Table::default());
+        self.unfinished.drain(first..).for_each(|member| self.all[member.table] = Table::Fresh);
         for positions in [&mut self.leaders, &mut self.running] {
             positions.truncate(positions.partition_point(|&position| position < first));
         }
         self.behind.split_off(&first);
     }
 
-    pub fn note_growth(&mut self, table: usize) {
-        let Status::Unfinished(position) = self.all[table].status else { return };
+    pub fn note_growth(&mut self, position: usize) {
         if !self.unfinished[position].waiting.is_empty() {
             let waiting = std::mem::take(&mut self.unfinished[position].waiting);
             // An abandoned table leaves its position behind.
@@ -202,7 +222,7 @@ impl Tables {
     pub fn end_read(&mut self, position: usize) {
         let source = &mut self.unfinished[position];
         source.waiting.extend(self.running.last());
-        let (table, count) = (source.table, self.all[source.table].entries().len());
+        let (table, count) = (source.table, source.answers.entries().len());
         let Some(reader) = self.reader() else { return };
         reader.this_run.open_reads = reader.this_run.open_reads.saturating_sub(1);
         reader.this_run.seen.entry(table).or_insert(count);

@@ -60,9 +60,4 @@ impl Variants {
         copies.push(copy);
         (count, true)
     }
-
-    /// Frees the index, when nothing more will be inserted.
-    pub fn seal(&mut self) {
-        self.numbers = Numbering::default();
-    }
 }

@@ -101,10 +101,12 @@ insert(Tree, Key, Value, New, Grew) :-
         ->  New = t(K, Value, Lean, Left, Right),
             Grew = no
         ;   Order == (<)
-        ->  insert(Left, Key, Value, NewLeft, SideGrew),
-            after_growth(SideGrew, <, t(K, V, Lean, NewLeft, Right), New, Grew)
-        ;   insert(Right, Key, Value, NewRight, SideGrew),
-            after_growth(SideGrew, >, t(K, V, Lean, Left, NewRight), New, Grew)
+        ->  Node = t(K, V, Lean, NewLeft, Right),
+            insert(Left, Key, Value, NewLeft, SideGrew),
+            ( SideGrew == no -> New = Node, Grew = no ; after_growth(<, Node, New, Grew) )
+        ;   Node = t(K, V, Lean, Left, NewRight),
+            insert(Right, Key, Value, NewRight, SideGrew),
+            ( SideGrew == no -> New = Node, Grew = no ; after_growth(>, Node, New, Grew) )
         )
     ;   Tree == t
     ->  New = t(Key, Value, -, t, t),
@@ -112,8 +114,7 @@ insert(Tree, Key, Value, New, Grew) :-
     ;   existence_error(matching_rule, assoc:insert(Tree, Key, Value, New, Grew))
     ).
 
-after_growth(no, _, Tree, Tree, no).
-after_growth(yes, Side, Tree, New, Grew) :-
+after_growth(Side, Tree, New, Grew) :-
     tilt(Side, Tree, New),
     (   New = t(_, _, -, _, _)
     ->  Grew = no

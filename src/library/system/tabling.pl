@@ -33,8 +33,8 @@ tnot(Module:Goal) :-
     ;   permission_error(tnot, non_tabled_procedure, Indicator)
     ),
     ( predicate_property(Module:Goal, imported_from(Home)) -> true ; Home = Module ),
-    '$find_table'(Home:Goal, [], Table, _, _),
-    (   '$is_unfinished'(Table)
+    (   '$find_table'(Home:Goal, [], Table, _, _),
+        '$is_unfinished'(Table)
     ->  permission_error(tnot, unfinished_table, Goal)
     ;   true
     ).
@@ -75,8 +75,8 @@ wrap(Module, Spec, Options) :-
     retractall(modes(Module, Head, _, _)),
     assertz(modes(Module, Head, Moded, Modes)),
     (   Modes == []
-    ->  Body = answer(Module:Head)
-    ;   Body = best_answer(Module:Head, Moded, Modes)
+    ->  Body = answer(Module:Head, [], [])
+    ;   Body = ( unbound(Moded), answer(Module:Head, Moded, Modes) )
     ),
     (   ( memberchk(incremental, Options) ; memberchk(monotonic, Options) )
     ->  '$wrap'(Module:Head, ( '$refresh_tables', Body ))
@@ -109,23 +109,16 @@ closure(Qualified, Module:Name) :-
     ;   functor(Predicate, Name, _)
     ).
 
-% The two wrappers.
-answer(Goal) :-
-    '$find_table'(Goal, [], Table, Template, IsFresh),
-    (   IsFresh == true
-    ->  fill(Table, Goal, Template, [])
-    ;   true
-    ),
-    '$read_table'(Table, Template).
-
-best_answer(Goal, Moded, Modes) :-
-    unbound(Moded),
-    '$find_table'(Goal, Moded, Table, Template, IsFresh),
-    (   IsFresh == true
-    ->  fill(Table, Goal, Template, Modes)
-    ;   true
-    ),
-    '$read_table'(Table, Template).
+% What a call of a tabled predicate does.
+answer(Goal, Moded, Modes) :-
+    '$find_table'(Goal, Moded, Table, Template, Next),
+    (   Next == done
+    ->  true
+    ;   Next == fresh
+    ->  fill(Table, Goal, Template, Modes),
+        '$read_table'(Table, Template)
+    ;   '$read_table'(Table, Template)
+    ).
 
 unbound([]).
 unbound([Argument|Arguments]) :-
@@ -176,19 +169,25 @@ run([Mode|Modes], Table, Goal, Template) :-
     '$best_answer'(Table, Template, Count, Slot, Best),
     (   Best == []
     ->  '$set_best'(Table, Slot, Template)
-    ;   improve([Mode|Modes], First, Template, Best)
+    ;   improve([Mode|Modes], First, Template, Best, IsBetter),
+        IsBetter == true
     ->  '$set_best'(Table, Slot, Best)
     ),
     fail.
 
-improve([], _, _, _).
-improve([Mode|Modes], Position, Answer, Best) :-
+improve([], _, _, _, _).
+improve([Mode|Modes], Position, Answer, Best, IsBetter) :-
     arg(Position, Best, Old),
     arg(Position, Answer, New),
     join(Mode, Old, New, Joined),
-    setarg(Position, Best, Joined),
+    (   atomic(Old),
+        Joined == Old
+    ->  true
+    ;   setarg(Position, Best, Joined),
+        IsBetter = true
+    ),
     Next is Position + 1,
-    improve(Modes, Next, Answer, Best).
+    improve(Modes, Next, Answer, Best, IsBetter).
 
 join(first, Old, _, Old).
 join(last, _, New, New).
