@@ -23,7 +23,10 @@ const MAX_WIDTH: usize = 4;
 /// How many orders the switches on one way through the tree may look at.
 const MAX_ORDERS: usize = 6;
 
-/// A row of a switch's table. Tables of keys are hash tables with open addressing.
+/// A switch among so many clauses at most goes through its keys in order.
+const FEW_KEYS: usize = 4;
+
+/// A row of a switch's table. Larger tables of keys are hash tables with open addressing.
 #[derive(Debug)]
 pub struct Branching {
     pub key: Key,
@@ -37,6 +40,16 @@ impl Branching {
     /// The row for a key, in a table whose rows `row` gives.
     #[inline(always)]
     pub fn find<'a>(key: Key, mask: u32, row: impl Fn(usize) -> &'a Branching) -> usize {
+        // Here the row follows from branches, which the processor predicts, and not from the key's
+        // bits, which it would have to wait for.
+        if mask < 2 * FEW_KEYS as u32 {
+            for place in 0..FEW_KEYS {
+                if row(place).key == key || row(place).key == Branching::OTHERS {
+                    return place;
+                }
+            }
+            return FEW_KEYS;
+        }
         let bits = key.0.bits();
         let mut place = (bits >> 3 ^ bits >> 32) as u32 & mask;
         while row(place as usize).key != key {

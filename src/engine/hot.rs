@@ -3,6 +3,8 @@
 //! The Rust compiler cannot know that writing a cell leaves the machine's own fields alone, so
 //! it would fetch the heap's address again after each write. A [`Hot`] is a copy of the
 //! addresses, which stays in the processor's registers.
+//!
+//! Following a variable is not rare. It is marked as cold so that the other way takes no jump.
 
 use std::hint::cold_path;
 
@@ -146,6 +148,7 @@ impl Hot {
     #[inline(always)]
     pub fn follow(self, mut term: Cell) -> Followed {
         let Some(mut value) = self.behind(term) else { return Followed::Bound(term) };
+        cold_path();
         while value != term {
             let Some(next) = self.behind(value) else { return Followed::Bound(value) };
             cold_path();
@@ -157,7 +160,11 @@ impl Hot {
     /// The same for a term that probably has this tag, which is then the first thing tested.
     #[inline(always)]
     pub fn expect(self, term: Cell, tag: Tag) -> Expected {
-        if has_tag(term, tag) { Expected::Found(term) } else { self.expect_behind(term, tag) }
+        if has_tag(term, tag) {
+            return Expected::Found(term);
+        }
+        cold_path();
+        self.expect_behind(term, tag)
     }
 
     /// The rest of that, for a term that does not have the tag itself.

@@ -199,10 +199,15 @@ impl Step for SwitchOnList {
     #[inline(always)]
     fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Switch { reg, pair, .. });
-        let Expected::Found(list) = cpu.hot.expect(cpu.hot.register(*reg), Tag::Pair) else {
-            return Err(Exit::Unusual);
-        };
-        cpu.hot.set_register(*reg, list);
+        let term = cpu.hot.register(*reg);
+        // The next step would have to wait for a needless write to the register.
+        if !has_tag(term, Tag::Pair) {
+            cold_path();
+            let Expected::Found(list) = cpu.hot.expect_behind(term, Tag::Pair) else {
+                return Err(Exit::Unusual);
+            };
+            cpu.hot.set_register(*reg, list);
+        }
         Ok(pair.get())
     }
 

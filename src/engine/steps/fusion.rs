@@ -62,7 +62,7 @@ macro_rules! runs {
 }
 
 // The runs that save the most jumps, by counts over the reference cases and some thirty programs.
-// A run of more than two steps had to matter in three of them.
+// A run of more than two steps must be a common idiom.
 runs! {
     Add Builtin3, Add Equal, Add Move1 Execute, Add Unequal, Add Unify, Add Unify Proceed,
     Allocate0 Call, Allocate0 LessConstant, Allocate0 Mark Save4, Allocate0 Mark Save4 Either,
@@ -119,7 +119,8 @@ runs! {
     SwitchOnList MatchPair MatchHead, SwitchOnList MatchPair MatchHead Execute,
     SwitchOnList MatchPair MatchPair MatchPair, SwitchOnList MatchPair MatchPair NewVar,
     SwitchOnList MatchPair NewVar Allocate2, SwitchOnList MatchPair Open2, SwitchOnList NewVar,
-    SwitchOnList Peek, SwitchOnList Switch, SwitchOnList TryFirst, TryCondition Builtin1,
+    SwitchOnList Peek, SwitchOnList Switch, SwitchOnList TryFirst,
+    SwitchOnList TryFirst MatchHead, TryCondition Builtin1,
     TryCondition Constant, TryCondition IsNonvar, TryCondition IsNonvar MatchPair,
     TryCondition IsNonvar MatchPair Commit, TryCondition Load2, TryCondition Load4,
     TryCondition MatchPair, TryCondition Unify, TryCondition UnifyConstant, TryFirst IsAtomic,
