@@ -18,6 +18,9 @@ pub fn enter(programs: &[PathBuf]) {
     FOLDERS.get_or_init(|| folders.filter_map(|folder| folder.canonicalize().ok()).collect());
 }
 
+/// In bytes.
+const LONGEST_PATH: usize = 1 << 15;
+
 fn refusal(what: &str) -> io::Error {
     io::Error::new(io::ErrorKind::PermissionDenied, format!("the sandbox allows no {what}"))
 }
@@ -35,6 +38,10 @@ pub fn for_writing(path: &Path) -> io::Result<&Path> {
 /// The path, if it may be looked at. A refusal does not tell whether it exists.
 pub fn for_reading(path: &Path) -> io::Result<&Path> {
     let Some(folders) = FOLDERS.get() else { return Ok(path) };
+    // Trying each folder of a vast path would take hours.
+    if path.as_os_str().len() > LONGEST_PATH {
+        return Err(refusal("path of that length"));
+    }
     // A file that is not there is judged by the nearest folder that is.
     let whole = Path::new(".").join(path);
     let nearest = whole.ancestors().find(|part| part.symlink_metadata().is_ok());

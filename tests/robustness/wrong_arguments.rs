@@ -90,3 +90,22 @@ fn every_predicate_survives_wrong_arguments() {
     });
     assert_eq!(counts, [0, 0]);
 }
+
+/// Two faults that the sweep reaches only at its greatest depth.
+#[test]
+fn a_vast_path_and_a_vast_formula_on_a_large_heap_are_errors() {
+    let goals = [
+        "length(Parts, 1000000), maplist(=(a), Parts), atomic_list_concat(Parts, /, Path), \
+         catch(open(Path, read, _), error(permission_error(_, _, _), _), IsCaught = true)",
+        "length(Large, 10000000), numlist(1, 60, Levels), \
+         foldl([_, P, '#/\\\\'(P, P)]>>true, Levels, 1, Formula), \
+         catch('#\\\\'(Formula), error(resource_error(_), _), IsCaught = true), Large = [_|_]",
+    ];
+    for goal in goals {
+        let mut command = limited(1024);
+        command.args(["--sandbox", "--stack-limit=256m", "-g", "use_module(library(clpfd))"]);
+        command.args(["-g", &format!("{goal}, IsCaught == true"), "-t", "halt"]);
+        let ran = command.stdin(Stdio::null()).output().unwrap();
+        assert!(ran.status.success(), "{goal}: {}", String::from_utf8_lossy(&ran.stderr));
+    }
+}

@@ -270,12 +270,15 @@ impl Bridge<'_> {
     /// Counts a step in reading `term`, so that a cyclic or vast one cannot hang the reader.
     #[inline]
     pub fn count_step(&mut self, term: Cell) -> Attempt {
+        const STEPS_BETWEEN_CHECKS: usize = 1 << 16;
         self.allowance -= 1;
-        if self.allowance == 0 {
-            self.allowance = self.machine.heap.top();
+        if self.allowance.is_multiple_of(STEPS_BETWEEN_CHECKS) {
             self.machine.check_interrupt()?;
             self.machine
                 .check_room(self.scratch.cells() + self.solver.bytes() / size_of::<Cell>())?;
+        }
+        if self.allowance == 0 {
+            self.allowance = self.machine.heap.top();
             if self.machine.heap.is_cyclic(term) {
                 return Err(Error::type_error("acyclic_term", term).into());
             }
