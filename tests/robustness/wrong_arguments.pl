@@ -28,6 +28,8 @@ try(Name, Parameters, Round, Position, Label-Wrong, Size) :-
     % Like member/2 on a cyclic list, a goal may have no end, but it must be possible to stop it.
     Seconds is min(Size / 500000, 0.5),
     catch(call_with_time_limit(Seconds, call_with_inference_limit(answers(Goal), Size, _)), Ball, true),
+    % After spy/1, every call keeps its frame, and there is no room to build a deep term.
+    nodebug,
     (   ( var(Ball) ; Ball = error(_, _) ; Ball == time_limit_exceeded ; is_thrower(Name) )
     ->  true
     ;   format(user_error, "threw ~W~n", [Ball, [max_depth(5)]]),
