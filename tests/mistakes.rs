@@ -136,6 +136,10 @@ fn why_repeats_no_effect() {
         "why((between(1, 150000, X), X < 0, assertz(seen(X)))).",
         "read(X), X == yes. no. why. true.",
         "why((write(user_error, twice), fail)), why((halt, fail)).",
+        "why((X is random(9), X > 9)), why((why(fail), halt)), why((consult(family), fail)).",
+        "nb_setval(k, c(0)), why((nb_getval(k, C), nb_setarg(1, C, 9), fail)), nb_getval(k, Now).",
+        "why((aggregate_all(count, parent(_, _), N), N > 3)).",
+        "seen(c). why. why. seen(b). why.",
     ]));
 }
 

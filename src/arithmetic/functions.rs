@@ -8,7 +8,6 @@ use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
 use super::{Evaluator, floats, integers, mixed, powers};
-use crate::host::clock;
 use crate::term::{Number, Result};
 use Body::*;
 
@@ -57,7 +56,7 @@ static FUNCTIONS: &[(&str, Body)] = &[
     ("lsb", Unary(|_, x| integers::lowest_bit(x))),
     ("popcount", Unary(|_, x| integers::count_bits(x))),
     ("getbit", Binary(|_, x, y| integers::bit(x, y))),
-    ("random", Unary(integers::random)),
+    ("random", Unary(|e, x| integers::random(e.take_chance()?, x))),
     // Conversions.
     ("integer", Unary(|_, x| Ok(mixed::to_integer(x, f64::round, RBig::round)))),
     ("round", Unary(|_, x| Ok(mixed::to_integer(x, f64::round, RBig::round)))),
@@ -101,8 +100,8 @@ static FUNCTIONS: &[(&str, Body)] = &[
     ("inf", Constant(|_| Ok(Number::Float(f64::INFINITY)))),
     ("nan", Constant(|_| Ok(Number::Float(f64::NAN)))),
     ("epsilon", Constant(|_| Ok(Number::Float(f64::EPSILON)))),
-    ("cputime", Constant(|_| Ok(Number::Float(clock::cpu_time())))),
-    ("random_float", Constant(|e| Ok(floats::random(e)))),
+    ("cputime", Constant(Evaluator::cpu_time)),
+    ("random_float", Constant(|e| Ok(floats::random(e.take_chance()?)))),
 ];
 
 impl Body {

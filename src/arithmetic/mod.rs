@@ -20,7 +20,7 @@ pub use functions::{Function, function_named, function_names};
 pub use integers::divide_with_remainder;
 pub use words::Operator;
 
-use crate::host::alarm;
+use crate::host::{alarm, clock};
 use crate::term::{Atom, Atoms, Cell, Error, ErrorKind, Functor, Heap, Number, Result, Term};
 use functions::Body;
 
@@ -38,6 +38,10 @@ pub struct Evaluator {
     /// No result may take more memory than this.
     pub max_bytes: usize,
     pub random: fastrand::Rng,
+    /// How many values have come from the random generator or the clock.
+    pub chances_taken: u64,
+    /// Whether a random number is refused, as it is in a rehearsal.
+    pub refuses_chance: bool,
     /// Set this to stop a long evaluation.
     pub interrupt: Arc<AtomicBool>,
     /// Kept between calls so that small expressions allocate nothing.
@@ -55,6 +59,8 @@ impl Default for Evaluator {
             rounding: Rounding::Nearest,
             max_bytes: 1 << 30,
             random: fastrand::Rng::with_seed(crate::host::random_seed()),
+            chances_taken: 0,
+            refuses_chance: false,
             interrupt: Arc::default(),
             steps: Vec::new(),
             values: Vec::new(),
@@ -217,6 +223,17 @@ impl Evaluator {
         let outcome = alarm::unless_stopped(&self.interrupt, move || attempt(&mut evaluator).ok());
         // An error cannot leave its thread, but it is found before the slow part.
         outcome.ok_or(ErrorKind::Interrupt)?.map_or_else(|| work(&mut copy()), Ok)
+    }
+
+    /// Comes before each use of the random generator.
+    fn take_chance(&mut self) -> Result<&mut Evaluator> {
+        self.chances_taken += 1;
+        if self.refuses_chance { Err(ErrorKind::Refused("random").into()) } else { Ok(self) }
+    }
+
+    fn cpu_time(&mut self) -> Result<Number> {
+        self.chances_taken += 1;
+        Ok(Number::Float(clock::cpu_time()))
     }
 
     /// Refuses a result of about `bits` bits that would not fit, before it is computed.

@@ -3,84 +3,104 @@
 use super::characters::{to_lower, to_upper};
 use super::subtext::{concatenate, subtext};
 use super::text::*;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::syntax::{Quotes, format_number, parse_number};
 use crate::term::{Cell, Error, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("atom_length(+Atom, -Length)", length, "Atom has Length characters."),
+    Builtin::det(Pure, "atom_length(+Atom, -Length)", length, "Atom has Length characters."),
     Builtin::det(
+        Pure,
         "atom_chars(?Atom, ?Chars)",
         |m, args| atom_list(m, args, Quotes::Chars),
         "Chars is the list of Atom's characters.",
     ),
     Builtin::det(
+        Pure,
         "atom_codes(?Atom, ?Codes)",
         |m, args| atom_list(m, args, Quotes::Codes),
         "Codes is the list of the codes of Atom's characters.",
     ),
-    Builtin::det("char_code(?Char, ?Code)", char_code, "Code is the number of the character Char."),
     Builtin::det(
+        Pure,
+        "char_code(?Char, ?Code)",
+        char_code,
+        "Code is the number of the character Char.",
+    ),
+    Builtin::det(
+        Pure,
         "number_chars(?Number, ?Chars)",
         |m, args| number_list(m, args, Quotes::Chars),
         "Chars is the list of the characters that write Number.",
     ),
     Builtin::det(
+        Pure,
         "number_codes(?Number, ?Codes)",
         |m, args| number_list(m, args, Quotes::Codes),
         "Codes is the list of the codes that write Number.",
     ),
     Builtin::det(
+        Pure,
         "atom_number(?Atom, ?Number)",
         atom_number,
         "Atom is the text of Number. Fails if it is no number.",
     ),
     Builtin::det(
+        Pure,
         "name(?Atomic, ?Codes)",
         name,
         "Codes writes Atomic, which is a number if it can be.",
     ),
     Builtin::control(
+        Pure,
         "atom_concat(?Start, ?End, ?Whole)",
         |m, args| concatenate(m, args, Quotes::Atom),
         "Whole is the atom Start followed by End.",
     ),
     Builtin::control(
+        Pure,
         "sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)",
         |m, args| subtext(m, args, Quotes::Atom),
         "Part has Length characters of Atom, with Before before it and After after it.",
     ),
     Builtin::det(
+        Pure,
         "sub_atom_icasechk(+Atom, ?Before, +Part)",
         find_in_any_case,
         "Part is in Atom after Before characters, in either case.",
     ),
     Builtin::det(
+        Pure,
         "atomic_concat(+Start, +End, -Whole)",
         atomic_concat,
         "Whole is the atom that joins two atomic terms.",
     ),
     Builtin::det(
+        Pure,
         "atomic_list_concat(+Parts, -Atom)",
         |m, args| join(m, args, Quotes::Atom),
         "Atom joins the atomic terms in Parts.",
     ),
     Builtin::det(
+        Pure,
         "atomic_list_concat(?Parts, +Separator, ?Atom)",
         |m, args| join(m, args, Quotes::Atom),
         "Atom is Parts with Separator between them. Also splits Atom.",
     ),
     Builtin::det(
+        Pure,
         "upcase_atom(+Text, -Upper)",
         |m, args| change_case(m, args, Quotes::Atom, to_upper),
         "Upper is the atom of Text in capitals.",
     ),
     Builtin::det(
+        Pure,
         "downcase_atom(+Text, -Lower)",
         |m, args| change_case(m, args, Quotes::Atom, to_lower),
         "Lower is the atom of Text in small letters.",
     ),
-    Builtin::det("atom_prefix(+Atom, +Prefix)", atom_prefix, "Atom starts with Prefix."),
+    Builtin::det(Pure, "atom_prefix(+Atom, +Prefix)", atom_prefix, "Atom starts with Prefix."),
 ];
 
 pub fn length(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

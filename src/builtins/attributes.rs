@@ -5,51 +5,61 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Atom, Cell, Error, Heap, Result, Tag};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Pure,
         "attvar(@Term)",
         |_, a| Ok(a[0].tag() == Tag::Attributed),
         "Term is a variable with attributes.",
     ),
     Builtin::det(
+        InPlace,
         "put_attr(+Variable, +Module, +Value)",
         put_attr,
         "Sets Module's attribute of Variable, until backtracking.",
     ),
     Builtin::det(
+        Pure,
         "get_attr(+Variable, +Module, -Value)",
         get_attr,
         "Value is Module's attribute of Variable.",
     ),
     Builtin::det(
+        InPlace,
         "del_attr(+Variable, +Module)",
         del_attr,
         "Removes Module's attribute of Variable.",
     ),
     Builtin::det(
+        InPlace,
         "put_attrs(+Variable, +Attributes)",
         |m, a| set_attributes(m, a[0], a[1]),
         "Sets all attributes, as att(Module, Value, More).",
     ),
     Builtin::det(
+        Pure,
         "get_attrs(+Variable, -Attributes)",
         get_attrs,
         "Attributes are all of Variable's, as att(Module, Value, More).",
     ),
     Builtin::det(
+        InPlace,
         "del_attrs(+Variable)",
         |m, a| Ok(!a[0].is_var() || set_attributes(m, a[0], Cell::NIL)?),
         "Removes all attributes of Variable.",
     ),
     Builtin::det(
+        Pure,
         "term_attvars(+Term, -Variables)",
         term_attvars,
         "Variables have attributes, and are in Term or in those attributes.",
     ),
     Builtin::control(
+        Pure,
         "$answer(+Values, -Shown, -Goals)",
         answer,
         "What to show of an answer, with its pending goals.",

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::text::{as_char, as_code, expect_character};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next, State};
 use crate::syntax::{is_alphanumeric, is_symbol_char, starts_atom, starts_variable};
 use crate::term::{Atom, Cell, Error, Heap, Result};
@@ -10,21 +11,25 @@ use Class::*;
 
 pub const TABLE: &[Builtin] = &[
     Builtin::control(
+        Pure,
         "char_type(?Char, ?Type)",
         |m, args| classify(m, args, true),
         "Char is of Type, such as alpha, digit(Weight) or upper(Lower).",
     ),
     Builtin::control(
+        Pure,
         "code_type(?Code, ?Type)",
         |m, args| classify(m, args, false),
         "Like char_type/2, with codes for characters.",
     ),
     Builtin::det(
+        Database,
         "char_conversion(+From, +To)",
         char_conversion,
         "Notes that From stands for To. The reader does not apply it.",
     ),
     Builtin::control(
+        Pure,
         "current_char_conversion(?From, ?To)",
         current_char_conversion,
         "char_conversion/2 has noted that From stands for To.",

@@ -5,56 +5,81 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::compile::PredicateId;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Cursor, Definition, Machine, Next, State, StoredClause};
 use crate::load::{clauses, declarations, is_protected, single_sided};
 use crate::term::{Atom, AtomMarks, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("assert(:Clause)", |m, a| add(m, a, true), "The same as assertz/1."),
+    Builtin::det(Database, "assert(:Clause)", |m, a| add(m, a, true), "The same as assertz/1."),
     Builtin::det(
+        Database,
         "asserta(:Clause)",
         |m, a| add(m, a, false),
         "Adds Clause before the others of its predicate.",
     ),
     Builtin::det(
+        Database,
         "assertz(:Clause)",
         |m, a| add(m, a, true),
         "Adds Clause after the others of its predicate.",
     ),
-    Builtin::det("assert(:Clause, -Reference)", |m, a| add(m, a, true), "The same as assertz/2."),
     Builtin::det(
+        Database,
+        "assert(:Clause, -Reference)",
+        |m, a| add(m, a, true),
+        "The same as assertz/2.",
+    ),
+    Builtin::det(
+        Database,
         "asserta(:Clause, -Reference)",
         |m, a| add(m, a, false),
         "Like asserta/1, with a reference for erase/1.",
     ),
     Builtin::det(
+        Database,
         "assertz(:Clause, -Reference)",
         |m, a| add(m, a, true),
         "Like assertz/1, with a reference for erase/1.",
     ),
     Builtin::control(
+        Pure,
         "clause(:Head, ?Body)",
         clause,
         "Head :- Body is a clause. The body of a fact is `true`.",
     ),
     Builtin::control(
+        Pure,
         "clause(:Head, ?Body, ?Reference)",
         clause_with_reference,
         "Like clause/2, with the clause's reference.",
     ),
-    Builtin::control("retract(:Clause)", retract, "Removes a clause that unifies with Clause."),
+    Builtin::control(
+        Database,
+        "retract(:Clause)",
+        retract,
+        "Removes a clause that unifies with Clause.",
+    ),
     Builtin::det(
+        Database,
         "retractall(:Head)",
         retract_all,
         "Removes every clause whose head unifies with Head.",
     ),
-    Builtin::det("abolish(:Indicator)", abolish, "Removes the predicate Name/Arity altogether."),
     Builtin::det(
+        Database,
+        "abolish(:Indicator)",
+        abolish,
+        "Removes the predicate Name/Arity altogether.",
+    ),
+    Builtin::det(
+        Database,
         "erase(+Reference)",
         erase,
         "Removes the clause or the record with this reference.",
     ),
     Builtin::det(
+        Pure,
         "$clause_variable_names(+Reference, ?Head, ?Body, -Names)",
         variable_names,
         "A clause, and its variables as Name=Var.",

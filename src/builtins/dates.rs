@@ -9,6 +9,7 @@ use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::stream_arguments::Destination;
 use super::text::expect_any_text;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::host::clock;
 use crate::term::{Atom, Cell, Error, Heap, Result};
@@ -17,17 +18,19 @@ const FORMAT_TIME: &str = "Writes a stamp or a date, with the % codes of C's str
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Pure,
         "stamp_date_time(+Stamp, -Date, +Zone)",
         stamp_date_time,
         "Date is a date/9 term for Stamp in Zone: local, 'UTC' or seconds west of Greenwich.",
     ),
     Builtin::det(
+        Pure,
         "date_time_stamp(+Date, -Stamp)",
         date_time_stamp,
         "Stamp is the time of a date/9 or date/3 term. A field may overflow into the next.",
     ),
-    Builtin::det("format_time(+Output, +Format, +Time)", format_time, FORMAT_TIME),
-    Builtin::det("format_time(+Output, +Format, +Time, +Locale)", format_time, FORMAT_TIME),
+    Builtin::det(Output, "format_time(+Output, +Format, +Time)", format_time, FORMAT_TIME),
+    Builtin::det(Output, "format_time(+Output, +Format, +Time, +Locale)", format_time, FORMAT_TIME),
 ];
 
 fn out_of_range<E>(_: E) -> Error {

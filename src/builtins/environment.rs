@@ -3,19 +3,45 @@
 use indexmap::IndexMap;
 
 use super::text::{expect_any_text, unify_text};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, State};
 use crate::host::process;
 use crate::syntax::Quotes;
 use crate::term::{Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("getenv(+Name, -Value)", getenv, "The environment variable Name has this Value."),
-    Builtin::det("setenv(+Name, +Value)", setenv, "Sets a variable for getenv/2 and shell/1."),
-    Builtin::det("unsetenv(+Name)", setenv, "Removes a variable for getenv/2 and shell/1."),
-    Builtin::det("shell(+Command)", shell, "Runs a shell command, which ends with status 0."),
-    Builtin::det("shell(+Command, -Status)", shell, "Runs a shell command."),
-    Builtin::det("tty_size(-Rows, -Columns)", tty_size, "The size of the terminal."),
-    Builtin::det("$has_colours", |_, _| Ok(process::has_colours()), "The terminal shows colours."),
+    Builtin::det(
+        Reads,
+        "getenv(+Name, -Value)",
+        getenv,
+        "The environment variable Name has this Value.",
+    ),
+    Builtin::det(
+        Database,
+        "setenv(+Name, +Value)",
+        setenv,
+        "Sets a variable for getenv/2 and shell/1.",
+    ),
+    Builtin::det(
+        Database,
+        "unsetenv(+Name)",
+        setenv,
+        "Removes a variable for getenv/2 and shell/1.",
+    ),
+    Builtin::det(
+        World,
+        "shell(+Command)",
+        shell,
+        "Runs a shell command, which ends with status 0.",
+    ),
+    Builtin::det(World, "shell(+Command, -Status)", shell, "Runs a shell command."),
+    Builtin::det(Reads, "tty_size(-Rows, -Columns)", tty_size, "The size of the terminal."),
+    Builtin::det(
+        Reads,
+        "$has_colours",
+        |_, _| Ok(process::has_colours()),
+        "The terminal shows colours.",
+    ),
 ];
 
 /// What the program has set or removed. The process's own environment is shared between

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::text::{expect_atomic, expect_text, unify_text};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::host::file_names::{name_of, path_of};
 use crate::host::files;
@@ -12,25 +13,34 @@ use crate::term::{Cell, Error, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Reads,
         "exists_file(+File)",
         |m, args| Ok(files::is_file(&expect_path(&m.heap, args[0])?)),
         "File exists, and is no folder.",
     ),
     Builtin::det(
+        Reads,
         "exists_directory(+Folder)",
         |m, args| Ok(files::is_directory(&expect_path(&m.heap, args[0])?)),
         "Folder exists.",
     ),
-    Builtin::det("size_file(+File, -Bytes)", size_file, "File holds this many Bytes."),
-    Builtin::det("delete_file(+File)", delete_file, "Deletes File."),
-    Builtin::det("rename_file(+File, +NewName)", rename_file, "Gives File another name."),
-    Builtin::det("file_base_name(+Path, -Name)", file_base_name, "Name is the last part of Path."),
+    Builtin::det(Reads, "size_file(+File, -Bytes)", size_file, "File holds this many Bytes."),
+    Builtin::det(World, "delete_file(+File)", delete_file, "Deletes File."),
+    Builtin::det(World, "rename_file(+File, +NewName)", rename_file, "Gives File another name."),
     Builtin::det(
+        Pure,
+        "file_base_name(+Path, -Name)",
+        file_base_name,
+        "Name is the last part of Path.",
+    ),
+    Builtin::det(
+        Pure,
         "file_directory_name(+Path, -Folder)",
         file_directory_name,
         "Folder is Path without its last part.",
     ),
     Builtin::det(
+        Pure,
         "file_name_extension(?Base, ?Extension, ?Name)",
         file_name_extension,
         "Name is Base, a dot and Extension.",

@@ -4,15 +4,22 @@ use indexmap::IndexMap;
 
 use super::option_lists::{choice_name, expect_bool, expect_choice};
 use super::text::expect_count;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next, State};
 use crate::load::reports::{Consequence, Reports};
 use crate::syntax::{Quotes, read_whole};
 use crate::term::{Atom, AtomMarks, Attributes, Cell, Error, Record, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::control("current_prolog_flag(?Flag, ?Value)", current_flag, "Flag has this Value."),
-    Builtin::det("set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag."),
+    Builtin::control(
+        Pure,
+        "current_prolog_flag(?Flag, ?Value)",
+        current_flag,
+        "Flag has this Value.",
+    ),
+    Builtin::det(Database, "set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag."),
     Builtin::det(
+        Database,
         "create_prolog_flag(+Flag, +Value, +Options)",
         set_flag,
         "Makes a flag of the program's own.",

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::files::{expect_path, file_error};
 use super::option_lists::expect_choice;
 use super::text::{expect_text, unify_text};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::host::file_names::name_of;
 use crate::host::files;
@@ -13,35 +14,56 @@ use crate::term::{Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        World,
         "working_directory(-Old, +New)",
         working_directory,
         "Old is the working folder, and New becomes it.",
     ),
     Builtin::det(
+        World,
         "make_directory(+Folder)",
         |m, args| change(m, args[0], "create", files::make_directory),
         "Makes a new folder.",
     ),
     Builtin::det(
+        World,
         "delete_directory(+Folder)",
         |m, args| change(m, args[0], "delete", files::delete_directory),
         "Deletes an empty folder.",
     ),
-    Builtin::det("directory_files(+Folder, -Names)", directory_files, "Names are those in Folder."),
     Builtin::det(
+        Reads,
+        "directory_files(+Folder, -Names)",
+        directory_files,
+        "Names are those in Folder.",
+    ),
+    Builtin::det(
+        Reads,
         "access_file(+File, +Mode)",
         access_file,
         "File allows Mode: read, write, append, execute, exist or none.",
     ),
-    Builtin::det("time_file(+File, -Stamp)", time_file, "File was last changed at this time."),
-    Builtin::det("tmp_file(+Word, -File)", tmp_file, "File is a new name for a temporary file."),
     Builtin::det(
+        Reads,
+        "time_file(+File, -Stamp)",
+        time_file,
+        "File was last changed at this time.",
+    ),
+    Builtin::det(
+        Reads,
+        "tmp_file(+Word, -File)",
+        tmp_file,
+        "File is a new name for a temporary file.",
+    ),
+    Builtin::det(
+        Pure,
         "is_absolute_file_name(+File)",
         |m, args| Ok(expect_path(&m.heap, args[0]).is_ok_and(|path| path.is_absolute())),
         "File's name starts at the root.",
     ),
-    Builtin::det("$full_path(+File, -Path)", full_path, "Path leads to File from the root."),
+    Builtin::det(Reads, "$full_path(+File, -Path)", full_path, "Path leads to File from the root."),
     Builtin::det(
+        Reads,
         "$is_real_directory(+Path)",
         |m, args| Ok(files::is_real_directory(&expect_path(&m.heap, args[0])?)),
         "Path is a folder, and no link.",

@@ -1,32 +1,38 @@
 //! Global variables.
 
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Database,
         "nb_setval(+Name, +Value)",
         |m, a| set(m, a, Machine::assign_for_good),
         "Stores a copy of Value under Name for good.",
     ),
     Builtin::det(
+        Database,
         "nb_linkval(+Name, +Value)",
         |m, a| set(m, a, Machine::link_for_good),
         "Like nb_setval/2, without the copy.",
     ),
     Builtin::det(
+        InPlace,
         "b_setval(+Name, +Value)",
         |m, a| set(m, a, Machine::assign),
         "Stores Value under Name until backtracking.",
     ),
-    Builtin::det("nb_getval(+Name, -Value)", get, "Value is stored under Name."),
-    Builtin::det("b_getval(+Name, -Value)", get, "Value is stored under Name."),
+    Builtin::det(Pure, "nb_getval(+Name, -Value)", get, "Value is stored under Name."),
+    Builtin::det(Pure, "b_getval(+Name, -Value)", get, "Value is stored under Name."),
     Builtin::control(
+        Pure,
         "nb_current(?Name, ?Value)",
         current,
         "Value is stored under Name, if anything is.",
     ),
     Builtin::det(
+        Database,
         "nb_delete(+Name)",
         |m, a| set(m, &[a[0], m.no_value()], Machine::link_for_good),
         "Forgets what is stored under Name.",

@@ -4,19 +4,26 @@
 use std::fmt::Write;
 
 use super::text::expect_any_text;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::load::libraries::{Libraries, Library, Visibility};
 use crate::term::{Atom, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("help", overview, "Says how to get help."),
+    Builtin::det(Output, "help", overview, "Says how to get help."),
     Builtin::det(
+        Output,
         "help(+Topic)",
         help,
         "Explains the predicate Name or Name/Arity, or library(Name).",
     ),
-    Builtin::det("apropos(+Word)", apropos, "Lists the predicates whose name or help has Word."),
-    Builtin::det("$write_manual", write_manual, "Writes the text of docs/predicates.md."),
+    Builtin::det(
+        Output,
+        "apropos(+Word)",
+        apropos,
+        "Lists the predicates whose name or help has Word.",
+    ),
+    Builtin::det(Output, "$write_manual", write_manual, "Writes the text of docs/predicates.md."),
 ];
 
 /// One explanation, which several predicates may share.

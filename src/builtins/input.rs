@@ -5,6 +5,7 @@
 use super::characters::character_cell;
 use super::stream_arguments::{input, input_and};
 use super::text::*;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::stream::io_error;
 use crate::syntax::Quotes;
@@ -12,120 +13,147 @@ use crate::term::{Atom, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        World,
         "get_char(-Char)",
         |m, args| next(m, args, Unit::Char, Take),
         "Reads a character, or end_of_file.",
     ),
     Builtin::det(
+        World,
         "get_char(+Stream, -Char)",
         |m, args| next(m, args, Unit::Char, Take),
         "Like get_char/1, from Stream.",
     ),
     Builtin::det(
+        World,
         "peek_char(-Char)",
         |m, args| next(m, args, Unit::Char, Peek),
         "Char is what get_char/1 will read next.",
     ),
     Builtin::det(
+        World,
         "peek_char(+Stream, -Char)",
         |m, args| next(m, args, Unit::Char, Peek),
         "Like peek_char/1, from Stream.",
     ),
     Builtin::det(
+        World,
         "get_code(-Code)",
         |m, args| next(m, args, Unit::Code, Take),
         "Reads a character's code, or -1 at the end.",
     ),
     Builtin::det(
+        World,
         "get_code(+Stream, -Code)",
         |m, args| next(m, args, Unit::Code, Take),
         "Like get_code/1, from Stream.",
     ),
     Builtin::det(
+        World,
         "get0(-Code)",
         |m, args| next(m, args, Unit::Code, Take),
         "The old name of get_code/1.",
     ),
     Builtin::det(
+        World,
         "get0(+Stream, -Code)",
         |m, args| next(m, args, Unit::Code, Take),
         "The old name of get_code/2.",
     ),
     Builtin::det(
+        World,
         "peek_code(-Code)",
         |m, args| next(m, args, Unit::Code, Peek),
         "Code is what get_code/1 will read next.",
     ),
     Builtin::det(
+        World,
         "peek_code(+Stream, -Code)",
         |m, args| next(m, args, Unit::Code, Peek),
         "Like peek_code/1, from Stream.",
     ),
     Builtin::det(
+        World,
         "get_byte(-Byte)",
         |m, args| next(m, args, Unit::Byte, Take),
         "Reads a byte, or -1 at the end.",
     ),
     Builtin::det(
+        World,
         "get_byte(+Stream, -Byte)",
         |m, args| next(m, args, Unit::Byte, Take),
         "Like get_byte/1, from Stream.",
     ),
     Builtin::det(
+        World,
         "peek_byte(-Byte)",
         |m, args| next(m, args, Unit::Byte, Peek),
         "Byte is what get_byte/1 will read next.",
     ),
     Builtin::det(
+        World,
         "peek_byte(+Stream, -Byte)",
         |m, args| next(m, args, Unit::Byte, Peek),
         "Like peek_byte/1, from Stream.",
     ),
-    Builtin::det("get(-Code)", get, "Reads the code of the next character that is not blank."),
-    Builtin::det("get(+Stream, -Code)", get, "Like get/1, from Stream."),
-    Builtin::det("skip(+Char)", skip, "Reads up to and with the next Char."),
-    Builtin::det("skip(+Stream, +Char)", skip, "Like skip/1, from Stream."),
     Builtin::det(
+        World,
+        "get(-Code)",
+        get,
+        "Reads the code of the next character that is not blank.",
+    ),
+    Builtin::det(World, "get(+Stream, -Code)", get, "Like get/1, from Stream."),
+    Builtin::det(World, "skip(+Char)", skip, "Reads up to and with the next Char."),
+    Builtin::det(World, "skip(+Stream, +Char)", skip, "Like skip/1, from Stream."),
+    Builtin::det(
+        World,
         "get_single_char(-Code)",
         get_single_char,
         "Reads one key, without waiting for Enter.",
     ),
     Builtin::det(
+        World,
         "read_line_to_string(+Stream, -String)",
         |m, args| read_line(m, args, Quotes::String),
         "Reads a line without its end, or end_of_file.",
     ),
     Builtin::det(
+        World,
         "read_line_to_codes(+Stream, -Codes)",
         |m, args| read_line(m, args, Quotes::Codes),
         "Reads the codes of a line without its end, or end_of_file.",
     ),
     Builtin::det(
+        World,
         "read_line_to_codes(+Stream, -Codes, ?Tail)",
         read_line_with_tail,
         "Codes is a line with its end, then Tail. Tail is [] after the last line.",
     ),
     Builtin::det(
+        World,
         "read_string(+Stream, ?Length, -String)",
         read_string,
         "Reads Length characters, or all that are left.",
     ),
     Builtin::det(
+        World,
         "read_string(+Stream, +Separators, +Padding, -Separator, -String)",
         read_field,
         "Reads up to one of Separators, and strips Padding.",
     ),
     Builtin::det(
+        World,
         "peek_string(+Stream, +Length, -String)",
         peek_string,
         "String is the next Length characters, which stay unread.",
     ),
     Builtin::det(
+        Database,
         "prompt(-Old, +New)",
         prompt,
         "Changes what is shown when a program waits for input.",
     ),
-    Builtin::det("prompt1(+Prompt)", prompt1, "Sets the prompt for the next line only."),
+    Builtin::det(Database, "prompt1(+Prompt)", prompt1, "Sets the prompt for the next line only."),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,26 +1,31 @@
 //! The engine's limits, for `library/system/limits.pl`.
 
 use super::text::expect_count;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::term::{Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Reads,
         "$push_deadline(+Seconds, -Outer)",
         push_deadline,
         "Starts a time limit, inside Outer others.",
     ),
     Builtin::det(
+        Pure,
         "$keep_deadlines(+Count)",
         keep_deadlines,
         "Ends all time limits but the outermost Count.",
     ),
     Builtin::det(
+        Pure,
         "$inference_limit(-Limit)",
         inference_limit,
         "Limit is the count at which inferences are stopped, or [].",
     ),
     Builtin::det(
+        Pure,
         "$allow_inferences(+More, +Limit)",
         allow_inferences,
         "Stops inferences after so many More, or at Limit. Either may be [].",

@@ -4,53 +4,63 @@ use std::cmp::Ordering;
 
 use super::option_lists::expect_choice;
 use super::text::expect_count;
+use crate::engine::Effect::*;
 use crate::engine::{Action, Builtin, Machine, Next};
 use crate::term::{Atom, Cell, Error, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Pure,
         "is_list(@Term)",
         |m, a| Ok(m.heap.skip_list(a[0]).1 == Cell::NIL),
         "Term is a list that ends in [].",
     ),
-    Builtin::usually_det("length(?List, ?Length)", length, "List has Length elements."),
+    Builtin::usually_det(Pure, "length(?List, ?Length)", length, "List has Length elements."),
     Builtin::usually_det(
+        Pure,
         "memberchk(?Element, +List)",
         memberchk,
         "Element unifies with an element of List, the first that does.",
     ),
     Builtin::det(
+        Pure,
         "msort(+List, -Sorted)",
         |m, a| sort_whole(m, a, true),
         "Sorted is List in the standard order.",
     ),
     Builtin::det(
+        Pure,
         "sort(+List, -Sorted)",
         |m, a| sort_whole(m, a, false),
         "Sorted is List in the standard order, without duplicates.",
     ),
     Builtin::det(
+        Pure,
         "sort(+Key, +Order, +List, -Sorted)",
         sort_by_argument,
         "Sorts on argument Key, or 0 for the whole, by @<, @=<, @> or @>=.",
     ),
     Builtin::det(
+        Pure,
         "keysort(+Pairs, -Sorted)",
         keysort,
         "Sorts Key-Value pairs by key, and keeps the order of equal keys.",
     ),
     Builtin::usually_det(
+        Pure,
         "$nth(+Skip, ?List, ?Element)",
         nth,
         "Element follows Skip others in List.",
     ),
-    Builtin::new("$member(?Element, ?List)", Action::Member, "The search of member/2."),
+    Builtin::new(Pure, "$member(?Element, ?List)", Action::Member, "The search of member/2."),
     Builtin::control(
+        Pure,
         "$each_length(-Tail, -Length, +Known, +Added)",
         each_length,
         "Makes an open list longer and longer.",
     ),
     Builtin::det(
+        Pure,
         "$skip_list(-Length, +List, -Tail)",
         skip_list,
         "List has Length elements before Tail.",

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::messages;
 use crate::diagnostic::Diagnostic;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Module, Next};
 use crate::host;
 use crate::host::file_names::{name_of, path_of};
@@ -16,114 +17,155 @@ use crate::term::{Atom, Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::control(
+        Database,
         "[|](:File, +Files)",
         consult_list,
         "A list of files, as a goal, consults them.",
     ),
     Builtin::det(
+        Database,
         "dynamic(:Indicators)",
         |m, a| declare(m, "dynamic", a),
         "These predicates may be changed while the program runs.",
     ),
     Builtin::det(
+        Database,
         "discontiguous(:Indicators)",
         |m, a| declare(m, "discontiguous", a),
         "These predicates' clauses may be apart in the file.",
     ),
     Builtin::det(
+        Database,
         "multifile(:Indicators)",
         |m, a| declare(m, "multifile", a),
         "These predicates' clauses may be in several files.",
     ),
     Builtin::det(
+        Database,
         "meta_predicate(:Heads)",
         |m, a| declare(m, "meta_predicate", a),
         "Says which arguments are goals of the caller's module.",
     ),
     Builtin::det(
+        Database,
         "module_transparent(:Indicators)",
         |m, a| declare(m, "module_transparent", a),
         "Accepted for older programs. Use meta_predicate/1 for goals of the caller's module.",
     ),
     Builtin::det(
+        Database,
         "module(+Name, +Exports)",
         module,
         "As a file's first directive, makes the file a module.",
     ),
-    Builtin::det("export(:Indicators)", export, "Adds predicates to what the module exports."),
     Builtin::det(
+        Database,
+        "export(:Indicators)",
+        export,
+        "Adds predicates to what the module exports.",
+    ),
+    Builtin::det(
+        Database,
         "include(+File)",
         include,
         "As a directive, reads File as if its text stood here.",
     ),
     Builtin::det(
+        Database,
         "style_check(+Check)",
         style_check,
         "Turns the warning `singleton` or `discontiguous` on with +, or off with -.",
     ),
     Builtin::det(
+        Reads,
         "exists_source(+File)",
         exists_source,
         "File is a source file or a library that can be loaded.",
     ),
-    Builtin::control("source_file(?File)", source_file, "File has been consulted."),
+    Builtin::control(Pure, "source_file(?File)", source_file, "File has been consulted."),
     Builtin::control(
+        Pure,
         "prolog_load_context(?Key, ?Value)",
         load_context,
         "The module, file, source or directory that is being loaded.",
     ),
     Builtin::det(
+        Pure,
         "dcg_translate_rule(+Rule, -Clause)",
         translate_rule,
         "Clause is the translation of a grammar rule.",
     ),
     Builtin::det(
+        Pure,
         "$translate_body(+Body, ?Before, ?After, -Goal)",
         translate_body,
         "Goal is the translation of a grammar body.",
     ),
     Builtin::det(
+        Reads,
         "$find_source(+File, -Source)",
         find_source,
         "Source is library(Module), or file(Path, Status).",
     ),
-    Builtin::det("$begin_load(+Path, +Module)", begin_load, "Starts consulting a file."),
+    Builtin::det(Database, "$begin_load(+Path, +Module)", begin_load, "Starts consulting a file."),
     Builtin::control(
+        Database,
         "$load_next(-Item)",
         load_next,
         "Stores clauses, then runs a directive or gives an item to deal with.",
     ),
     Builtin::control(
+        Database,
         "$load_expanded(+Term)",
         load_expanded,
         "Stores a clause, or runs a directive.",
     ),
     Builtin::det(
+        Database,
         "$take_branch",
         |m, _| consult::decide(m).map(|()| true),
         "The condition of an `:- if` holds.",
     ),
     Builtin::det(
+        Database,
         "$end_load",
         |m, _| consult::end(m).map(|()| true),
         "Ends consulting the innermost file.",
     ),
     Builtin::det(
+        Pure,
         "source_location(-File, -Line)",
         source_location,
         "The term that is being loaded starts on this Line of File.",
     ),
     Builtin::det(
+        Database,
         "$enter_module(+Module, +Parent)",
         enter_module,
         "Loads the clauses that follow into Module, which sees Parent unless that is [].",
     ),
-    Builtin::det("$load_depth(-Depth)", load_depth, "So many files are being consulted."),
-    Builtin::det("$goal_failed(+Kind, +Goal)", goal_failed, "Warns that a directive failed."),
-    Builtin::det("$file_module(+Path, -Module)", file_module, "The file declares this module."),
-    Builtin::det("$exports(+Module, -Items)", exports, "The module's export list."),
-    Builtin::det("$import(+From, +Into, +Items)", import, "Makes exported items visible."),
+    Builtin::det(Pure, "$load_depth(-Depth)", load_depth, "So many files are being consulted."),
     Builtin::det(
+        Output,
+        "$goal_failed(+Kind, +Goal)",
+        goal_failed,
+        "Warns that a directive failed.",
+    ),
+    Builtin::det(
+        Pure,
+        "$file_module(+Path, -Module)",
+        file_module,
+        "The file declares this module.",
+    ),
+    Builtin::det(Pure, "$exports(+Module, -Items)", exports, "The module's export list."),
+    Builtin::det(
+        Database,
+        "$import(+From, +Into, +Items)",
+        import,
+        "Makes exported items visible.",
+    ),
+    Builtin::det(
+        Reads,
         "$changed_files(-Files)",
         changed_files,
         "Each Module:Path has changed since it was consulted.",

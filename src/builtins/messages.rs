@@ -5,6 +5,7 @@ use super::text::expect_any_text;
 use super::writing::term_text;
 use super::{advice, unbound};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::load::libraries::Libraries;
 use crate::load::near_names::nearest;
@@ -16,21 +17,25 @@ use crate::term::{Atom, Cell, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Output,
         "$report_text(+Kind, +Text)",
         report_text,
         "Shows a message that is already in words.",
     ),
     Builtin::det(
+        Output,
         "$report_term(+Kind, +Term)",
         report_term,
         "Shows an exception, or any other term, as a message.",
     ),
     Builtin::det(
+        Output,
         "$report_clause(+Kind, +Text, +Reference)",
         report_clause,
         "Shows a message with the source of a clause.",
     ),
     Builtin::det(
+        Pure,
         "$message_text(+Term, -Text)",
         message_text,
         "Text is what a message says of Term.",

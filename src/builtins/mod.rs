@@ -56,20 +56,6 @@ pub use writing::term_text;
 
 use crate::engine::Builtin;
 
-/// The tables whose predicates, with few exceptions, depend on nothing but their arguments.
-pub const STATELESS_TABLES: &[&[Builtin]] = &[
-    atoms::TABLE,
-    characters::TABLE,
-    comparison::TABLE,
-    control::TABLE,
-    format::TABLE,
-    lists::TABLE,
-    numbers::TABLE,
-    strings::TABLE,
-    terms::TABLE,
-    writing::TABLE,
-];
-
 pub const TABLES: &[&[Builtin]] = &[
     atoms::TABLE,
     attributes::TABLE,

@@ -6,60 +6,86 @@ use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::IBig;
 
 use crate::arithmetic::{divide_with_remainder, function_names};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Cell, Error, Functor, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("succ(?Before, ?After)", succ, "After is Before + 1, and neither is negative."),
-    Builtin::det("plus(?X, ?Y, ?Sum)", plus, "Sum is X + Y, for integers of which two are known."),
+    Builtin::det(
+        Pure,
+        "succ(?Before, ?After)",
+        succ,
+        "After is Before + 1, and neither is negative.",
+    ),
+    Builtin::det(
+        Pure,
+        "plus(?X, ?Y, ?Sum)",
+        plus,
+        "Sum is X + Y, for integers of which two are known.",
+    ),
     Builtin::control(
+        Pure,
         "between(+Low, +High, ?N)",
         between,
         "N is an integer from Low to High. High may be inf.",
     ),
     Builtin::det(
+        Pure,
         "divmod(+X, +Y, -Quotient, -Remainder)",
         divmod,
         "Quotient is X div Y, and Remainder is X mod Y.",
     ),
     Builtin::det(
+        Pure,
         "nth_integer_root_and_remainder(+N, +X, -Root, -Remainder)",
         root,
         "X is Root^N + Remainder, with Root as large as can be.",
     ),
-    Builtin::det("rational(@Term)", rational, "Term is an integer or a fraction."),
+    Builtin::det(Pure, "rational(@Term)", rational, "Term is an integer or a fraction."),
     Builtin::det(
+        Pure,
         "rational(@Term, -Numerator, -Denominator)",
         rational,
         "Term is the fraction Numerator/Denominator.",
     ),
     Builtin::det(
+        Pure,
         "float_class(+Float, -Class)",
         float_class,
         "Class is nan, infinite, zero, subnormal or normal.",
     ),
     Builtin::det(
+        Pure,
         "float_parts(+Float, -Mantissa, ?Base, -Exponent)",
         float_parts,
         "Float is Mantissa * 2^Exponent.",
     ),
     Builtin::det(
+        Pure,
         "bounded_number(-Low, -High, +Number)",
         bounded_number,
         "Low and High are the nearest numbers on either side of Number.",
     ),
-    Builtin::det("getrand(-State)", getrand, "State is where the random numbers have got to."),
     Builtin::det(
+        Reads,
+        "getrand(-State)",
+        getrand,
+        "State is where the random numbers have got to.",
+    ),
+    Builtin::det(
+        Database,
         "setrand(+State)",
         setrand,
         "Takes the random numbers back to a State of getrand/1.",
     ),
     Builtin::det(
+        Database,
         "set_random(+Option)",
         set_random,
         "Restarts the random numbers from seed(Integer) or seed(random).",
     ),
     Builtin::control(
+        Pure,
         "current_arithmetic_function(?Head)",
         current_function,
         "Head is a function that is/2 can evaluate.",

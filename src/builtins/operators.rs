@@ -1,16 +1,19 @@
 //! Declaring operators, and asking which there are.
 
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::syntax::{Operator, Specifier};
 use crate::term::{Atom, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Database,
         "op(+Priority, +Type, :Names)",
         op,
         "Makes a name, or each in a list, an operator. Priority 0 undoes that.",
     ),
     Builtin::control(
+        Pure,
         "current_op(?Priority, ?Type, ?Name)",
         current_op,
         "Name is an operator of this Priority and Type.",

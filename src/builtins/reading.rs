@@ -5,6 +5,7 @@ use super::stream_arguments::input_and;
 use super::stream_properties::position_term;
 use super::text::*;
 use super::writing::{Request, whole_text};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::source::{Source, Span};
 use crate::stream::{Encoding, Position};
@@ -12,39 +13,51 @@ use crate::syntax::{self, Quotes, ReadTerm, WriteOptions, is_blank};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("read(-Term)", read, "Reads a term that ends in a full stop, or end_of_file."),
-    Builtin::det("read(+Stream, -Term)", read, "Like read/1, from Stream."),
     Builtin::det(
+        World,
+        "read(-Term)",
+        read,
+        "Reads a term that ends in a full stop, or end_of_file.",
+    ),
+    Builtin::det(World, "read(+Stream, -Term)", read, "Like read/1, from Stream."),
+    Builtin::det(
+        World,
         "read_term(-Term, +Options)",
         read_term,
         "Like read/1, with Options such as variable_names(Names).",
     ),
     Builtin::det(
+        World,
         "read_term(+Stream, -Term, +Options)",
         read_term,
         "Like read_term/2, from Stream.",
     ),
     Builtin::det(
+        Pure,
         "term_to_atom(?Term, ?Atom)",
         |m, args| term_and_text(m, args, Quotes::Atom),
         "Atom is the text of Term.",
     ),
     Builtin::det(
+        Pure,
         "term_string(?Term, ?String)",
         |m, args| term_and_text(m, args, Quotes::String),
         "String is the text of Term.",
     ),
     Builtin::det(
+        Pure,
         "term_string(?Term, ?String, +Options)",
         term_string,
         "Like term_string/2, with the Options of read_term/2 or write_term/2.",
     ),
     Builtin::det(
+        Pure,
         "read_term_from_atom(+Text, -Term, +Options)",
         read_term_from_atom,
         "Reads Term from Text, with the Options of read_term/2.",
     ),
     Builtin::det(
+        Pure,
         "atom_to_term(+Text, -Term, -Bindings)",
         atom_to_term,
         "Reads Term from Text. Bindings lists Name = Variable.",

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::compile::PredicateId;
+use crate::engine::Effect::*;
 use crate::engine::{Action, Builtin, Definition, Machine, Next};
 use crate::load::declarations::{self, Exports, operator_in};
 use crate::load::files::LoadedFiles;
@@ -11,32 +12,38 @@ use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::control(
+        Pure,
         "current_predicate(:Indicator)",
         current_predicate,
         "The program defines the predicate Name/Arity.",
     ),
     Builtin::control(
+        Pure,
         "current_predicate(?Name, :Head)",
         current_head,
         "The program defines the predicate of Head, called Name.",
     ),
     Builtin::control(
+        Pure,
         "predicate_property(:Head, ?Property)",
         predicate_property,
         "Head's predicate is dynamic, built_in, defined and so on.",
     ),
-    Builtin::control("current_module(?Module)", current_module, "Module has been loaded."),
+    Builtin::control(Pure, "current_module(?Module)", current_module, "Module has been loaded."),
     Builtin::control(
+        Pure,
         "module_property(?Module, ?Property)",
         module_property,
         "Module has exports(List) or file(Path).",
     ),
     Builtin::det(
+        Pure,
         "context_module(:Module)",
         context_module,
         "Module is the one that this goal is written in.",
     ),
     Builtin::det(
+        Pure,
         "$interpretable(+Goal, -Module)",
         interpretable,
         "Goal does nothing but run its clauses, which are in Module and not the system's.",

@@ -6,6 +6,7 @@ use super::option_lists::{choice_name, expect_choice};
 use super::stream_arguments::expect_stream;
 use super::streams::{ENCODINGS, EOF_ACTIONS, MODES, TYPES};
 use super::text::expect_count;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::host::file_names::name_of;
 use crate::stream::Position;
@@ -13,36 +14,43 @@ use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::control(
+        Reads,
         "stream_property(?Stream, ?Property)",
         stream_property,
         "Stream has Property, such as alias(Name), mode(Mode) or position(P).",
     ),
     Builtin::det(
+        World,
         "set_stream_position(+Stream, +Position)",
         set_stream_position,
         "Goes back to a Position that stream_property/2 gave.",
     ),
     Builtin::det(
+        World,
         "seek(+Stream, +Offset, +Origin, -NewOffset)",
         seek,
         "Moves to Offset bytes from bof, current or eof.",
     ),
     Builtin::det(
+        Reads,
         "line_count(+Stream, -Line)",
         |m, args| count(m, args, |p| p.lines + 1),
         "Stream is at this Line, counting from 1.",
     ),
     Builtin::det(
+        Reads,
         "line_position(+Stream, -Column)",
         |m, args| count(m, args, |p| p.column),
         "Stream is at this Column, counting from 0.",
     ),
     Builtin::det(
+        Reads,
         "character_count(+Stream, -Count)",
         |m, args| count(m, args, |p| p.chars),
         "Count characters have gone through Stream.",
     ),
     Builtin::det(
+        Reads,
         "byte_count(+Stream, -Count)",
         |m, args| count(m, args, |p| p.bytes),
         "Count bytes have gone through Stream.",

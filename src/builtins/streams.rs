@@ -4,106 +4,141 @@ use super::files::{expect_path, file_error};
 use super::option_lists::{expect_choice, options};
 use super::stream_arguments::*;
 use super::text::{expect_count, expect_text};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::stream::{Encoding, EofAction, Mode};
 use crate::term::{Atom, Cell, Error, Heap, Part, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        World,
         "$decode_stream(+Stream)",
         decode_stream,
         "Reads a file in whichever encoding and line ends it has.",
     ),
     Builtin::det(
+        World,
         "open(+File, +Mode, -Stream)",
         open,
         "Opens File to read, write, append or update.",
     ),
     Builtin::det(
+        World,
         "open(+File, +Mode, -Stream, +Options)",
         open,
         "Like open/3, with Options such as alias(Name) or type(binary).",
     ),
-    Builtin::det("open_string(+Text, -Stream)", open_string, "Stream reads Text."),
+    Builtin::det(Database, "open_string(+Text, -Stream)", open_string, "Stream reads Text."),
     Builtin::det(
+        Database,
         "open_null_stream(-Stream)",
         open_null_stream,
         "Stream forgets what is written to it.",
     ),
-    Builtin::det("close(+Stream)", close, "Closes Stream."),
+    Builtin::det(World, "close(+Stream)", close, "Closes Stream."),
     Builtin::det(
+        World,
         "close(+Stream, +Options)",
         close,
         "Closes Stream. With force(true), errors are ignored.",
     ),
     Builtin::det(
+        Pure,
         "current_input(?Stream)",
         |m, args| is_current(m, args[0], m.streams.current_input()),
         "Stream is where read/1 reads from.",
     ),
     Builtin::det(
+        Pure,
         "current_output(?Stream)",
         |m, args| is_current(m, args[0], m.streams.current_output()),
         "Stream is where write/1 writes to.",
     ),
-    Builtin::det("set_input(+Stream)", set_input, "Makes Stream the current input."),
-    Builtin::det("set_output(+Stream)", set_output, "Makes Stream the current output."),
+    Builtin::det(Database, "set_input(+Stream)", set_input, "Makes Stream the current input."),
+    Builtin::det(Database, "set_output(+Stream)", set_output, "Makes Stream the current output."),
     Builtin::det(
+        World,
         "see(+File)",
         |m, args| redirect(m, args[0], Mode::Read),
         "Reads from File until seen/0.",
     ),
     Builtin::det(
+        World,
         "tell(+File)",
         |m, args| redirect(m, args[0], Mode::Write),
         "Writes to File until told/0.",
     ),
     Builtin::det(
+        World,
         "append(+File)",
         |m, args| redirect(m, args[0], Mode::Append),
         "Writes to the end of File until told/0.",
     ),
     Builtin::det(
+        Pure,
         "seeing(-Stream)",
         |m, args| redirected(m, args[0], m.streams.current_input()),
         "Stream is the current input, or user.",
     ),
     Builtin::det(
+        Pure,
         "telling(-Stream)",
         |m, args| redirected(m, args[0], m.streams.current_output()),
         "Stream is the current output, or user.",
     ),
-    Builtin::det("seen", seen, "Closes the current input, and goes back to the one before see/1."),
     Builtin::det(
+        World,
+        "seen",
+        seen,
+        "Closes the current input, and goes back to the one before see/1.",
+    ),
+    Builtin::det(
+        World,
         "told",
         told,
         "Closes the current output, and goes back to the one before tell/1.",
     ),
-    Builtin::det("flush_output", flush_output, "Sends on whatever output is still held back."),
-    Builtin::det("flush_output(+Stream)", flush_output, "Like flush_output/0, for Stream."),
     Builtin::det(
+        Output,
+        "flush_output",
+        flush_output,
+        "Sends on whatever output is still held back.",
+    ),
+    Builtin::det(Output, "flush_output(+Stream)", flush_output, "Like flush_output/0, for Stream."),
+    Builtin::det(
+        Output,
         "ttyflush",
         |m, _| flush_output(m, &[m.streams.user_output().into()]),
         "Like flush_output/0, for the user's screen.",
     ),
-    Builtin::det("at_end_of_stream", at_end_of_stream, "The current input has nothing left."),
-    Builtin::det("at_end_of_stream(+Stream)", at_end_of_stream, "Stream has nothing left."),
     Builtin::det(
+        World,
+        "at_end_of_stream",
+        at_end_of_stream,
+        "The current input has nothing left.",
+    ),
+    Builtin::det(World, "at_end_of_stream(+Stream)", at_end_of_stream, "Stream has nothing left."),
+    Builtin::det(
+        Pure,
         "is_stream(@Term)",
         |m, args| Ok(expect_stream(m, args[0]).is_ok()),
         "Term names an open stream.",
     ),
     Builtin::det(
+        Database,
         "set_stream(+Stream, +Property)",
         set_stream,
         "Sets the alias, type, encoding, eof_action or line_position of Stream.",
     ),
     Builtin::det(
+        Output,
         "$open_capture(+Output, -Stream)",
         open_capture,
-        "Stream keeps what is written, for Output.",
+        "Stream becomes the current output, and keeps what is written for Output.",
     ),
+    Builtin::det(Output, "$close_capture(+Stream, +Old)", close_capture, "Undoes that."),
     Builtin::det(
+        Output,
         "$deliver_capture(+Stream, +Output)",
         deliver_capture,
         "Gives Output what Stream has kept.",
@@ -225,7 +260,19 @@ fn open_null_stream(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn open_capture(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     Destination::expect(machine, args[0]).map_err(|error| error.blaming("with_output_to", 2))?;
     let handle = machine.streams.open_memory(&mut machine.heap.atoms);
+    machine.streams.set_output(handle);
     Ok(machine.unify(args[1], handle.into()))
+}
+
+/// The captured goal may have closed either stream.
+fn close_capture(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    if let Ok(capture) = expect_stream(machine, args[0]) {
+        machine.streams.close(capture)?;
+    }
+    if let Ok(old) = output(machine, args[1]) {
+        machine.streams.set_output(old);
+    }
+    Ok(true)
 }
 
 fn deliver_capture(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

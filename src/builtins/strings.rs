@@ -5,79 +5,99 @@ use super::characters::{to_lower, to_upper};
 use super::stream_arguments::Destination;
 use super::subtext::{concatenate, subtext};
 use super::text::*;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::syntax::Quotes;
 use crate::term::{Cell, Error, Part, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("string_length(+Text, -Length)", length, "Text has Length characters."),
+    Builtin::det(Pure, "string_length(+Text, -Length)", length, "Text has Length characters."),
     Builtin::det(
+        Pure,
         "string_chars(?String, ?Chars)",
         |m, args| string_list(m, args, Quotes::Chars),
         "Chars is the list of String's characters.",
     ),
     Builtin::det(
+        Pure,
         "string_codes(?String, ?Codes)",
         |m, args| string_list(m, args, Quotes::Codes),
         "Codes is the list of the codes of String's characters.",
     ),
-    Builtin::det("atom_string(?Atom, ?String)", atom_string, "Atom and String have the same text."),
     Builtin::det(
+        Pure,
+        "atom_string(?Atom, ?String)",
+        atom_string,
+        "Atom and String have the same text.",
+    ),
+    Builtin::det(
+        Pure,
         "number_string(?Number, ?String)",
         number_string,
         "String is the text of Number. Fails if it is no number.",
     ),
     Builtin::det(
+        Pure,
         "text_to_string(+Text, -String)",
         text_to_string,
         "String has the text of an atom, a string or a list.",
     ),
     Builtin::det(
+        Pure,
         "string_code(+Index, +Text, -Code)",
         string_code,
         "Code is at Index in Text, counting from 1.",
     ),
     Builtin::det(
+        Pure,
         "get_string_code(+Index, +Text, -Code)",
         get_string_code,
         "Like string_code/3, with an error if Index is out of range.",
     ),
     Builtin::control(
+        Pure,
         "string_concat(?Start, ?End, ?Whole)",
         |m, args| concatenate(m, args, Quotes::String),
         "Whole is the string Start followed by End.",
     ),
     Builtin::control(
+        Pure,
         "sub_string(+Text, ?Before, ?Length, ?After, ?Part)",
         |m, args| subtext(m, args, Quotes::String),
         "Part has Length characters of Text, with Before before it and After after it.",
     ),
     Builtin::det(
+        Pure,
         "split_string(+Text, +Separators, +Padding, -Parts)",
         split_string,
         "Cuts Text at each of Separators, and strips Padding from the Parts.",
     ),
     Builtin::det(
+        Pure,
         "atomics_to_string(+Parts, -String)",
         |m, args| join(m, args, Quotes::String),
         "String joins the atomic terms in Parts.",
     ),
     Builtin::det(
+        Pure,
         "atomics_to_string(+Parts, +Separator, -String)",
         |m, args| join(m, args, Quotes::String),
         "String is Parts with Separator between them.",
     ),
     Builtin::det(
+        Pure,
         "string_upper(+Text, -Upper)",
         |m, args| change_case(m, args, Quotes::String, to_upper),
         "Upper is the string of Text in capitals.",
     ),
     Builtin::det(
+        Pure,
         "string_lower(+Text, -Lower)",
         |m, args| change_case(m, args, Quotes::String, to_lower),
         "Lower is the string of Text in small letters.",
     ),
     Builtin::det(
+        Output,
         "normalize_space(+Output, +Text)",
         normalize_space,
         "Writes Text to Output, such as atom(A), with one space between its words.",

@@ -1,27 +1,40 @@
 //! The running system: leaving it, its clocks and its memory.
 
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, State};
 use crate::host::clock;
 use crate::load::reports::Reports;
 use crate::term::{Cell, Error, ErrorKind, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("halt", halt, "Leaves Hornbook."),
-    Builtin::det("halt(+Status)", halt, "Leaves Hornbook with this exit status."),
+    Builtin::det(World, "halt", halt, "Leaves Hornbook."),
+    Builtin::det(World, "halt(+Status)", halt, "Leaves Hornbook with this exit status."),
     Builtin::det(
+        Reads,
         "statistics(+Key, -Value)",
         statistics,
         "Value measures cputime, runtime, walltime, inferences or memory.",
     ),
-    Builtin::det("get_time(-Seconds)", get_time, "Seconds is the time since 1970, as a float."),
-    Builtin::det("sleep(+Seconds)", sleep, "Waits."),
+    Builtin::det(
+        Reads,
+        "get_time(-Seconds)",
+        get_time,
+        "Seconds is the time since 1970, as a float.",
+    ),
+    Builtin::det(Reads, "sleep(+Seconds)", sleep, "Waits."),
     Builtin::control(
+        Pure,
         "garbage_collect",
         collect,
         "Frees the memory that the query no longer needs.",
     ),
-    Builtin::control("garbage_collect_atoms", collect, "Frees the atoms that nothing uses."),
-    Builtin::control("trim_stacks", collect, "Frees the memory that the query no longer needs."),
+    Builtin::control(Pure, "garbage_collect_atoms", collect, "Frees the atoms that nothing uses."),
+    Builtin::control(
+        Pure,
+        "trim_stacks",
+        collect,
+        "Frees the memory that the query no longer needs.",
+    ),
 ];
 
 fn halt(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

@@ -6,110 +6,140 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::option_lists::{expect_bool, options};
 use super::text::expect_count;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Heap, Result, Tag, Term};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Pure,
         "functor(?Term, ?Name, ?Arity)",
         functor,
         "Term has this name and this many arguments.",
     ),
     Builtin::control(
+        Pure,
         "$each_arg(-Position, +Term, ?Argument, +Tried)",
         each_arg,
         "Goes through the arguments.",
     ),
     Builtin::usually_det(
+        Pure,
         "arg(?Position, +Term, ?Argument)",
         arg,
         "Argument is at Position in Term, counting from 1.",
     ),
-    Builtin::det("=..(?Term, ?List)", univ, "List is the name of Term, then its arguments."),
+    Builtin::det(Pure, "=..(?Term, ?List)", univ, "List is the name of Term, then its arguments."),
     Builtin::det(
+        Pure,
         "compound_name_arity(?Compound, ?Name, ?Arity)",
         compound_name_arity,
         "Like functor/3, for compounds only.",
     ),
     Builtin::det(
+        Pure,
         "compound_name_arguments(?Compound, ?Name, ?Arguments)",
         compound_name_arguments,
         "Compound has this name and these arguments.",
     ),
     Builtin::det(
+        Pure,
         "copy_term(+Term, -Copy)",
         |m, a| copy(m, a, Attributes::Keep),
         "Copy is Term with new variables.",
     ),
     Builtin::det(
+        Pure,
         "copy_term_nat(+Term, -Copy)",
         |m, a| copy(m, a, Attributes::Drop),
         "Like copy_term/2, without attributes.",
     ),
     Builtin::det(
+        Pure,
         "duplicate_term(+Term, -Copy)",
         duplicate,
         "Like copy_term/2, and shares no part with Term.",
     ),
     Builtin::det(
+        InPlace,
         "setarg(+Position, +Term, +Value)",
         |m, a| change(m, a, Machine::assign),
         "Replaces an argument until backtracking.",
     ),
     Builtin::det(
+        InPlace,
         "nb_setarg(+Position, +Term, +Value)",
         |m, a| change(m, a, Machine::assign_for_good),
         "Replaces an argument for good, by a copy.",
     ),
     Builtin::det(
+        InPlace,
         "nb_linkarg(+Position, +Term, +Value)",
         |m, a| change(m, a, Machine::link_for_good),
         "Like nb_setarg/3, without the copy.",
     ),
     Builtin::det(
+        Pure,
         "term_variables(+Term, -Variables)",
         |m, a| variables(m, &[a[0], a[1], Cell::NIL]),
         "Variables are those of Term, from left to right.",
     ),
     Builtin::det(
+        Pure,
         "term_variables(+Term, -Variables, ?Tail)",
         variables,
         "Like term_variables/2, as a list that ends in Tail.",
     ),
     Builtin::det(
+        Pure,
         "term_singletons(+Term, -Variables)",
         singletons,
         "Variables are those that appear once in Term.",
     ),
     Builtin::det(
+        Pure,
         "nonground(+Term, -Variable)",
         nonground,
         "Variable is the first variable of Term.",
     ),
-    Builtin::det("numbervars(+Term)", number_from_zero, "Like numbervars/3, from 0."),
+    Builtin::det(Pure, "numbervars(+Term)", number_from_zero, "Like numbervars/3, from 0."),
     Builtin::det(
+        Pure,
         "numbervars(+Term, +Start, -End)",
         |m, a| numbervars(m, &[a[0], a[1], a[2], Cell::NIL]),
         "Binds the variables to '$VAR'(Start) and so on.",
     ),
     Builtin::det(
+        Pure,
         "numbervars(+Term, +Start, -End, +Options)",
         numbervars,
         "Like numbervars/3, with options such as singletons(true).",
     ),
-    Builtin::det("var_number(@Term, -Number)", var_number, "Term is '$VAR'(Number)."),
+    Builtin::det(Pure, "var_number(@Term, -Number)", var_number, "Term is '$VAR'(Number)."),
     Builtin::det(
+        Pure,
         "term_hash(+Term, -Hash)",
         term_hash,
         "Hash is a number for Term, if Term is ground.",
     ),
     Builtin::det(
+        Pure,
         "variant_hash(+Term, -Hash)",
         variant_hash,
         "Hash is an atom that is the same for all variants of Term.",
     ),
-    Builtin::det("term_size(+Term, -Cells)", term_size, "Term takes this many cells of memory."),
-    Builtin::det("strip_module(:Term, -Module, -Plain)", strip_module, "Term is Module:Plain."),
+    Builtin::det(
+        Pure,
+        "term_size(+Term, -Cells)",
+        term_size,
+        "Term takes this many cells of memory.",
+    ),
+    Builtin::det(
+        Pure,
+        "strip_module(:Term, -Module, -Plain)",
+        strip_module,
+        "Term is Module:Plain.",
+    ),
 ];
 
 /// A compound of new variables.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::option_lists::{expect_bool, expect_choice, options};
 use super::stream_arguments::output_and;
 use super::text::{expect_atomic, expect_character, expect_count};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::stream::Encoding;
 use crate::syntax::{
@@ -17,63 +18,76 @@ use crate::syntax::{
 use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("write(+Term)", write, "Writes Term for a person to read, without quotes."),
-    Builtin::det("write(+Stream, +Term)", write, "Like write/1, to Stream."),
-    Builtin::det("writeln(+Term)", writeln, "Writes Term and starts a new line."),
-    Builtin::det("writeln(+Stream, +Term)", writeln, "Like writeln/1, to Stream."),
     Builtin::det(
+        Output,
+        "write(+Term)",
+        write,
+        "Writes Term for a person to read, without quotes.",
+    ),
+    Builtin::det(Output, "write(+Stream, +Term)", write, "Like write/1, to Stream."),
+    Builtin::det(Output, "writeln(+Term)", writeln, "Writes Term and starts a new line."),
+    Builtin::det(Output, "writeln(+Stream, +Term)", writeln, "Like writeln/1, to Stream."),
+    Builtin::det(
+        Output,
         "writeq(+Term)",
         writeq,
         "Writes Term with the quotes that it needs to be read back.",
     ),
-    Builtin::det("writeq(+Stream, +Term)", writeq, "Like writeq/1, to Stream."),
+    Builtin::det(Output, "writeq(+Stream, +Term)", writeq, "Like writeq/1, to Stream."),
     Builtin::det(
+        Output,
         "write_canonical(+Term)",
         write_canonical,
         "Writes Term with quotes and without operators.",
     ),
     Builtin::det(
+        Output,
         "write_canonical(+Stream, +Term)",
         write_canonical,
         "Like write_canonical/1, to Stream.",
     ),
     Builtin::control(
+        Output,
         "print(+Term)",
         print,
         "Like writeq/1, but lets portray/1 write the parts that it knows.",
     ),
-    Builtin::control("print(+Stream, +Term)", print, "Like print/1, to Stream."),
+    Builtin::control(Output, "print(+Stream, +Term)", print, "Like print/1, to Stream."),
     Builtin::control(
+        Output,
         "write_term(+Term, +Options)",
         write_term,
         "Writes Term as Options say, such as quoted(true) or max_depth(5).",
     ),
     Builtin::control(
+        Output,
         "write_term(+Stream, +Term, +Options)",
         write_term,
         "Like write_term/2, to Stream.",
     ),
     Builtin::det(
+        Pure,
         "write_length(+Term, -Length, +Options)",
         write_length,
         "write_term/2 would write Length characters. Fails above max_length(N).",
     ),
-    Builtin::det("nl", nl, "Starts a new line."),
-    Builtin::det("nl(+Stream)", nl, "Starts a new line on Stream."),
-    Builtin::det("tab(+Count)", tab, "Writes Count spaces."),
-    Builtin::det("tab(+Stream, +Count)", tab, "Writes Count spaces to Stream."),
-    Builtin::det("put_char(+Char)", put_char, "Writes a character."),
-    Builtin::det("put_char(+Stream, +Char)", put_char, "Writes a character to Stream."),
-    Builtin::det("put_code(+Code)", put_char, "Writes the character with this code."),
+    Builtin::det(Output, "nl", nl, "Starts a new line."),
+    Builtin::det(Output, "nl(+Stream)", nl, "Starts a new line on Stream."),
+    Builtin::det(Output, "tab(+Count)", tab, "Writes Count spaces."),
+    Builtin::det(Output, "tab(+Stream, +Count)", tab, "Writes Count spaces to Stream."),
+    Builtin::det(Output, "put_char(+Char)", put_char, "Writes a character."),
+    Builtin::det(Output, "put_char(+Stream, +Char)", put_char, "Writes a character to Stream."),
+    Builtin::det(Output, "put_code(+Code)", put_char, "Writes the character with this code."),
     Builtin::det(
+        Output,
         "put_code(+Stream, +Code)",
         put_char,
         "Writes the character with this code to Stream.",
     ),
-    Builtin::det("put(+Char)", put_char, "Writes a character, or the one with this code."),
-    Builtin::det("put(+Stream, +Char)", put_char, "Like put/1, to Stream."),
-    Builtin::det("put_byte(+Byte)", put_byte, "Writes a byte."),
-    Builtin::det("put_byte(+Stream, +Byte)", put_byte, "Writes a byte to a binary Stream."),
+    Builtin::det(Output, "put(+Char)", put_char, "Writes a character, or the one with this code."),
+    Builtin::det(Output, "put(+Stream, +Char)", put_char, "Like put/1, to Stream."),
+    Builtin::det(Output, "put_byte(+Byte)", put_byte, "Writes a byte."),
+    Builtin::det(Output, "put_byte(+Stream, +Byte)", put_byte, "Writes a byte to a binary Stream."),
 ];
 
 pub fn term_text(machine: &Machine, term: Cell, options: &WriteOptions) -> String {

@@ -9,7 +9,7 @@ use super::{FAILED, report_interrupt, status_after};
 use crate::builtins::AnswerStyle;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Machine;
-use crate::explain::{changes_so_far, check_new_loads, keep_failed_query, prompt_prefix};
+use crate::explain::{check_new_loads, forget_failed_query, keep_failed_query, prompt_prefix};
 use crate::load::libraries;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
@@ -81,16 +81,16 @@ fn answer(
     unlimited: Appetite,
 ) -> Result<bool, Error> {
     let style = *session.machine.states.get::<AnswerStyle>();
-    let changes = changes_so_far(&session.machine);
     let had_answers = show_answers(
         session.query(query),
         terminal,
         style,
         arguments.limit.map_or(unlimited, Appetite::AtMost),
-    )?;
-    if !had_answers {
-        let has_changed_clauses = changes_so_far(&session.machine) != changes;
-        let is_first = keep_failed_query(&mut session.machine, query, has_changed_clauses);
+    );
+    if had_answers != Ok(false) {
+        forget_failed_query(&mut session.machine);
+    } else {
+        let is_first = keep_failed_query(&mut session.machine, query);
         if arguments.explains {
             // In `system`, the name never means a predicate of the program's own.
             // An explanation that goes wrong must not turn the failure into an error.
@@ -103,7 +103,7 @@ fn answer(
             ));
         }
     }
-    Ok(had_answers)
+    had_answers
 }
 
 fn read_query(session: &mut Session, terminal: &Terminal) -> term::Result<Option<String>> {

@@ -47,6 +47,24 @@ pub enum Action {
     Member,
 }
 
+/// The most that a built-in may do besides binding its arguments. The goals that it calls answer
+/// for themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// Nothing: its answers follow from its arguments and the program.
+    Pure,
+    /// It writes to a stream, or shows a message.
+    Output,
+    /// It looks at something that may change by itself, such as a clock or a folder.
+    Reads,
+    /// It changes its first or second argument in place.
+    InPlace,
+    /// It changes what the session keeps between queries: clauses, flags, operators, globals.
+    Database,
+    /// It changes something outside the session, uses up input, or ends the query.
+    World,
+}
+
 /// One row of a table of built-ins.
 ///
 /// The signature gives the name, the arity and the modes, as in `atom_length(+Text, -Length)`.
@@ -59,37 +77,55 @@ pub struct Builtin {
     /// A bit for each argument with the mode `:`.
     pub qualified: u32,
     pub action: Action,
+    pub effect: Effect,
     pub help: &'static str,
 }
 
 impl Builtin {
-    pub const fn det(signature: &'static str, run: DetFn, help: &'static str) -> Builtin {
-        let row = Builtin::new(signature, Action::Det(run), help);
+    pub const fn det(
+        effect: Effect,
+        signature: &'static str,
+        run: DetFn,
+        help: &'static str,
+    ) -> Builtin {
+        let row = Builtin::new(effect, signature, Action::Det(run), help);
         assert!(row.arity <= 6, "an instruction has room for six arguments: use `control`");
         row
     }
 
-    pub const fn control(signature: &'static str, run: ControlFn, help: &'static str) -> Builtin {
-        let row = Builtin::new(signature, Action::Control(run), help);
-        assert!(row.arity <= MAX_CONTROL_ARGS);
-        row
-    }
-
-    pub const fn usually_det(
+    pub const fn control(
+        effect: Effect,
         signature: &'static str,
         run: ControlFn,
         help: &'static str,
     ) -> Builtin {
-        let row = Builtin::new(signature, Action::Usually(run), help);
+        let row = Builtin::new(effect, signature, Action::Control(run), help);
+        assert!(row.arity <= MAX_CONTROL_ARGS);
+        assert!(!matches!(effect, Effect::InPlace), "only `det` has its argument checked");
+        row
+    }
+
+    pub const fn usually_det(
+        effect: Effect,
+        signature: &'static str,
+        run: ControlFn,
+        help: &'static str,
+    ) -> Builtin {
+        let row = Builtin::new(effect, signature, Action::Usually(run), help);
         assert!(row.arity <= 6, "an instruction has room for six arguments: use `control`");
         row
     }
 
-    pub const fn inline(signature: &'static str, help: &'static str) -> Builtin {
-        Builtin::new(signature, Action::Inline, help)
+    pub const fn inline(effect: Effect, signature: &'static str, help: &'static str) -> Builtin {
+        Builtin::new(effect, signature, Action::Inline, help)
     }
 
-    pub const fn new(signature: &'static str, action: Action, help: &'static str) -> Builtin {
+    pub const fn new(
+        effect: Effect,
+        signature: &'static str,
+        action: Action,
+        help: &'static str,
+    ) -> Builtin {
         let bytes = signature.as_bytes();
         let mut name_length = 1;
         while name_length < bytes.len() && bytes[name_length] != b'(' {
@@ -110,6 +146,7 @@ impl Builtin {
             arity,
             qualified,
             action,
+            effect,
             help,
         }
     }

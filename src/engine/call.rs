@@ -35,6 +35,7 @@ impl Machine {
         let Action::Control(run) = row.action else {
             unreachable!("only these get this instruction")
         };
+        self.admit(row, &[])?;
         let next = self.run_control(run, 0, row.arity)?;
         self.follow(next)
     }

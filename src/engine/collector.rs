@@ -216,6 +216,8 @@ impl Machine {
         self.bags.iter().for_each(|(_, bag)| marks.mark_cells(bag.cells()));
         self.shapes.keys().for_each(|shape| marks.mark_cells(shape));
         self.database.mark_atoms(&mut marks);
+        let named = self.error_goals.iter().flat_map(|active| [active.goal, active.head]);
+        named.for_each(|functor| marks.mark(functor.name));
         self.streams.mark_atoms(&mut marks);
         self.states.all().for_each(|state| state.mark_atoms(&mut marks));
         self.states.all().for_each(|state| state.forget_unmarked(&marks));

@@ -46,6 +46,11 @@ impl Machine {
                 self.locate_error(at, None);
                 self.interrupt_ball.into()
             }
+            ErrorKind::Refused(name) => {
+                self.locate_error(at, None);
+                let name = self.heap.atom(name);
+                self.heap.compound(Atom::REFUSED, &[name])
+            }
             ErrorKind::Ball(ball) => {
                 // A ball that is only being passed on keeps its first place.
                 if self.error_place.is_none() {
@@ -90,6 +95,7 @@ impl Machine {
 
     fn unwind(&mut self, ball: &Record) -> Result<Address, Outcome> {
         let is_interrupt = ball.root() == self.interrupt_ball.into();
+        let is_refusal = ball.matches::<1>(ball.root(), Atom::REFUSED).is_some();
         while self.level > self.query_level() {
             let level = self.level;
             let is_unbound = |machine: &Machine, at| {
@@ -109,7 +115,8 @@ impl Machine {
             }
             let ball = self.restore_with(ball);
             let (pattern, state) = (self.registers[PATTERN], self.registers[STATE]);
-            if self.can_unify(pattern, ball)
+            if !(is_refusal && self.heap.resolve(pattern).is_var())
+                && self.can_unify(pattern, ball)
                 && self.unify(pattern, ball)
                 && self.unify(state, Atom::FALSE.into())
             {

@@ -26,6 +26,7 @@ mod cleanup;
 mod collector;
 mod database;
 mod dynamic;
+mod effects;
 mod exception;
 mod fast_arithmetic;
 mod frames;
@@ -51,7 +52,7 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use backtrace::ActiveGoal;
-pub use builtin::{Action, Builtin, ControlFn, Next};
+pub use builtin::{Action, Builtin, ControlFn, Effect, Next};
 pub use database::{Database, Definition, Module, StoredClause};
 pub use dynamic::Cursor;
 pub use poll::Progress;
@@ -96,6 +97,7 @@ pub struct Machine {
     pub error_goals: Vec<ActiveGoal>,
     pub memory: memory::Memory,
     pub limits: limits::Limits,
+    pub effects: effects::Effects,
     /// Called at each poll with any reason to stop, which it may put off. It may also have all
     /// code compiled again, so a loop that has polled must go on through its predicate's entry.
     pub on_poll: fn(&mut Machine, Result<()>) -> Result<()>,
@@ -189,6 +191,7 @@ impl Machine {
             error_goals: Vec::new(),
             memory: memory::Memory::default(),
             limits: limits::Limits::default(),
+            effects: effects::Effects::default(),
             on_poll: |_, stop| stop,
             autoloader,
             // SAFETY: a cell of zeros is the integer 0.

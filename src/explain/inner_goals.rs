@@ -1,11 +1,11 @@
 //! Observes the goals inside a goal: those of `call/N`, and those that `findall/3` and its kin call.
 
-use crate::compile::{GoalSite, PredicateId, joins_goals, observed_body};
+use crate::compile::{GoalSite, joins_goals, observed_body};
 use crate::engine::{Action, Definition, Machine};
-use crate::term::{Atom, Cell, Compound, Functor, Heap};
+use crate::term::{Atom, Cell, Compound, Heap};
 
 /// The libraries that do nothing with a goal but call it. Others may print it or take it apart.
-pub const CALLING_LIBRARIES: [&str; 5] =
+const CALLING_LIBRARIES: [&str; 5] =
     ["$control", "$bags", "aggregate", "apply", "solution_sequences"];
 
 /// The most arguments that `'$observe'` can add to a closure.
@@ -65,25 +65,6 @@ fn modes(machine: &mut Machine, definition: Definition) -> Option<Vec<Cell>> {
             Some(modes.args(modes.as_compound(modes.root()).filter(|_| only_calls)?).collect())
         }
     }
-}
-
-/// Whether a library's goal has no argument that it would call unobserved.
-pub fn observes_all_of(machine: &Machine, id: PredicateId, goal: Cell) -> bool {
-    let (heap, Some(modes)) = (&machine.heap, &machine.database[id].modes) else { return true };
-    let both = modes.as_compound(modes.root()).zip(heap.as_compound(goal));
-    both.into_iter().flat_map(|(own, goal)| modes.args(own).zip(heap.args(goal))).all(
-        |(mode, arg)| {
-            let (module, arg) = heap.strip_module(Atom::USER, arg);
-            let is_rule = |rule: Compound| {
-                machine
-                    .database
-                    .find_defined(module, Functor::new(rule.name, rule.arity + 2))
-                    .is_some()
-            };
-            mode.as_int().is_none_or(|added| added <= MOST_ADDED)
-                && (mode != Atom::DOUBLE_SLASH.into() || heap.as_callable(arg).is_some_and(is_rule))
-        },
-    )
 }
 
 /// The goal, with each argument that it will call made to report from the same site.

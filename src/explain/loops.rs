@@ -12,6 +12,7 @@ use super::rounds::{self, Change};
 use crate::builtins::{Recursion, SeenRecursion};
 use crate::compile::GoalSite;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, State};
 use crate::host::alarm::Timer;
 use crate::host::clock;
@@ -20,6 +21,7 @@ use crate::syntax::{Highlight, highlight};
 use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
 pub const TABLE: &[Builtin] = &[Builtin::det(
+    Pure,
     "$stop_loops(+Bool)",
     stop_loops,
     "Has a goal that cannot end stopped, or not.",
@@ -53,9 +55,6 @@ const UNWATCHED: [&str; 8] = [
     "proof",
 ];
 
-/// How the names begin of the goals that may wait.
-const WAITING: [&str; 6] = ["read", "get", "peek", "skip", "sleep", "shell"];
-
 /// What is kept in the frame of each goal.
 #[derive(Default)]
 pub struct Round {
@@ -88,6 +87,8 @@ struct Look {
     sees_all: bool,
     /// How many things have happened that could make one round differ from the last.
     effects: usize,
+    /// The machine's own count of effects, when it was last looked at.
+    effects_seen: u64,
     /// The frame of the latest call with each fingerprint.
     latest: FxHashMap<u64, usize>,
     gaps: Gaps,
@@ -127,6 +128,9 @@ fn look(machine: &mut Machine) -> Option<&mut Look> {
 }
 
 fn open(machine: &mut Machine, look: Look) {
+    let look = Look { effects_seen: machine.effects_so_far(), ..look };
+    // Ctrl-C must not wait for input.
+    machine.effects.is_stopping = look.put_off.is_some();
     machine.states.get::<Watch>().look = Some(Box::new(look));
     machine.states.get::<Frames>().forget_rounds();
     super::review_observation(machine);
@@ -134,6 +138,7 @@ fn open(machine: &mut Machine, look: Look) {
 
 /// Ends any look, and gives the stop that it had put off.
 fn close(machine: &mut Machine) -> Result<()> {
+    machine.effects.is_stopping = false;
     let put_off = machine.states.get::<Watch>().look.take().and_then(|look| look.put_off);
     let Some((stop, limit)) = put_off else { return Ok(()) };
     let is_overflow = !matches!(*stop.0, ErrorKind::Interrupt);
@@ -226,7 +231,16 @@ pub fn has_seen_all(machine: &mut Machine) -> bool {
     look(machine).is_some_and(|look| look.sees_all)
 }
 
-pub fn note_effect(machine: &mut Machine) {
+/// Notes any effect that a built-in has had since the last port.
+fn catch_up(machine: &mut Machine) {
+    let so_far = machine.effects_so_far();
+    if look(machine).is_some_and(|look| std::mem::replace(&mut look.effects_seen, so_far) != so_far)
+    {
+        note_effect(machine);
+    }
+}
+
+fn note_effect(machine: &mut Machine) {
     if let Some(look) = look(machine) {
         (look.effects, look.latest_doubt) = (look.effects + 1, look.calls);
     }
@@ -236,7 +250,8 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
     let Some(parts) = machine.heap.as_callable(goal).filter(|_| look(machine).is_some()) else {
         return Ok(());
     };
-    let &mut ports::Frame { own, site, definition, .. } = frame(machine, at);
+    let &mut ports::Frame { own, site, .. } = frame(machine, at);
+    catch_up(machine);
     let mut round = Round::default();
     let (mut cost, gaps);
     if let Some(predicate) = own {
@@ -247,8 +262,6 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
         round.has_effect = machine.database[predicate].wrapper.is_some();
         gaps = drift::head_gaps(machine, predicate, parts, &round.changes);
     } else {
-        round.has_effect =
-            !definition.is_some_and(|it| super::effects::is_stateless(machine, it, goal));
         (cost, gaps) = (0, drift::built_in_gaps(machine, parts));
     }
     let is_unwatched = own.is_none() && UNWATCHED.contains(&machine.heap.atoms.text(parts.name));
@@ -265,13 +278,10 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
     let same = round.fingerprint.and_then(|print| Some((print, look.latest.insert(print, at)?)));
     let (is_last_look, is_over) = (look.put_off.is_some(), look.budget == 0 || is_unwatched);
     let is_adrift = is_over && look.calls > LONG_LOOK / 16 && look.latest_doubt < look.calls / 2;
-    let (early, may_wait) = (look.calls / 2, round.has_effect && own.is_none());
+    let early = look.calls / 2;
     frame(machine, at).round = round;
     if is_last_look {
-        // A goal with an effect may wait for input, which Ctrl-C must not.
-        let name = machine.heap.atoms.text(parts.name);
-        let is_done = is_over || (may_wait && WAITING.iter().any(|start| name.starts_with(start)));
-        return if is_done { close(machine) } else { Ok(()) };
+        return if is_over { close(machine) } else { Ok(()) };
     }
     if let Some((print, earlier)) = same.filter(|&(_, earlier)| earlier < at)
         && is_endless(machine, earlier, at, goal)
@@ -373,7 +383,8 @@ fn stop_with(machine: &mut Machine, verdict: Diagnostic) -> Result<()> {
 
 pub fn exit(machine: &mut Machine, at: usize) -> Result<()> {
     let Some(sees_all) = look(machine).map(|look| look.sees_all) else { return Ok(()) };
-    // What runs next may be code that is not observed, or a library that keeps count.
+    catch_up(machine);
+    // What runs next may be code that is not observed, or a table that keeps the answer.
     let is_unseen = match frame(machine, at).parent {
         Some(parent) => frame(machine, parent).round.has_effect,
         None => !sees_all,

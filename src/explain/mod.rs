@@ -7,14 +7,12 @@
 
 mod drawing;
 mod drift;
-mod effects;
 mod inner_goals;
 mod loops;
 mod pictures;
 mod ports;
 mod program_checks;
 mod proof;
-mod rehearsal;
 mod rounds;
 mod search_tree;
 mod survey;
@@ -26,9 +24,8 @@ mod wording;
 
 pub use loops::Watch;
 pub use program_checks::{check_new_loads, doomed_goals, undefined_predicates};
-pub use rehearsal::changes_so_far;
 pub use tracer_settings::prompt_prefix;
-pub use why::keep_failed_query;
+pub use why::{forget_failed_query, keep_failed_query};
 
 use crate::engine::{Builtin, Machine};
 use crate::syntax::NamedVariable;
@@ -39,7 +36,6 @@ pub const TABLES: &[&[Builtin]] = &[
     pictures::TABLE,
     ports::TABLE,
     proof::TABLE,
-    rehearsal::TABLE,
     search_tree::TABLE,
     tracer_settings::TABLE,
     why::TABLE,
@@ -59,7 +55,7 @@ pub fn begin_query(machine: &mut Machine, goal: Cell, variables: Option<&[NamedV
     machine.states.get::<tracer::Tracer>().begin_query();
     machine.states.get::<pictures::OpenPictures>().0 = 0;
     *machine.states.get() = witness::Witness::default();
-    *machine.states.get() = rehearsal::Rehearsal::default();
+    why::begin_query(machine);
     pictures::keep_names(machine, goal, variables.unwrap_or_default());
     loops::begin_query(machine, variables.is_some());
     review_observation(machine);
@@ -70,7 +66,6 @@ fn review_observation(machine: &mut Machine) {
     let states = &mut machine.states;
     let is_wanted = states.get::<Watch>().is_looking()
         || states.get::<tracer::Tracer>().is_watching()
-        || states.get::<rehearsal::Rehearsal>().is_on
         || states.get::<pictures::OpenPictures>().0 > 0;
     if std::mem::replace(&mut machine.database.observation.is_on, is_wanted) != is_wanted {
         states.get::<ports::Frames>().clear();

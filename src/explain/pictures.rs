@@ -8,14 +8,20 @@ use crate::builtins::option_lists::options;
 use crate::builtins::save_text;
 use crate::builtins::text::{expect_count, expect_text};
 use crate::compile::PredicateId;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, State, StoredClause};
 use crate::source::Place;
 use crate::syntax::NamedVariable;
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("$begin_picture(+Options)", begin, "Has the program observed for a drawing."),
-    Builtin::det("$end_picture", end, "Undoes that."),
+    Builtin::det(
+        Pure,
+        "$begin_picture(+Options)",
+        begin,
+        "Has the program observed for a drawing.",
+    ),
+    Builtin::det(Pure, "$end_picture", end, "Undoes that."),
 ];
 
 /// How many drawings are being made.

@@ -6,23 +6,39 @@
 
 use super::tracer::{self, Command, Port};
 use super::wording::brief;
-use super::{inner_goals, loops, proof, rehearsal, search_tree, witness};
+use super::{inner_goals, loops, proof, search_tree, witness};
 use crate::builtins::note_unbound;
 use crate::compile::{GoalSite, PredicateId};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Definition, Machine, State};
 use crate::source::Place;
 use crate::term::{Atom, Cell, ErrorKind, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("$open_frame(+Goal, +Site, -Frame, -Run)", open_frame, "Frame is [] if unseen."),
-    Builtin::det("$call_port(+Frame, +Goal)", call_port, "A goal starts."),
-    Builtin::det("$exit_port(+Frame)", exit_port, "A goal has an answer."),
-    Builtin::det("$redo_port(+Frame)", redo_port, "A goal is asked for another answer."),
-    Builtin::det("$close_frame(+Frame, +Reason, +Goal, -Next)", close_frame, "A goal is finished."),
-    Builtin::det("$clause_port(+Predicate, +Site, +Variables)", clause_port, "A head matches."),
-    Builtin::det("$branch_port", branch_port, "A later branch of a disjunction starts."),
-    Builtin::det("$cut_port", cut_port, "A cut is next."),
-    Builtin::det("$end_of_clause", |_, _| Ok(true), "Keeps the goal before from being last."),
+    Builtin::det(
+        Pure,
+        "$open_frame(+Goal, +Site, -Frame, -Run)",
+        open_frame,
+        "Frame is [] if unseen.",
+    ),
+    Builtin::det(Pure, "$call_port(+Frame, +Goal)", call_port, "A goal starts."),
+    Builtin::det(Pure, "$exit_port(+Frame)", exit_port, "A goal has an answer."),
+    Builtin::det(Pure, "$redo_port(+Frame)", redo_port, "A goal is asked for another answer."),
+    Builtin::det(
+        Pure,
+        "$close_frame(+Frame, +Reason, +Goal, -Next)",
+        close_frame,
+        "A goal is finished.",
+    ),
+    Builtin::det(
+        Pure,
+        "$clause_port(+Predicate, +Site, +Variables)",
+        clause_port,
+        "A head matches.",
+    ),
+    Builtin::det(Pure, "$branch_port", branch_port, "A later branch of a disjunction starts."),
+    Builtin::det(Pure, "$cut_port", cut_port, "A cut is next."),
+    Builtin::det(Pure, "$end_of_clause", |_, _| Ok(true), "Keeps the goal before from being last."),
 ];
 
 /// The goals that work the tracer, and so are not traced.
@@ -41,7 +57,6 @@ pub struct Frame {
     pub own: Option<PredicateId>,
     /// The goal as it was called.
     pub text: String,
-    pub definition: Option<Definition>,
     pub clauses_entered: usize,
     pub exits: usize,
     pub is_running: bool,
@@ -132,10 +147,8 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
         }
         _ => None,
     };
-    rehearsal::check(machine, definition, own.is_some(), term)?;
     let name = machine.heap.atoms.text(goal.name);
     if own.is_none() && (name.starts_with('$') || (goal.arity == 0 && UNSEEN.contains(&name))) {
-        loops::note_effect(machine);
         return Ok(None);
     }
     let run = definition.and_then(|definition| {
@@ -157,7 +170,6 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
         functor,
         own,
         text,
-        definition,
         clauses_entered: 0,
         exits: 0,
         is_running: true,

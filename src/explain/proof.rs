@@ -7,12 +7,13 @@ use super::drawing::{Look, Tree};
 use super::pictures::{self, Lines, Names, Options, clause_place, global, set_global};
 use super::ports::frame;
 use crate::compile::{GoalSite, PredicateId};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("$begin_proof", begin, "Starts to log goals."),
-    Builtin::det("$draw_proof(+Goal, +Options)", draw, "Draws the log, and ends it."),
+    Builtin::det(Pure, "$begin_proof", begin, "Starts to log goals."),
+    Builtin::det(World, "$draw_proof(+Goal, +Options)", draw, "Draws the log, and ends it."),
 ];
 
 /// The global variable that lists the events, latest first. `call(Goal, Predicate)` opens a

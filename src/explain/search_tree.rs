@@ -12,13 +12,14 @@ use super::drawing::{Look, Tree};
 use super::pictures::{self, Lines, Names, Options, clause_place, global, set_global};
 use super::ports::frame;
 use crate::compile::GoalSite;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, State, StoredClause};
 use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("$begin_tree(+Goal, +Options)", begin, "Starts to record a search."),
-    Builtin::det("$tree_answer", answer, "The search has an answer."),
-    Builtin::det("$draw_tree(+Options)", draw, "Draws it."),
+    Builtin::det(Pure, "$begin_tree(+Goal, +Options)", begin, "Starts to record a search."),
+    Builtin::det(Pure, "$tree_answer", answer, "The search has an answer."),
+    Builtin::det(World, "$draw_tree(+Options)", draw, "Draws it."),
 ];
 
 /// The global variable `at(Node, Unbound, Asked)`: the latest node, the named variables that were

@@ -4,27 +4,50 @@ use super::tracer::{ALL_PORTS, Mode, Port, Tracer};
 use crate::builtins::option_lists::expect_choice;
 use crate::builtins::set_flag;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::load::libraries;
 use crate::load::reports::{Reports, report};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("trace", |m, _| set_mode(m, Mode::Trace, true), "Shows each goal from here on."),
-    Builtin::det("notrace", notrace, "Stops tracing. Spy points still start it."),
-    Builtin::det("tracing", |m, _| Ok(m.states.get::<Tracer>().is_creeping), "The tracer is on."),
-    Builtin::det("debug", debug, "Has spy points start the tracer."),
-    Builtin::det("nodebug", |m, _| set_mode(m, Mode::Off, true), "Stops tracing and spying."),
-    Builtin::det("debugging", debugging, "Shows the tracer's state and the spy points."),
-    Builtin::det("spy(:Predicates)", spy, "Starts the tracer at each call of Name or Name/Arity."),
-    Builtin::det("nospy(:Predicates)", nospy, "Removes these spy points."),
-    Builtin::det("nospyall", nospyall, "Removes all spy points."),
     Builtin::det(
+        Database,
+        "trace",
+        |m, _| set_mode(m, Mode::Trace, true),
+        "Shows each goal from here on.",
+    ),
+    Builtin::det(Database, "notrace", notrace, "Stops tracing. Spy points still start it."),
+    Builtin::det(
+        Pure,
+        "tracing",
+        |m, _| Ok(m.states.get::<Tracer>().is_creeping),
+        "The tracer is on.",
+    ),
+    Builtin::det(Database, "debug", debug, "Has spy points start the tracer."),
+    Builtin::det(
+        Database,
+        "nodebug",
+        |m, _| set_mode(m, Mode::Off, true),
+        "Stops tracing and spying.",
+    ),
+    Builtin::det(Output, "debugging", debugging, "Shows the tracer's state and the spy points."),
+    Builtin::det(
+        Database,
+        "spy(:Predicates)",
+        spy,
+        "Starts the tracer at each call of Name or Name/Arity.",
+    ),
+    Builtin::det(Database, "nospy(:Predicates)", nospy, "Removes these spy points."),
+    Builtin::det(Database, "nospyall", nospyall, "Removes all spy points."),
+    Builtin::det(
+        Database,
         "leash(+Ports)",
         |m, a| change_ports(m, a[0], |tracer| &mut tracer.leashed),
         "Chooses the ports at which the tracer waits for a key, as in `-all` or `[+call, -exit]`.",
     ),
     Builtin::det(
+        Database,
         "visible(+Ports)",
         |m, a| change_ports(m, a[0], |tracer| &mut tracer.visible),
         "Chooses the ports that the tracer shows, in the way of leash/1.",

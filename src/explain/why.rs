@@ -2,13 +2,14 @@
 //!
 //! A goal is named by `at(Reference, Path)`. The path lists argument positions from the clause's
 //! body down to the goal, innermost first. `head(Reference)` is the clause as a whole. An
-//! integer is the site of a goal that was observed.
+//! integer is the site of a goal that was observed, and `'$refused'` the one whose effect was.
 
 use super::witness::Witness;
 use crate::builtins::referred_to;
 use crate::builtins::text::expect_any_text;
 use crate::compile::GoalSite;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, State};
 use crate::load::near_names::nearest;
 use crate::load::reports::report;
@@ -17,25 +18,53 @@ use crate::term::{Atom, AtomMarks, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
+        Output,
         "$explain(+Where, +Message, +Label, +Lines)",
         explain,
         "Shows an explanation at a goal.",
     ),
-    Builtin::det("$where(+Where, -Text)", where_is, "Text is `file:line`."),
-    Builtin::det("$nearest(+Name, +Known, -Meant)", meant, "Name may be a slip for Meant."),
+    Builtin::det(Pure, "$where(+Where, -Text)", where_is, "Text is `file:line`."),
+    Builtin::det(Pure, "$nearest(+Name, +Known, -Meant)", meant, "Name may be a slip for Meant."),
     Builtin::det(
-        "$failed_query(-Text, -Changed)",
+        Pure,
+        "$failed_query(-Text, -Change)",
         failed_query,
-        "The latest query, if it had no answer.",
+        "The latest query, if it had no answer, and its first change or [].",
     ),
-    Builtin::det("$witnessed(-Goal, -Where, -Callers)", witnessed, "Goal was seen to fail it."),
+    Builtin::det(
+        Pure,
+        "$witnessed(-Goal, -Where, -Callers)",
+        witnessed,
+        "Goal was seen to fail it.",
+    ),
+    Builtin::det(
+        Database,
+        "$begin_rehearsal",
+        |m, _| {
+            m.begin_rehearsal();
+            Ok(true)
+        },
+        "From now on, each effect is refused.",
+    ),
+    Builtin::det(
+        Pure,
+        "$end_rehearsal",
+        |m, _| {
+            m.end_rehearsal();
+            Ok(true)
+        },
+        "Undoes that.",
+    ),
 ];
 
 /// The latest query at the prompt that had no answer, and what was seen of it.
 #[derive(Default)]
 struct FailedQuery {
     text: Option<String>,
-    has_changed_clauses: bool,
+    /// The first built-in by which it changed something.
+    change: Option<&'static str>,
+    has_any_failed: bool,
+    was_asked_about: bool,
     witness: Witness,
 }
 
@@ -46,11 +75,25 @@ impl State for FailedQuery {
 }
 
 /// Keeps the query that has just failed for `why/0`. Tells whether it is the first.
-pub fn keep_failed_query(machine: &mut Machine, text: &str, has_changed_clauses: bool) -> bool {
+pub fn keep_failed_query(machine: &mut Machine, text: &str) -> bool {
     let mut witness = std::mem::take(machine.states.get::<Witness>());
     witness.blame.take_if(|_| !super::loops::has_seen_all(machine));
-    let failed = FailedQuery { text: Some(text.to_owned()), has_changed_clauses, witness };
-    std::mem::replace(machine.states.get(), failed).text.is_none()
+    let (text, change) = (Some(text.to_owned()), machine.effects.first_change);
+    let failed =
+        FailedQuery { text, change, has_any_failed: true, was_asked_about: false, witness };
+    !std::mem::replace(machine.states.get(), failed).has_any_failed
+}
+
+/// After a query that did not fail, `why/0` has nothing to explain, unless that query was `why`.
+pub fn forget_failed_query(machine: &mut Machine) {
+    let failed = machine.states.get::<FailedQuery>();
+    failed.text.take_if(|_| !failed.was_asked_about);
+}
+
+pub fn begin_query(machine: &mut Machine) {
+    machine.states.get::<FailedQuery>().was_asked_about = false;
+    machine.end_rehearsal();
+    machine.effects.first_change = None;
 }
 
 fn witnessed(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -71,7 +114,9 @@ fn place_of(machine: &mut Machine, mut name: Cell) -> Result<Option<Place>> {
     while let Some([outer]) = machine.heap.matches(name, within) {
         name = outer;
     }
-    if name.as_int().is_some() {
+    if name == Atom::REFUSED.into() {
+        return Ok(machine.error_place.clone().filter(|place| place.source.name != "query"));
+    } else if name.as_int().is_some() {
         return Ok(super::ports::place_of(machine, GoalSite::of(name)));
     }
     let Some(parts) = machine.heap.as_compound(name).filter(|parts| parts.arity > 0) else {
@@ -129,7 +174,8 @@ fn meant(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 fn failed_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let failed = machine.states.get::<FailedQuery>();
-    let changed = if failed.has_changed_clauses { Atom::TRUE } else { Atom::FALSE };
-    let text = failed.text.clone();
-    Ok(unify_string(machine, args[0], text)? && machine.unify(args[1], changed.into()))
+    failed.was_asked_about = true;
+    let (text, change) = (failed.text.clone(), failed.change);
+    let change = change.map_or(Cell::NIL, |name| machine.heap.atom(name));
+    Ok(unify_string(machine, args[0], text)? && machine.unify(args[1], change))
 }

@@ -181,7 +181,9 @@ pub fn goal_as_clause(
     goal: usize,
     layout: &mut Layout,
 ) -> Result<Clause> {
-    let head = heap.term("$goal", &[argument]);
+    // Messages may name the head long after the clause has gone.
+    let name = heap.atoms.permanent("$goal");
+    let head = heap.compound(name, &[argument]);
     let rule = heap.compound(Atom::NECK, &[head, heap.at(goal)]);
     layout.carry(goal, heap.compound_at(rule).first + 1);
     Ok(prepare(heap, module, rule, Some(layout))?.clause)

@@ -46,6 +46,9 @@ impl Reports {
 }
 
 pub fn report(machine: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
+    if machine.is_rehearsing() && diagnostic.severity != Severity::Explanation {
+        return Ok(());
+    }
     let loads = machine.states.get::<Loads>();
     loads.had_errors |= diagnostic.severity == Severity::Error && !loads.open.is_empty();
     let reports = machine.states.get::<Reports>();

@@ -136,7 +136,7 @@ impl Session {
         let machine = &mut *self.machine;
         let ball = match *error.0 {
             ErrorKind::Halt(status) => return Error::Halted(status),
-            ErrorKind::Interrupt => return Error::Interrupted,
+            ErrorKind::Interrupt | ErrorKind::Refused(_) => return Error::Interrupted,
             ErrorKind::Ball(ball) => ball,
             ErrorKind::Formal { formal, detail, .. } => machine.error_term(&formal, None, detail),
         };

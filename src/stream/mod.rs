@@ -46,6 +46,8 @@ pub struct Streams {
     handles_made: usize,
     /// The length of all the texts that open streams read.
     text_bytes: usize,
+    /// In a rehearsal, how many streams were open before it. Those cannot be read or written.
+    untouchable: usize,
 }
 
 impl Streams {
@@ -62,6 +64,7 @@ impl Streams {
             next_prompt: None,
             handles_made: 0,
             text_bytes: 0,
+            untouchable: 0,
         };
         let handles = [
             streams.add(atoms, Keyboard, Mode::Read),
@@ -142,6 +145,11 @@ impl Streams {
             self.output = self.user_output();
         }
         flushed
+    }
+
+    /// Puts the streams that are open now, and all files, out of reach. `false` ends that.
+    pub fn refuse_changes(&mut self, refuses: bool) {
+        self.untouchable = if refuses { self.open.len() } else { 0 };
     }
 
     pub fn is_console(&self, handle: Atom) -> bool {

@@ -174,6 +174,11 @@ impl Port<'_> {
         &mut self.streams.open[self.index]
     }
 
+    fn touch(&self, action: &'static str) -> Result<()> {
+        let is_refused = self.index < self.streams.untouchable;
+        if is_refused { Err(ErrorKind::Refused(action).into()) } else { Ok(()) }
+    }
+
     fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         let stream = &mut self.streams.open[self.index];
         let written = stream.device.write(&mut *self.streams.console, bytes);
@@ -181,6 +186,7 @@ impl Port<'_> {
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
+        self.touch("write")?;
         let stream = self.stream();
         stream.position.advance(text, stream.encoding);
         if stream.encoding == Encoding::Utf8 {
@@ -191,6 +197,7 @@ impl Port<'_> {
     }
 
     pub fn write_byte(&mut self, byte: u8) -> Result<()> {
+        self.touch("write")?;
         self.stream().position.advance(char::from(byte).encode_utf8(&mut [0; 2]), Encoding::Latin1);
         self.write_bytes(&[byte])
     }
@@ -237,6 +244,7 @@ impl Port<'_> {
 
     /// Adds a line to the buffer, and says whether there was one.
     fn fill(&mut self, prompt: Option<&str>) -> Result<bool> {
+        self.touch("read")?;
         let Streams { open, console, prompt: usual, next_prompt, .. } = &mut *self.streams;
         let is_keyboard = self.index == KEYBOARD;
         let once = next_prompt.take_if(|_| is_keyboard && prompt.is_none());

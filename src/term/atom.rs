@@ -43,6 +43,7 @@ well_known! {
     NUMBERED_VARIABLE "$VAR"  CALL_WITHIN "$call_within"
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  ATT "att"
     OCCURS_CHECK "occurs_check"  UNIFY "$unify"  TRACE "trace"  SPY "spy"  OBSERVE "$observe"
+    REFUSED "$refused"
 }
 
 impl Atom {

@@ -29,6 +29,9 @@ pub enum ErrorKind {
     Halt(i32),
     /// Ctrl-C, which no `catch/3` stops.
     Interrupt,
+    /// What has this name would have had an effect in a rehearsal. It is thrown as
+    /// `'$refused'(Name)`, which only a `catch/3` that asks for that stops.
+    Refused(&'static str),
 }
 
 /// A piece of an error term, described without touching the heap.

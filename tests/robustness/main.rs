@@ -4,6 +4,7 @@ mod arithmetic;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod harmless_why;
 mod output;
 mod stress;
 mod wrong_arguments;

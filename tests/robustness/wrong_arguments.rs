@@ -9,14 +9,14 @@ use crate::{limited, setting};
 
 const DRIVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/robustness/wrong_arguments.pl");
 
-struct Predicate {
+pub struct Predicate {
     /// The goal that makes it visible.
-    import: String,
-    name: &'static str,
-    parameters: Vec<&'static str>,
+    pub import: String,
+    pub name: &'static str,
+    pub parameters: Vec<&'static str>,
 }
 
-fn predicates() -> Vec<Predicate> {
+pub fn predicates() -> Vec<Predicate> {
     let (mut all, mut import) = (Vec::new(), "true".to_owned());
     for line in include_str!("../../docs/predicates.md").lines() {
         if let Some(library) = line.strip_prefix("## ").filter(|title| title.contains("library(")) {

@@ -8,24 +8,33 @@ use std::str::Chars;
 use super::stream_arguments::Destination;
 use super::text::{as_code, atomic_text, expect_text, text};
 use super::writing::{Request, canonical_options, has_portray, print_options, whole_text};
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Error, Heap, Number, Result};
 use columns::Columns;
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::control("format(+Format)", format, "Writes Format, in which ~n starts a new line."),
     Builtin::control(
+        Output,
+        "format(+Format)",
+        format,
+        "Writes Format, in which ~n starts a new line.",
+    ),
+    Builtin::control(
+        Output,
         "format(+Format, :Arguments)",
         format,
         "Writes Format with Arguments in place of directives such as ~w, ~a, ~d and ~2f.",
     ),
     Builtin::control(
+        Output,
         "format(+Output, +Format, :Arguments)",
         format,
         "Like format/2, to a stream or to a term such as atom(A).",
     ),
     Builtin::det(
+        Output,
         "$format(+Output, +Format, +Arguments)",
         format_captured,
         "Like format/3, where ~p and ~@ take the text that their goals wrote.",

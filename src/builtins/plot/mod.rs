@@ -8,13 +8,24 @@ use super::files::save_text;
 use super::option_lists::{expect_choice, options};
 use super::text::{any_text, expect_count};
 use super::writing::term_text;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("$plot(+Kind, +Points, +Options)", plot, "Draws a line plot or a bar plot."),
-    Builtin::det("$board_plot(+Rows, +Columns, +Marks, +File)", board_plot, "Saves a chessboard."),
+    Builtin::det(
+        World,
+        "$plot(+Kind, +Points, +Options)",
+        plot,
+        "Draws a line plot or a bar plot.",
+    ),
+    Builtin::det(
+        World,
+        "$board_plot(+Rows, +Columns, +Marks, +File)",
+        board_plot,
+        "Saves a chessboard.",
+    ),
 ];
 
 /// Beyond this, a board's squares would be smaller than a dot.

@@ -12,6 +12,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::compile::PredicateId;
+use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next, State};
 use crate::load::clauses;
 use crate::load::declarations::{self, Tabled};
@@ -21,32 +22,75 @@ use tables::{Path, Table, Tables};
 use variants::Copies;
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::det("abolish_all_tables", abolish_all, "Forgets the answers of tabled predicates."),
-    Builtin::det("$refresh_tables", refresh, "Drops the tables if a clause has come or gone."),
-    Builtin::det("$wrap(+Head, +Body)", wrap, "Has Body take the calls of Head's predicate."),
-    Builtin::det("$unwrap(+Head)", unwrap, "Lets Head's predicate take its own calls again."),
-    Builtin::control("$call_clauses(+Goal)", call_clauses, "Calls Goal without its wrapper."),
     Builtin::det(
+        Database,
+        "abolish_all_tables",
+        abolish_all,
+        "Forgets the answers of tabled predicates.",
+    ),
+    Builtin::det(
+        Pure,
+        "$refresh_tables",
+        refresh,
+        "Drops the tables if a clause has come or gone.",
+    ),
+    Builtin::det(
+        Database,
+        "$wrap(+Head, +Body)",
+        wrap,
+        "Has Body take the calls of Head's predicate.",
+    ),
+    Builtin::det(
+        Database,
+        "$unwrap(+Head)",
+        unwrap,
+        "Lets Head's predicate take its own calls again.",
+    ),
+    Builtin::control(Pure, "$call_clauses(+Goal)", call_clauses, "Calls Goal without its wrapper."),
+    Builtin::det(
+        Pure,
         "$find_table(+Goal, +Moded, -Table, -Template, -Next)",
         find_table,
         "The table for Goal, whose arguments with a mode are Moded. Next says what is left to do.",
     ),
-    Builtin::det("$is_unfinished(+Table)", is_unfinished, "The table may still get answers."),
-    Builtin::det("$open_table(+Table)", open_table, "Starts the first run of a table's clauses."),
+    Builtin::det(Pure, "$is_unfinished(+Table)", is_unfinished, "The table may still get answers."),
     Builtin::det(
+        Pure,
+        "$open_table(+Table)",
+        open_table,
+        "Starts the first run of a table's clauses.",
+    ),
+    Builtin::det(
+        Pure,
         "$next_run(+Table, -Goal)",
         next_run,
         "Ends a run. Goal is the call to run next in Table's group.",
     ),
-    Builtin::det("$abandon_table(+Table)", abandon, "Forgets a table whose run was cut short."),
-    Builtin::det("$add_answer(+Table, +Template)", add_answer, "Stores an answer if it is new."),
     Builtin::det(
+        Pure,
+        "$abandon_table(+Table)",
+        abandon,
+        "Forgets a table whose run was cut short.",
+    ),
+    Builtin::det(
+        Pure,
+        "$add_answer(+Table, +Template)",
+        add_answer,
+        "Stores an answer if it is new.",
+    ),
+    Builtin::det(
+        Pure,
         "$best_answer(+Table, +Template, +Modes, -Slot, -Best)",
         best_answer,
         "Best is the answer that differs only in the last Modes arguments, or [].",
     ),
-    Builtin::det("$set_best(+Table, +Slot, +Template)", set_best, "Stores a better answer."),
-    Builtin::control("$read_table(+Table, ?Template)", read_table, "Gives a table's answers."),
+    Builtin::det(Pure, "$set_best(+Table, +Slot, +Template)", set_best, "Stores a better answer."),
+    Builtin::control(
+        Pure,
+        "$read_table(+Table, ?Template)",
+        read_table,
+        "Gives a table's answers.",
+    ),
 ];
 
 /// Roughly what a table takes beside its call and its answers.

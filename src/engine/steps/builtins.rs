@@ -19,9 +19,10 @@ impl<const N: usize> Step for Builtin<N> {
         cpu.wake_first()?;
         let mut values = [Cell::default(); N];
         unrolled!(at < N, { values[at] = cpu.hot.value(args[at]) });
-        let action = cpu.machine.database.builtin(*id).action;
+        let row = cpu.machine.database.builtin(*id);
         let next = cpu.attempt(|machine| {
-            let next = match action {
+            machine.admit(row, &values)?;
+            let next = match row.action {
                 Action::Det(run) => run(machine, &values).map(Next::from),
                 Action::Usually(run) => run(machine, &values),
                 _ => unreachable!("only these run in line"),

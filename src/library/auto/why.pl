@@ -12,62 +12,66 @@
 %!  why(:Goal)
 %   Explains why Goal has no answer, or why the latest query had none.
 why :-
-    (   '$failed_query'(Text, Changed)
+    (   '$failed_query'(Text, Change)
     ->  term_string(Query, Text, [variable_names(Names)]),
         ( Query = (?- Goal) -> true ; Goal = Query ),
-        explain(user:Goal, Names, query(Changed))
-    ;   tell_user(none, "No query has failed yet", "", ["Ask why(Goal) about any goal."])
+        explain(user:Goal, Names, query(Change))
+    ;   '$explain'(none, "There is no failure to explain", "",
+                   ["Type `why.` just after a query that says `false.`, or ask why(Goal) about any goal."])
     ).
 
 why(Goal) :-
     explain(Goal, [], goal).
 
-% Asked is `goal`, or query(Changed) for one that has run, and has Changed the clauses or not.
+% Asked is `goal`, or query(Change) for one that has run. Change is [], or the
+% first built-in by which it changed something, so that it would now run differently.
 explain(Qualified, Names, Asked) :-
     strip_module(Qualified, Module, Goal),
     must_be(callable, Goal),
-    (   '$lasting_effect'(Module, Goal, Possible)
-    ->  (   Asked == query(true)
-        ->  explain_without_running(Asked, Possible)
-        ;   catch(setup_call_cleanup('$rehearse'(true),
-                                     explain_quietly(Module, Goal, Names),
-                                     '$rehearse'(false)),
-                  '$effect'(Effect),
-                  (   Effect == []
-                  ->  explain_without_running(Asked, Possible)
-                  ;   explain_without_running(Asked, Effect)
-                  ))
-        )
-    ;   explain_quietly(Module, Goal, Names)
+    (   Asked = query(Change),
+        Change \== []
+    ->  explain_without_running(Asked, none, Change)
+    ;   catch(rehearse(blame_query(Module, Goal, Names)),
+              '$refused'(Name),
+              explain_without_running(Asked, '$refused', Name))
     ).
 
-explain_without_running(Asked, Effect) :-
+explain_without_running(Asked, Where, Name) :-
     (   Asked = query(_),
-        '$witnessed'(Culprit, Where, Callers)
-    ->  blame_witnessed(Culprit, Where, Callers)
-    ;   format(string(Message), "The search cannot be run again, because it uses ~q", [Effect]),
-        tell_user(none, Message, "",
-                  ["Ask why(Goal) about a part that reads and changes nothing.",
-                   "Under --why, a short query is explained from its one run."])
+        '$witnessed'(Culprit, At, Callers)
+    ->  rehearse(blame_witnessed(Culprit, At, Callers))
+    ;   (   sub_atom(Name, 0, _, _, $)
+        ->  Message = "The search cannot be run again, because it loads or changes something"
+        ;   format(string(Message), "The search cannot be run again, because it uses ~q", [Name])
+        ),
+        '$explain'(Where, Message, "through this goal",
+                   ["Ask why(Goal) about a part that reads and changes nothing.",
+                    "Under --why, a short query is explained from its one run."])
     ).
 
-explain_quietly(Module, Goal, Names) :-
-    with_output_to(string(_), \+ \+ blame_query(Module, Goal, Names)).
+% Runs a copy of Goal with its output dropped. Any other effect throws '$refused'(Name).
+rehearse(Goal) :-
+    \+ \+ setup_call_cleanup('$begin_rehearsal',
+                             ( duplicate_term(Goal, Copy), with_output_to(string(_), Copy) ),
+                             '$end_rehearsal').
 
 blame_query(Module, Goal, Names) :-
     (   setup_call_cleanup('$stop_loops'(true), \+ \+ try(Module, Goal), '$stop_loops'(false))
-    ->  tell_user(none, "This goal does not fail", "", [])
+    ->  '$explain'(none, "This goal does not fail", "", [])
     ;   blame_body(Goal, query, in(Module, Names), [])
     ).
 
-% The one way to run the program, so that a rehearsal sees every goal.
+% The one way to run the program, so that a goal that cannot end is noticed.
 try(Module, Goal) :-
     '$observe'(Module:Goal, 0).
 
-tell_user(Where, Message, Label, Lines) :-
-    % This throws again any refusal that the program has caught.
-    try(user, true),
-    '$explain'(Where, Message, Label, Lines).
+% The program defines this predicate, in the module Home.
+own_home(Module, Head, Home) :-
+    (   predicate_property(Module:Head, imported_from(Home))
+    ->  predicate_property(Home:Head, file(_))
+    ;   predicate_property(Module:Head, interpreted),
+        Home = Module
+    ).
 
 % Where is `query`, at(Clause, Path), or within(Where) for a goal that another
 % made. In is in(Module, Names) for the clause.
@@ -111,12 +115,12 @@ blame_goal(Goal, Where, In, Callers) :-
     (   branch_taken(Goal, Module, Where, Branch, At)
     ->  blame_body(Branch, At, In, Callers)
     ;   callable(Goal),
-        \+ '$own_home'(Module, Goal, _),
+        \+ own_home(Module, Goal, _),
         '$shown'(In, Goal, Text),
         inner_goal(Goal, Module, Where, Inner, At)
     ->  blame_body(Inner, At, In, [Where-Text|Callers])
     ;   callable(Goal),
-        '$own_home'(Module, Goal, Home),
+        own_home(Module, Goal, Home),
         length(Callers, Depth),
         Depth < 200
     ->  blame_predicate(Home, Goal, Where, In, Callers)
@@ -127,11 +131,11 @@ blame_goal(Goal, Where, In, Callers) :-
 % For a goal that was seen to fail. It is not run again, and the clauses may have changed since.
 blame_witnessed(Module:Goal, Where, Callers) :-
     In = in(Module, []),
-    (   '$own_home'(Module, Goal, Home),
+    (   own_home(Module, Goal, Home),
         \+ clause(Home:Goal, _)
     ->  findall(Line, '$mismatch_advice'(Home, Goal, Line), Advice),
         report(Where, "No clause matches ~w"-[Goal], "called here", In, Advice, Callers)
-    ;   findall(Line, ( \+ '$lasting_effect'(Module, Goal, _), '$built_in_advice'(Goal, In, Line) ), Advice),
+    ;   findall(Line, catch('$built_in_advice'(Goal, In, Line), '$refused'(_), fail), Advice),
         report(Where, "~w fails"-[Goal], "fails here", In, Advice, Callers)
     ).
 
@@ -162,7 +166,7 @@ inner_goal(phrase(Rule, List), Module, Where, Goal, At) :-
     inner_goal(phrase(Rule, List, []), Module, Where, Goal, At).
 inner_goal(phrase(Rule, List, Rest), Module, Where, Goal, within(Where)) :-
     extended(Rule, [List, Rest], Goal),
-    '$own_home'(Module, Goal, _).
+    own_home(Module, Goal, _).
 inner_goal(Call, Module, Where, Goal, within(Where)) :-
     Call =.. [Name, Closure|Arguments],
     (   Name == call
@@ -230,8 +234,8 @@ unevaluated(Module, Goal, Line) :-
 
 % The program never ran this clause, so it may have effects, raise an error or never end.
 succeeds_soon(Module:Goal) :-
-    \+ '$lasting_effect'(Module, Goal, _),
-    catch(call_with_inference_limit(Module:Goal, 1_000_000, Result), _, fail),
+    catch(catch(call_with_inference_limit(Module:Goal, 1_000_000, Result), _, fail),
+          '$refused'(_), fail),
     Result \== inference_limit_exceeded.
 
 % How many goals of each clause succeed, up to the first clause that gets past a cut.
@@ -262,4 +266,4 @@ report(Where, Format-[Goal], Label, In, Advice, Callers) :-
             ),
             Trail),
     append(Advice, Trail, Lines),
-    tell_user(Where, Message, Label, Lines).
+    '$explain'(Where, Message, Label, Lines).

@@ -15,9 +15,12 @@ call_with_inference_limit(Goal, Limit, Result) :-
     ->  domain_error(not_less_than_zero, Limit)
     ;   '$inference_limit'(Outer),
         % Twice, since a time limit may run out just as the first has caught something.
-        catch(catch(counted(Goal, Limit, Outer, Outcome), First, stopped(First, Outer, Outcome)),
-              Second,
-              stopped(Second, Outer, Outcome)),
+        % A refusal passes both.
+        catch(catch(catch(counted(Goal, Limit, Outer, Outcome), First, stopped(First, Outer, Outcome)),
+                    Second,
+                    stopped(Second, Outer, Outcome)),
+              '$refused'(Name),
+              stopped('$refused'(Name), Outer, _)),
         Result = Outcome
     ).
 

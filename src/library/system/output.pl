@@ -13,20 +13,11 @@ with_output_to(Output, Goal) :-
     current_output(Old),
     setup_call_cleanup('$open_capture'(Output, Capture),
                        captured(Goal, Capture, Output),
-                       restore_output(Capture, Old)).
+                       '$close_capture'(Capture, Old)).
 
 captured(Goal, Capture, Output) :-
-    set_output(Capture),
     once(Goal),
     '$deliver_capture'(Capture, Output).
-
-% Goal may have closed either stream.
-restore_output(Capture, Old) :-
-    close(Capture, [force(true)]),
-    (   is_stream(Old)
-    ->  set_output(Old)
-    ;   true
-    ).
 
 %!  stream_position_data(?Field, +Position, -Count)
 %   Count is the char_count, line_count, line_position or byte_count of a

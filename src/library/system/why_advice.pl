@@ -69,8 +69,7 @@
 '$arithmetic_value'(Term, Value) :-
     compound(Term),
     \+ is_list(Term),
-    \+ '$lasting_effect'(system, Term, _),
-    catch(Value is Term, error(_, _), fail).
+    catch(catch(Value is Term, error(_, _), fail), '$refused'(_), fail).
 
 % Two terms that read the same, and are of different kinds.
 look_alike(One, Other, Line) :-
