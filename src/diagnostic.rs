@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::source::Place;
+use crate::source::{Decoded, Place};
+
+pub(crate) const ANOTHER_ENCODING: &str = "To choose another encoding, use `--encoding cp1250`, or \
+    in a program `:- encoding(cp1250).`";
 
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +51,27 @@ impl Diagnostic {
 
     pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, message)
+    }
+
+    /// What to say of a file whose encoding may have been mistaken.
+    pub(crate) fn of_encoding(name: &str, decoded: &Decoded) -> Option<Self> {
+        match decoded.stray_line {
+            Some(line) => Some(
+                Self::warning("encoding", format!("{name} has two encodings in it")).with_help(
+                    format!(
+                        "Line {line} is not UTF-8, so the accents of the other lines are misread. \
+                         Type that line again, and save the file as UTF-8."
+                    ),
+                ),
+            ),
+            None => Some(Self::of_guess(name, decoded.guess?.name())),
+        }
+    }
+
+    pub(crate) fn of_guess(name: &str, encoding: &str) -> Self {
+        let message =
+            format!("{name} is not Unicode, and was read as {encoding}. {ANOTHER_ENCODING}");
+        Self::new(Severity::Note, "encoding", message)
     }
 
     /// Adds a label, if the place is known.

@@ -166,3 +166,66 @@ fn a_goal_whose_answer_is_not_shown_does_not_ask_for_its_pending_goals() {
     let shown = |option| run_among(&[program], &["p.pl", option, "put_attr(X, m, 1)"], "").stdout;
     assert_eq!([shown("-g"), shown("--query")], ["", "asked\ntrue.\n"]);
 }
+
+#[test]
+fn the_options_of_autograders_are_taken() {
+    for options in [
+        "--no-signals --no-tty --no-packs --no-debug --quiet=true -F none --table-space=64m",
+        "--nosignals --tty=false --nopacks --no_debug_on_interrupt --table_space 1g --threads=no",
+    ] {
+        let arguments: Vec<_> =
+            options.split(' ').chain(["-g", "write(ok)", "-t", "halt"]).collect();
+        let ran = run_among(&[], &arguments, "");
+        assert_eq!((&*ran.stdout, &*ran.stderr, ran.status), ("ok", "", Some(0)), "{options}");
+    }
+    let idle = run_among(&[], &["--threads", "--on-warning=status", "-g", "halt"], "");
+    assert_eq!((&*idle.stderr, idle.status), ("% --threads has no effect in Hornbook\n", Some(0)));
+    let query = "use_module(here(colours)), once(colour(C))";
+    assert_eq!(outcome(&["-p", "here=.", "--query", query]), ("C = red.\n".into(), Some(0)));
+}
+
+#[test]
+fn tests_that_are_named_on_the_command_line_are_run() {
+    let tests = ":- begin_tests(c).\ntest(a) :- colour(pink).\n:- end_tests(c).\n";
+    let run = |arguments: &[&str]| run_among(&[COLOURS, ("colours.plt", tests)], arguments, "");
+    let ran = run(&["colours.pl", "colours.plt", "-g", "run_tests", "-t", "halt"]);
+    assert!(ran.stderr.contains("Test a failed") && ran.status == Some(1), "{}", ran.stderr);
+    let ran = run(&["-g", "run_tests", "-t", "halt", "colours.pl", "lost.plt"]);
+    assert!(ran.stderr.contains("lost.plt") && ran.status == Some(2), "{}", ran.stderr);
+}
+
+#[test]
+fn only_a_goal_that_loads_keeps_back_the_warnings_of_undefined_predicates() {
+    let files = [("p.pl", "upload.\np :- colour(_).\n"), COLOURS];
+    let warns =
+        |query| run_among(&files, &["p.pl", "--query", query], "").stderr.contains("colour/1");
+    let queries = ["upload", "X = [assert]", "true, [colours]", "once(consult(colours))"];
+    assert_eq!(queries.map(warns), [true, true, false, false]);
+}
+
+#[test]
+fn the_commands_of_course_notes_work() {
+    let files = [("p.pl", "p :- q.\n"), COLOURS];
+    let said =
+        run_among(&files, &["-q"], "make_directory(in). ls. cd(in). pwd. cd('..'). [p]. check.");
+    assert!(said.stderr.starts_with("% colours.pl  in/         p.pl\n% "), "{}", said.stderr);
+    assert!(said.stderr.contains("/in/\n"), "{}", said.stderr);
+    assert_eq!(said.stderr.matches("q/0 is called, but not defined").count(), 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn edit_runs_the_editor_and_loads_the_change() {
+    let name = "a $(touch b) 'c'.pl";
+    let queries = "setenv('VISUAL', 'echo \"p(2).\" >>'), edit, edit(p/1), findall(X, p(X), L).";
+    let ran = run_among(&[(name, "p(1).\n")], &[name], &format!("{queries} exists_file(b)."));
+    assert_eq!(ran.stdout, "L = [1, 2, 2].\n\nfalse.\n\n");
+}
+
+#[test]
+fn goals_run_at_halt() {
+    let files = [("h.pl", ":- at_halt(write(1)).\n:- at_halt(write(2)).\n")];
+    let ran = run_among(&files, &["h.pl", "-g", "at_halt(write(0)), halt(4)"], "");
+    assert_eq!((&*ran.stdout, ran.status), ("012", Some(4)));
+    assert_eq!(run_among(&files, &["h.pl"], "").stdout, "12");
+}

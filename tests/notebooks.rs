@@ -81,3 +81,32 @@ fn a_file_that_is_no_notebook_is_refused_with_the_reason() {
         assert_eq!(ran.status, Some(1));
     }
 }
+
+#[test]
+fn the_cells_of_a_program_are_one_text() {
+    let background = "program\" data-background=\"true\"";
+    let ran = run(
+        &[
+            (background, "p(1). :- writeln(once)."),
+            (QUERY, "findall(X, p(X), L), projection([L])."),
+            (background, "q. p(2)."),
+            (&format!("{background} data-below=\"true\""), "p(3)."),
+            (PROGRAM, "p(4)."),
+            (QUERY, "findall(_X, p(_X), L), _Hidden = 1."),
+            (QUERY, "projection([B, A]), A = 1, B = 2, C = 3."),
+        ],
+        &[],
+    );
+    let answers: Vec<_> =
+        ran.stdout.lines().filter(|it| !it.is_empty() && !it.starts_with("?-")).collect();
+    assert_eq!(answers, ["once", "L = [1, 2].", "L = [1, 2, 3, 4].", "B = 2,", "A = 1."]);
+    assert_eq!((&*ran.stderr, ran.status), ("", Some(0)));
+}
+
+#[test]
+fn a_plain_file_may_ask_for_a_rendering() {
+    let arguments = ["a.pl", "--on-warning=status", "--on-error=status", "--query", "_X = 1"];
+    let ran = run_among(&[("a.pl", ":- use_rendering(chess).")], &arguments, "");
+    assert_eq!((&*ran.stdout, ran.status), ("_X = 1.\n", Some(0)));
+    assert!(ran.stderr.starts_with("% use_rendering(chess) has no effect"), "{}", ran.stderr);
+}

@@ -3,7 +3,9 @@
 
 mod common;
 
+use std::io::Write;
 use std::path::Path;
+use std::process::Command;
 
 use rexpect::session::{Options, PtySession, spawn_with_options};
 use tempfile::TempDir;
@@ -238,4 +240,50 @@ fn ctrl_c_explains_a_loop_of_last_calls() {
     );
     prompt.press("\u{3}");
     prompt.see("Argument 1 goes up at each call");
+}
+
+/// For a prompt that has no editor.
+fn start_plain(mut command: Command, term: &str) -> Prompt {
+    let home = tempfile::tempdir().unwrap();
+    command.env("TERM", term).env("HORNBOOK_HISTORY", home.path().join("history"));
+    let terminal = spawn_with_options(command, Options::new().timeout_ms(Some(30_000))).unwrap();
+    let mut prompt = Prompt { terminal, _home: home };
+    prompt.see("?- ");
+    prompt
+}
+
+#[test]
+fn a_dumb_terminal_shows_a_question_once_and_obeys_ctrl_c() {
+    let mut prompt = start_plain(common::hornbook(), "dumb");
+    prompt.ask("atom_concat('Na', 'me? ', Q), write(Q), read(N), Q = _.", "Name? ");
+    prompt.press("ada.\n");
+    assert!(!prompt.see("Q = ").contains("Name? "));
+    prompt.see("?- ");
+    prompt.ask("unfinished(", "|    ");
+    prompt.press("\u{3}");
+    prompt.see("?- ");
+    prompt.ask("read(X).", "|: ");
+    prompt.press("\u{3}");
+    prompt.see("Stopped.");
+    prompt.see("?- ");
+    prompt.ask("X is 6 * 7.", "X = 42.");
+}
+
+#[test]
+fn output_through_a_pipe_has_no_escape_codes() {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "\"$0\" | cat", env!("CARGO_BIN_EXE_hornbook")]);
+    let mut prompt = start_plain(shell, "xterm");
+    prompt.press("X is 6 * 7.\n");
+    let shown = prompt.see("X = 42.") + &prompt.see("?- ");
+    assert!(!shown.contains('\u{1b}'), "{shown:?}");
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_drops_only_its_line() {
+    let mut prompt = start();
+    prompt.terminal.process().get_file_handle().unwrap().write_all(b"X = caf\xe9.").unwrap();
+    prompt.see("not UTF-8");
+    prompt.ready();
+    prompt.ask("\u{15}X is 6 * 7.", "X = 42.");
 }

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::PredicateId;
+use crate::compile::{PredicateId, is_control};
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Cursor, Definition, Machine, Next, State, StoredClause};
+use crate::load::progress::Loads;
 use crate::load::{clauses, declarations, is_protected, single_sided};
 use crate::term::{Atom, AtomMarks, Cell, Error, Functor, Result};
 
@@ -207,6 +208,10 @@ impl From<Purpose> for Cell {
 /// `state` is the head, the body, and the purpose or a variable.
 fn search(machine: &mut Machine, cursor: Cursor, state: &[Cell]) -> Result<Next> {
     let Some((stored, next)) = machine.find_clause(cursor, state[0]) else { return Ok(Next::Fail) };
+    let predicate = &machine.database[cursor.predicate];
+    if predicate.is_fallback(&stored) {
+        return Ok(Next::Fail);
+    }
     if let Some(next) = next {
         machine.push_cursor(
             next,
@@ -245,12 +250,49 @@ fn changeable(
     }
 }
 
+/// The undefined predicates that no clause called, and how many files had then been loaded.
+#[derive(Default)]
+struct Uncalled(FxHashMap<(Atom, Functor), usize>);
+
+impl State for Uncalled {}
+
+/// Whether a module's clause has a goal for a predicate that nothing defines.
+fn is_called(machine: &mut Machine, module: Atom, functor: Functor) -> bool {
+    if !matches!(machine.definition(module, functor), Ok(None)) {
+        return false;
+    } else if machine.database.find(module, functor).is_some() {
+        return true;
+    }
+    let loads = machine.states.get::<Loads>().count;
+    if machine.states.get::<Uncalled>().0.insert((module, functor), loads) == Some(loads) {
+        return false;
+    }
+    let calls = |stored: &Rc<StoredClause>| {
+        let (terms, mut pending) = (&stored.clause.term, Vec::from_iter(stored.clause.parts().1));
+        while let Some(goal) = pending.pop() {
+            match terms.as_callable(goal) {
+                Some(goal) if goal.functor() == functor => return true,
+                Some(goal) if is_control(goal.functor()) => pending.extend(terms.args(goal)),
+                _ => {}
+            }
+        }
+        false
+    };
+    let database = &machine.database;
+    database.all().any(|id| database[id].module == module && database[id].clauses().any(calls))
+}
+
 fn retract(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (module, term) = machine.heap.strip_module(Atom::USER, args[0]);
     let [head, body] = machine.heap.matches(term, Atom::NECK).unwrap_or([term, Atom::TRUE.into()]);
     let (module, head) = machine.heap.strip_module(module, head);
     let functor = machine.heap.expect_callable(head)?.functor();
-    let Some(predicate) = changeable(machine, module, functor)? else { return Ok(Next::Fail) };
+    let Some(predicate) = changeable(machine, module, functor)? else {
+        if is_called(machine, module, functor) {
+            declarations::make_dynamic(machine, module, functor)?;
+        }
+        return Ok(Next::Fail);
+    };
     search(machine, machine.cursor(predicate), &[head, body, Purpose::Erase.into()])
 }
 
@@ -283,6 +325,7 @@ fn abolish(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     clauses.iter().for_each(|stored| machine.erase(predicate, stored));
     let declared = &mut machine.database[predicate];
     (declared.is_dynamic, declared.is_discontiguous, declared.is_multifile) = (false, false, false);
+    declared.is_declared_dynamic = false;
     machine.database.unlink(predicate);
     Ok(true)
 }

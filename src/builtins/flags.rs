@@ -97,10 +97,7 @@ const SETTINGS: &[Setting] = &[
         .undefined_is_nan),
     choice!("on_error", Consequence::NAMES, |machine| machine.states.get::<Reports>().on_error),
     choice!("on_warning", Consequence::NAMES, |machine| machine.states.get::<Reports>().on_warning),
-    choice!("verbose", [("normal", false), ("silent", true)], |machine| machine
-        .states
-        .get::<Reports>()
-        .is_quiet),
+    choice!("verbose", [("normal", false), ("silent", true)], |machine| machine.streams.is_quiet),
     Setting {
         name: "occurs_check",
         get: |machine| if machine.database.checks_occurs { Atom::TRUE } else { Atom::FALSE }.into(),

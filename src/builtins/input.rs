@@ -7,6 +7,7 @@ use super::stream_arguments::{input, input_and};
 use super::text::*;
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
+use crate::source::composed;
 use crate::stream::io_error;
 use crate::syntax::Quotes;
 use crate::term::{Atom, Cell, Result};
@@ -154,6 +155,12 @@ pub const TABLE: &[Builtin] = &[
         "Changes what is shown when a program waits for input.",
     ),
     Builtin::det(Database, "prompt1(+Prompt)", prompt1, "Sets the prompt for the next line only."),
+    Builtin::det(
+        Pure,
+        "$composed(+Text, -Codes)",
+        compose,
+        "Codes is Text with each accent joined to its letter.",
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -266,6 +273,11 @@ fn read_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         && unify_exactly(machine, args[2], Quotes::String, &text)?)
 }
 
+fn compose(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let text = composed(&expect_text(&machine.heap, args[0])?).into_owned();
+    unify_exactly(machine, args[1], Quotes::Codes, &text)
+}
+
 fn read_field(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let stream = input(machine, args[0])?;
     let separators = expect_text(&machine.heap, args[1])?.into_owned();
@@ -280,7 +292,7 @@ fn read_field(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             machine,
             args[4],
             Quotes::String,
-            text.trim_matches(|c| padding.contains(c)),
+            &composed(text.trim_matches(|c| padding.contains(c))),
         )?)
 }
 

@@ -13,6 +13,7 @@ use crate::load::files::{self, LoadedFiles};
 use crate::load::progress::Loads;
 use crate::load::reports::report;
 use crate::load::{declarations, grammar, libraries, storing};
+use crate::source::legacy_named;
 use crate::term::{Atom, Cell, Error, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -57,6 +58,19 @@ pub const TABLE: &[Builtin] = &[
         "module(+Name, +Exports)",
         module,
         "As a file's first directive, makes the file a module.",
+    ),
+    Builtin::det(
+        Database,
+        "module(+Name, +Exports, +Dialects)",
+        module,
+        "The same. Hornbook has only one dialect.",
+    ),
+    Builtin::det(Database, "$unload(+Path)", unload, "Removes the clauses that a file gave."),
+    Builtin::det(
+        Pure,
+        "$is_encoding(+Name)",
+        is_encoding,
+        "A source file can be read in this encoding.",
     ),
     Builtin::det(
         Database,
@@ -116,7 +130,7 @@ pub const TABLE: &[Builtin] = &[
     ),
     Builtin::control(
         Database,
-        "$load_expanded(+Term)",
+        "$load_expanded(+Term, ?Read)",
         load_expanded,
         "Stores a clause, or runs a directive.",
     ),
@@ -143,6 +157,13 @@ pub const TABLE: &[Builtin] = &[
         "$enter_module(+Module, +Parent)",
         enter_module,
         "Loads the clauses that follow into Module, which sees Parent unless that is [].",
+    ),
+    Builtin::det(Pure, "$parent_module(+Module, -Parent)", parent_module, "Module sees Parent."),
+    Builtin::det(
+        Pure,
+        "$has_own(+Module, +Head)",
+        has_own,
+        "Module itself defines or imports Head.",
     ),
     Builtin::det(Pure, "$load_depth(-Depth)", load_depth, "So many files are being consulted."),
     Builtin::det(
@@ -174,7 +195,7 @@ pub const TABLE: &[Builtin] = &[
 
 fn consult_list(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (module, first) = machine.heap.strip_module(Atom::USER, args[0]);
-    let files = machine.heap.pair(first, args[1]);
+    let files = if args[1] == Cell::NIL { first } else { machine.heap.pair(first, args[1]) };
     let files = machine.heap.qualified(module, files);
     Ok(Next::Call(machine.heap.term("consult", &[files])))
 }
@@ -184,7 +205,26 @@ fn declare(machine: &mut Machine, declaration: &str, args: &[Cell]) -> Result<bo
 }
 
 fn module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    consult::begin_module(machine, machine.heap.expect_atom(args[0])?, args[1]).map(|()| true)
+    if let Some(load) = machine.states.get::<Loads>().open.last().filter(|_| args[0].is_var()) {
+        let path = path_of(machine.heap.atoms.text(load.file));
+        let name = machine.heap.atom(&name_of(path.file_stem().unwrap_or_default().as_ref()));
+        machine.unify(args[0], name);
+    }
+    let name = machine.heap.expect_atom(machine.heap.resolve(args[0]))?;
+    consult::begin_module(machine, name, args[1]).map(|()| true)
+}
+
+fn unload(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let file = machine.heap.expect_atom(args[0])?;
+    consult::unload(machine, file);
+    machine.states.get::<LoadedFiles>().0.shift_remove(&file);
+    Ok(true)
+}
+
+fn is_encoding(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let name = machine.heap.atoms.text(machine.heap.expect_atom(args[0])?);
+    let is_unicode = ["utf", "unicode_"].iter().any(|start| name.to_lowercase().starts_with(start));
+    Ok(is_unicode || matches!(name, "text" | "octet" | "default") || legacy_named(name).is_some())
 }
 
 fn export(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -308,7 +348,7 @@ fn load_next(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 }
 
 fn load_expanded(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    storing::add_expanded(machine, args[0])?
+    storing::add_expanded(machine, args[0], Some(args[1]).filter(|read| !read.is_var()))?
         .map_or(Ok(Next::Succeed), |clause| machine.call_clause(&clause, Cell::NIL))
 }
 
@@ -331,6 +371,17 @@ fn enter_module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     consult::switch_module(machine, name).map(|()| true)
 }
 
+fn parent_module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let parent = machine.database.module(machine.heap.expect_atom(args[0])?).parent;
+    Ok(parent.is_some_and(|parent| machine.unify(args[1], parent.into())))
+}
+
+fn has_own(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (module, head) =
+        (machine.heap.expect_atom(args[0])?, machine.heap.expect_callable(args[1])?);
+    Ok(machine.database.find_defined(module, head.functor()).is_some())
+}
+
 fn load_depth(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let depth = machine.states.get::<Loads>().open.len();
     Ok(machine.unify(args[0], Cell::size(depth)))
@@ -342,7 +393,8 @@ fn goal_failed(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         Diagnostic::warning("directive_failed", "This directive failed").at(place, "has no answer")
     } else {
         let goal = messages::quote(machine, machine.heap.strip_module(Atom::USER, args[1]).1);
-        Diagnostic::warning("directive_failed", format!("The initialization goal {goal} failed"))
+        let kind = machine.heap.atom_text(args[0]).unwrap_or_default();
+        Diagnostic::warning("directive_failed", format!("The {kind} goal {goal} failed"))
     };
     report(machine, warning).map(|()| true)
 }
@@ -397,8 +449,12 @@ fn import(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn changed_files(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let changed =
-        machine.states.get::<LoadedFiles>().0.iter().filter(|(_, file)| file.has_changed());
+    let changed = machine
+        .states
+        .get::<LoadedFiles>()
+        .0
+        .iter()
+        .filter(|(_, file)| file.has_changed(machine.streams.legacy));
     let files: Vec<Cell> = changed
         .map(|(&path, file)| {
             machine.heap.qualified(file.context.unwrap_or(Atom::USER), path.into())

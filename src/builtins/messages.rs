@@ -10,7 +10,7 @@ use crate::engine::{Builtin, Machine};
 use crate::load::libraries::Libraries;
 use crate::load::near_names::nearest;
 use crate::load::progress::Loads;
-use crate::load::reports::{Reports, report};
+use crate::load::reports::{report};
 use crate::load::{libraries, scope};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Functor, Result};
@@ -338,7 +338,7 @@ fn static_procedure(machine: &Machine, indicator: Cell, name: &str) -> Diagnosti
 
 /// Shows a message as the kind that `print_message/2` was given.
 fn report_as(machine: &mut Machine, kind: Cell, mut diagnostic: Diagnostic) -> Result<bool> {
-    let is_quiet = machine.states.get::<Reports>().is_quiet;
+    let is_quiet = machine.streams.is_quiet;
     let kinds = [
         ("error", Some(Severity::Error)),
         ("warning", Some(Severity::Warning)),

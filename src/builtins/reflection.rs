@@ -229,9 +229,10 @@ fn properties(
                         ("line_count", Cell::size(origin.place.line_and_column().0))
                     }));
             }
-            valued.push(("number_of_clauses", Cell::size(predicate.clause_count())));
+            valued.push(("number_of_clauses", Cell::size(predicate.written_count())));
             if is_wanted("number_of_rules") {
                 let rules = predicate.clauses().filter(|stored| stored.clause.parts().1.is_some());
+                let rules = rules.filter(|stored| !predicate.is_fallback(stored));
                 valued.push(("number_of_rules", Cell::size(rules.count())));
             }
         }

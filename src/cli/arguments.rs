@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 
+use super::switches::Switches;
+use super::terminal::Manners;
 use super::{check, notebook};
 use crate::builtins::AnswerStyle;
 use crate::host::file_names::name_of;
 use crate::load::files::{find, has_ending};
 use crate::load::near_names::nearest_file;
 use crate::load::reports::Consequence;
+use crate::source::{Legacy, legacy_named};
 
 pub struct Arguments {
     pub files: Vec<PathBuf>,
@@ -34,6 +37,13 @@ pub struct Arguments {
     pub check: Option<check::Options>,
     /// The program's own arguments.
     pub argv: Vec<String>,
+    pub encoding: Option<Legacy>,
+    pub table_space: Option<usize>,
+    /// Each alias for `file_search_path/2`, with its folder.
+    pub search_paths: Vec<(String, String)>,
+    /// The options that are accepted for SWI-Prolog's sake, and ask for what Hornbook lacks.
+    pub idle_options: Vec<String>,
+    pub manners: Manners,
 }
 
 /// Why there is nothing to run.
@@ -120,6 +130,21 @@ fn command() -> Command {
                 .value_name("SIZE")
                 .value_parser(parse_size)
                 .help("The most memory for a query, such as 500m [default: 1g]"),
+            Arg::new("table-space")
+                .long("table-space")
+                .aliases(["table_space", "shared-table-space", "shared_table_space"])
+                .value_name("SIZE")
+                .value_parser(parse_size)
+                .help("The most memory for tables [default: the stack limit]"),
+            Arg::new("encoding")
+                .long("encoding")
+                .value_name("NAME")
+                .value_parser(parse_encoding)
+                .help("How to read files that are not Unicode, such as cp1250"),
+            repeated("paths", 'p', "ALIAS=FOLDER")
+                .value_parser(parse_path)
+                .help("Look for ALIAS(File) in FOLDER"),
+            Arg::new("site").short('F').hide(true),
             consequence("on-error")
                 .alias("on_error")
                 .help("After an error message: go on, make halt/0 exit with 1, or leave at once"),
@@ -152,6 +177,18 @@ fn parse_size(text: &str) -> Result<usize, &'static str> {
         .ok_or("give a size from 64k up, such as 500m or 2g")
 }
 
+fn parse_encoding(name: &str) -> Result<Legacy, &'static str> {
+    legacy_named(name)
+        .ok_or("give a name such as cp1250, windows-1254 or latin2; Unicode needs none")
+}
+
+fn parse_path(text: &str) -> Result<Vec<(String, String)>, &'static str> {
+    let (alias, folders) =
+        text.split_once('=').ok_or("give an alias and a folder, as in lib=helpers")?;
+    let full = |folder: PathBuf| name_of(&std::path::absolute(&folder).unwrap_or(folder));
+    Ok(std::env::split_paths(folders).map(|folder| (alias.to_owned(), full(folder))).collect())
+}
+
 fn is_script(path: &Path) -> bool {
     let mut start = [0; 2];
     path.is_file()
@@ -159,11 +196,22 @@ fn is_script(path: &Path) -> bool {
         && &start == b"#!"
 }
 
-/// How many words are for Hornbook, and the index of the first that is for the program.
-fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
+/// The words of a command line, by whom they are for.
+#[derive(Default)]
+struct Split {
+    own: Vec<OsString>,
+    switches: Switches,
+    programs: Vec<OsString>,
+}
+
+fn split(command: &Command, words: &[OsString]) -> Result<Split, Stop> {
     let takes_value = |word: &str| {
         let is_named = |arg: &&Arg| match word.strip_prefix("--") {
-            Some(long) => arg.get_long() == Some(&long.replace('_', "-")),
+            Some(long) => arg
+                .get_long()
+                .into_iter()
+                .chain(arg.get_all_aliases().into_iter().flatten())
+                .any(|name| name == long),
             None => arg
                 .get_short()
                 .is_some_and(|short| word.trim_start_matches(['-', 'q', 'O']) == short.to_string()),
@@ -176,32 +224,45 @@ fn split(command: &Command, words: &[OsString]) -> (usize, usize) {
     };
     let takes_only_files =
         |word: &OsString| word == "--lint" || check::is_asked_for(&word.to_string_lossy());
-    let (mut at, mut has_file) = (1, false);
-    while let Some(word) = words.get(at) {
+    let is_goal = |word: &OsString| {
+        word == "-g" || word == "-t" || word.to_string_lossy().starts_with("--query")
+    };
+    let (mut split, mut words) = (Split::default(), words.iter());
+    let (mut has_file, mut has_only_files) = (false, false);
+    split.own.extend(words.next().cloned());
+    while let Some(word) = words.next() {
         let (text, path) = (word.to_string_lossy(), Path::new(word));
-        if text == "--" {
-            return (at, at + 1);
-        } else if takes_only_files(word) {
+        let has = |ending| path.extension().is_some_and(|own| own == ending);
+        has_only_files |= takes_only_files(word);
+        if text == "--" && has_only_files {
+            split.own.extend(std::iter::once(word).chain(words.by_ref()).cloned());
+        } else if text == "--" {
             break;
+        } else if split.switches.take(&text).map_err(Stop::Wrong)? {
+            continue;
         } else if text.starts_with('-') && text.len() > 1 {
             has_file |= matches!(&*text, "-s" | "-l");
-            at += usize::from(takes_value(&text));
-        } else if has_file
-            && !has_ending(path)
-            && path.extension().is_none_or(|ending| ending != notebook::ENDING)
-        {
-            return (at, at);
-        } else if is_script(path) {
-            return (
-                at + 1,
-                at + 1 + usize::from(words.get(at + 1).is_some_and(|next| next == "--")),
-            );
+            split.own.push(word.clone());
+            split.own.extend(takes_value(&text).then(|| words.next().cloned()).flatten());
+        } else if has_file && !has_only_files && !has_ending(path) && !has(notebook::ENDING) {
+            split.programs.push(word.clone());
+            // `run_tests/0` finds a file of tests among the program's arguments.
+            if !has("plt") || !words.clone().any(is_goal) {
+                break;
+            }
         } else {
+            split.own.push(word.clone());
             has_file = true;
+            if !has_only_files && is_script(path) {
+                if words.as_slice().first().is_some_and(|next| next == "--") {
+                    words.next();
+                }
+                break;
+            }
         }
-        at += 1;
     }
-    (words.len(), words.len())
+    split.programs.extend(words.cloned());
+    Ok(split)
 }
 
 fn one_line(error: &clap::Error) -> String {
@@ -243,14 +304,13 @@ fn chosen<T: Copy>(matches: &ArgMatches, option: &str, choices: &[(&str, T)]) ->
 impl Arguments {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Arguments, Stop> {
         let (command, words) = (command(), Vec::from_iter(words));
-        let (own, programs) = split(&command, &words);
-        let matches =
-            command.try_get_matches_from(&words[..own]).map_err(|error| match error.kind() {
-                ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-                    Stop::Asked(error.render().to_string())
-                }
-                _ => Stop::Wrong(one_line(&error)),
-            })?;
+        let Split { own, mut switches, programs } = split(&command, &words)?;
+        let matches = command.try_get_matches_from(own).map_err(|error| match error.kind() {
+            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+                Stop::Asked(error.render().to_string())
+            }
+            _ => Stop::Wrong(one_line(&error)),
+        })?;
         let mut files: Vec<PathBuf> = all(&matches, "init");
         files.retain(|file| file != Path::new("none"));
         files.extend(
@@ -265,6 +325,8 @@ impl Arguments {
         if matches.get_flag("lint") && style.is_some_and(|style| style != AnswerStyle::Json) {
             return Err(Stop::Wrong("--lint has only one other format, --format json".into()));
         }
+        let site = matches.get_one::<String>("site").filter(|file| *file != "none");
+        switches.idle.extend(site.map(|file| format!("-F {file}")));
         Ok(Arguments {
             check: check::Options::of(&matches, &files).map_err(|line| Stop::Wrong(line.into()))?,
             lints: matches.get_flag("lint"),
@@ -279,12 +341,14 @@ impl Arguments {
             on_error: consequence("on-error"),
             on_warning: consequence("on-warning"),
             explains: matches.get_flag("why"),
-            is_quiet: matches.get_flag("quiet"),
+            is_quiet: switches.is_quiet || matches.get_flag("quiet"),
+            encoding: matches.get_one("encoding").copied(),
+            table_space: matches.get_one("table-space").copied(),
+            search_paths: all::<Vec<_>>(&matches, "paths").concat(),
+            idle_options: switches.idle,
+            manners: switches.manners,
             skips_main: matches.contains_id("libraries"),
-            argv: words[programs..]
-                .iter()
-                .map(|word| word.to_string_lossy().into_owned())
-                .collect(),
+            argv: programs.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
         })
     }
 }

@@ -16,7 +16,7 @@ thread_local!(static SESSION: RefCell<Session> = RefCell::new(Session::capturing
 
 /// Each clause either gets a message that is safe to show, or reads back from its written form.
 pub fn reader(bytes: &[u8]) {
-    let source = Source::new("fuzz", decode(bytes));
+    let source = Source::new("fuzz", decode(bytes, None).text);
     highlight(&source.text).for_each(|(_, span)| _ = &source.text[span.range()]);
     SESSION.with_borrow_mut(|session| {
         let machine = &mut *session.machine;
@@ -50,7 +50,7 @@ fn read_each(heap: &mut Heap, syntax: &Syntax, source: &Rc<Source>) {
 
 /// The first line is a format text, and each byte after it picks an argument.
 pub fn format(bytes: &[u8]) {
-    let text = decode(bytes);
+    let text = decode(bytes, None).text;
     let (pattern, picks) = text.split_once('\n').unwrap_or((&text, ""));
     let argument = |heap: &mut Heap, pick: u8| match pick % 10 {
         0 => Cell::int(i64::from(pick) - 20),
@@ -78,12 +78,12 @@ pub fn format(bytes: &[u8]) {
 
 /// Any text gives cells, or the reason why it is no notebook.
 pub fn notebook(bytes: &[u8]) {
-    let _ = super::notebook::parse(&decode(bytes));
+    let _ = super::notebook::parse(&decode(bytes, None).text);
 }
 
 /// The answers of each query lie in the text, after those of the query before. Each can be read.
 pub fn transcript(bytes: &[u8]) {
-    let text = decode(bytes);
+    let text = decode(bytes, None).text;
     for cases in [read_exact(&text), read(&text, false).unwrap_or_default()] {
         assert!(cases.iter().all(|case| text.get(case.answers.clone()).is_some()));
         assert!(cases.windows(2).all(|pair| pair[0].answers.end <= pair[1].answers.start));

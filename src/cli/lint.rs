@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::arguments::Arguments;
 use super::terminal::Terminal;
-use super::{FAILED, say};
+use super::{FAILED, configure, say};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain::{doomed_goals, undefined_predicates};
 use crate::host::Console;
@@ -13,25 +14,32 @@ use crate::load::progress::Loads;
 use crate::session::{Error, Session};
 
 /// Gives the exit status: 0 if nothing was found.
-pub fn run(files: &[PathBuf], as_json: bool) -> i32 {
+pub fn run(arguments: &Arguments) -> i32 {
+    let files = &arguments.files;
+    let findings = |files| findings(files, arguments);
     let mut found = findings(files);
     // Files that define the same predicate are not parts of one program.
     if files.len() > 1 && found.iter().any(|finding| finding.code == "redefinition") {
         found = files.chunks(1).flat_map(findings).collect();
     }
-    let status = if found.is_empty() { 0 } else { FAILED };
+    let is_note = |finding: &Diagnostic| finding.severity == Severity::Note;
+    let status = if found.iter().all(is_note) { 0 } else { FAILED };
+    let as_json = arguments.style.is_some();
+    let (listed, shown): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|it| as_json && !is_note(it));
+    let mut terminal = Terminal::new(arguments.manners);
+    terminal.stop_status_line();
+    shown.into_iter().for_each(|finding| terminal.report(finding));
     if as_json {
-        let json = Value::from_iter(found.iter().map(to_json));
+        let json = Value::from_iter(listed.iter().map(to_json));
         return say(&mut std::io::stdout(), &json.to_string(), status);
     }
-    let mut terminal = Terminal::new();
-    terminal.stop_status_line();
-    found.into_iter().for_each(|finding| terminal.report(finding));
     status
 }
 
-fn findings(files: &[PathBuf]) -> Vec<Diagnostic> {
+fn findings(files: &[PathBuf], arguments: &Arguments) -> Vec<Diagnostic> {
     let mut session = Session::capturing();
+    configure(&mut session, arguments);
     session.machine.states.get::<Loads>().only_declares = true;
     let mut found = Vec::new();
     for file in files {

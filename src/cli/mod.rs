@@ -11,10 +11,12 @@ pub mod fuzz;
 mod lint;
 mod notebook;
 mod notebook_run;
+mod plain_input;
 mod prompt;
 mod render;
 mod rows;
 mod status;
+mod switches;
 mod terminal;
 
 use std::ffi::OsString;
@@ -73,9 +75,9 @@ fn run_command(arguments: &Arguments) -> i32 {
         crate::host::sandbox::enter(&arguments.files);
     }
     if arguments.lints {
-        return lint::run(&arguments.files, arguments.style.is_some());
+        return lint::run(arguments);
     }
-    let terminal = Terminal::new();
+    let terminal = Terminal::new(arguments.manners);
     let is_notebook = |file: &PathBuf| {
         file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(notebook::ENDING))
     };
@@ -104,6 +106,9 @@ fn run_command(arguments: &Arguments) -> i32 {
 fn run_program(terminal: &Terminal, arguments: &Arguments) -> i32 {
     let mut session = new_session(terminal, arguments);
     let (Ok(mut status) | Err(mut status)) = run(&mut session, terminal, arguments);
+    if let Err(error) = session.run_halt_goals() {
+        status = status_after(&mut session, error);
+    }
     if let Err(error) = session.machine.streams.flush_all() {
         let error = session.describe(error);
         status = status.max(status_after(&mut session, error));
@@ -139,11 +144,7 @@ fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Res
         }
     }
     // A goal that loads or adds clauses may supply what the files lack.
-    let may_define = |goal: &String| {
-        goal.starts_with('[')
-            || ["consult", "load", "use_module", "assert"].iter().any(|it| goal.contains(it))
-    };
-    if !arguments.goals.iter().chain(&arguments.query).any(may_define) {
+    if !arguments.goals.iter().chain(&arguments.query).any(|goal| session.may_define(goal)) {
         check_new_loads(&mut session.machine);
     }
     for goal in &arguments.goals {
@@ -163,19 +164,43 @@ fn run(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> Res
 
 fn new_session(terminal: &Terminal, arguments: &Arguments) -> Session {
     let mut session = Session::with_console(Box::new(terminal.clone()));
+    terminal.attach(&mut session.machine);
+    configure(&mut session, arguments);
+    session
+}
+
+/// Gives each option its effect on a new session.
+fn configure(session: &mut Session, arguments: &Arguments) {
     let machine = &mut *session.machine;
-    terminal.attach(machine);
+    (machine.streams.legacy, machine.streams.is_quiet) = (arguments.encoding, arguments.is_quiet);
     *machine.states.get() = arguments.style.unwrap_or_default();
     let watch = machine.states.get::<Watch>();
     (watch.has_reader, watch.stops_loops) = (true, arguments.explains);
     let reports = machine.states.get::<Reports>();
-    (reports.on_error, reports.on_warning, reports.is_quiet) =
-        (arguments.on_error, arguments.on_warning, arguments.is_quiet);
+    (reports.on_error, reports.on_warning) = (arguments.on_error, arguments.on_warning);
     arguments.stack_limit.into_iter().for_each(|bytes| machine.set_memory_limit(bytes));
     let words: Vec<_> = arguments.argv.iter().map(|word| machine.heap.atom(word)).collect();
     let flag = [machine.heap.atom("argv"), machine.heap.list(&words)];
     set_flag(machine, &flag).expect("argv takes any list");
-    session
+    for option in &arguments.idle_options {
+        let message = format!("{option} has no effect in Hornbook");
+        machine.streams.inform(Diagnostic::new(Severity::Note, "no_effect", message));
+    }
+    // These goals cannot go wrong.
+    if !arguments.search_paths.is_empty() {
+        let _ =
+            session.query("multifile(file_search_path/2), dynamic(file_search_path/2)").succeeds();
+    }
+    for (alias, folder) in &arguments.search_paths {
+        let _ = session.call(|heap| {
+            let parts = [heap.atom(alias), heap.atom(folder)];
+            let fact = heap.term("file_search_path", &parts);
+            heap.term("assertz", &[fact])
+        });
+    }
+    if let Some(bytes) = arguments.table_space {
+        let _ = session.query(&format!("set_prolog_flag(table_space, {bytes})")).succeeds();
+    }
 }
 
 /// Shows what cut a step short, and gives the status to leave with.

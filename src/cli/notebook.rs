@@ -8,14 +8,20 @@ pub const ENDING: &str = "swinb";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Prose,
-    /// With whether every query sees it.
-    Program {
-        is_background: bool,
-    },
+    Program(Reach),
     /// With whether its answers go in a table.
     Query {
         is_tabled: bool,
     },
+}
+
+/// Which queries see a program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Those between it and the next such program.
+    Nearest,
+    Below,
+    All,
 }
 
 pub struct NotebookCell {
@@ -37,7 +43,11 @@ fn has_class(tag: &StartTag<()>, class: &str) -> bool {
 fn start_cell(tag: &StartTag<()>, number: usize) -> NotebookCell {
     let is_set = |name| attribute(tag, name).is_some_and(|value| value != "false");
     let kind = if has_class(tag, "program") {
-        Kind::Program { is_background: is_set("data-background") }
+        Kind::Program(match (is_set("data-background"), is_set("data-below")) {
+            (true, true) => Reach::Below,
+            (true, false) => Reach::All,
+            (false, _) => Reach::Nearest,
+        })
     } else if has_class(tag, "query") {
         Kind::Query { is_tabled: is_set("data-tabled") }
     } else {
@@ -93,4 +103,18 @@ pub fn parse(html: &str) -> Result<Vec<NotebookCell>, &'static str> {
         _ if cells.is_empty() => Err("it has no cells"),
         _ => Ok(cells),
     }
+}
+
+/// The cells that make the program of the cell at `index`, in the order of their loading.
+/// A program is the last of its own.
+pub fn program_of(cells: &[NotebookCell], index: usize) -> Vec<&NotebookCell> {
+    let is_background = matches!(cells[index].kind, Kind::Program(Reach::All | Reach::Below));
+    let serves = |&(at, cell): &(usize, &NotebookCell)| match cell.kind {
+        Kind::Program(Reach::All) => at <= index || !is_background,
+        Kind::Program(Reach::Below) => at <= index,
+        _ => false,
+    };
+    let nearest = cells[..=index].iter().rfind(|cell| cell.kind == Kind::Program(Reach::Nearest));
+    let background = cells.iter().enumerate().filter(serves).map(|(_, cell)| cell);
+    background.chain(nearest.filter(|_| !is_background)).collect()
 }

@@ -5,20 +5,19 @@ use std::path::Path;
 
 use super::answers::{Appetite, show_answers};
 use super::arguments::Arguments;
-use super::notebook::{Kind, NotebookCell, parse};
+use super::notebook::{Kind, NotebookCell, parse, program_of};
 use super::render::printable;
-use super::terminal::{Route, Terminal};
+use super::terminal::Terminal;
 use super::{FAILED, RAISED, new_session, report_interrupt, say, status_after};
 use crate::builtins::AnswerStyle;
+use crate::diagnostic::Diagnostic;
+use crate::host::Console;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
 use crate::source::text_of;
 
 /// How many answers a query shows, unless `--limit` says otherwise.
 const ANSWERS_SHOWN: usize = 20;
-
-/// SWISH's directive for drawing terms in a browser, which changes no answer.
-const PRELUDE: &str = "use_rendering(_). use_rendering(_, _).";
 
 struct Run<'a> {
     terminal: &'a Terminal,
@@ -31,9 +30,12 @@ pub fn run(path: &Path, terminal: &Terminal, arguments: &Arguments) -> i32 {
     let file = path.display().to_string();
     let text = std::fs::read(path).map_err(|error| format!("cannot be read: {error}"));
     let cells = match text.and_then(|bytes| {
-        let html =
-            text_of(&bytes).map_err(|kind| format!("is not a SWISH notebook: it is {kind}"))?;
-        parse(&html).map_err(|reason| format!("is not a SWISH notebook: {reason}"))
+        let html = text_of(&bytes, arguments.encoding)
+            .map_err(|kind| format!("is not a SWISH notebook: it is {kind}"))?;
+        Diagnostic::of_encoding(&file, &html)
+            .into_iter()
+            .for_each(|it| terminal.clone().report(it));
+        parse(&html.text).map_err(|reason| format!("is not a SWISH notebook: {reason}"))
     }) {
         Ok(cells) => cells,
         Err(problem) => {
@@ -41,15 +43,11 @@ pub fn run(path: &Path, terminal: &Terminal, arguments: &Arguments) -> i32 {
         }
     };
     let run = Run { terminal, arguments, file };
-    let background: Vec<&NotebookCell> =
-        cells.iter().filter(|cell| cell.kind == Kind::Program { is_background: true }).collect();
-    let (mut status, mut nearest) = (0, None);
-    for cell in cells.iter().filter(|cell| !cell.text.trim().is_empty()) {
-        if cell.kind == (Kind::Program { is_background: false }) {
-            nearest = Some(cell);
-        }
+    let mut status = 0;
+    for (index, cell) in cells.iter().enumerate().filter(|(_, it)| !it.text.trim().is_empty()) {
         let mut session = new_session(terminal, arguments);
-        let outcome = run.cell(&mut session, cell, background.iter().copied().chain(nearest));
+        session.hides_underscored = true;
+        let outcome = run.cell(&mut session, cell, &program_of(&cells, index));
         if let Err(error) = session.machine.streams.flush_all() {
             let error = session.describe(error);
             return status_after(&mut session, error);
@@ -68,11 +66,11 @@ pub fn run(path: &Path, terminal: &Terminal, arguments: &Arguments) -> i32 {
 }
 
 impl Run<'_> {
-    fn cell<'c>(
+    fn cell(
         &self,
         session: &mut Session,
         cell: &NotebookCell,
-        programs: impl Iterator<Item = &'c NotebookCell>,
+        programs: &[&NotebookCell],
     ) -> Result<(), Error> {
         let write = |session: &mut Session, text: &str| {
             session
@@ -85,16 +83,12 @@ impl Run<'_> {
         if cell.kind == Kind::Prose {
             return write(session, &format!("{}\n\n", cell.text.trim()));
         }
-        session.consult_text("SWISH", PRELUDE)?;
         // A program has its say once, at its own place, and is loaded silently for each query.
-        for program in programs {
-            let route = if std::ptr::eq(program, cell) { Route::Usual } else { Route::Nowhere };
-            let errors = session.machine.states.get::<Reports>().errors;
-            self.terminal.routed(route, || session.consult_text(&name(program), &program.text))?;
-            if route == Route::Nowhere {
-                session.machine.states.get::<Reports>().errors = errors;
-            }
-        }
+        let names: Vec<String> = programs.iter().map(|program| name(program)).collect();
+        let parts: Vec<_> =
+            names.iter().zip(programs).map(|(name, it)| (&**name, &*it.text)).collect();
+        let is_program = matches!(cell.kind, Kind::Program(_));
+        session.consult_parts(&parts, parts.len() - usize::from(is_program))?;
         let Kind::Query { is_tabled } = cell.kind else { return Ok(()) };
         let query = cell.text.trim().trim_start_matches("?-").trim_start();
         write(session, &format!("?- {}\n", query.replace('\n', "\n   ")))?;

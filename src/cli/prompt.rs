@@ -35,7 +35,11 @@ pub fn converse(session: &mut Session, terminal: &Terminal, arguments: &Argument
         let text = match text.map_err(|error| session.describe(error)) {
             Ok(Some(text)) if text != "end_of_file." => text,
             Ok(_) => return 0,
-            Err(Error::Interrupted) => continue,
+            Err(Error::Interrupted) => {
+                // The editor ends the dropped line by itself.
+                greeting = if terminal.is_plain() { "\n" } else { "" };
+                continue;
+            }
             Err(error) => return status_after(session, error),
         };
         session.machine.interrupt.store(false, Ordering::Relaxed);

@@ -5,12 +5,13 @@ use std::collections::VecDeque;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use console::{Key, Term};
 use rustyline::error::ReadlineError;
 
 use super::editor::{Editor, history_path, new_editor};
+use super::plain_input::PlainInput;
 use super::render::render;
 use super::status::StatusLine;
 use crate::diagnostic::Diagnostic;
@@ -25,6 +26,8 @@ struct Shared {
     output: BufWriter<Stdout>,
     has_keyboard: bool,
     has_screen: bool,
+    /// Stands in for the editor where that cannot draw.
+    plain: Option<PlainInput>,
     /// Made when the first line is read.
     editor: Option<Editor>,
     /// The lines of a pasted block that have not been asked for yet.
@@ -35,20 +38,31 @@ struct Shared {
     route: Route,
 }
 
+/// What the user has asked the terminal not to do.
+#[derive(Clone, Copy, Default)]
+pub struct Manners {
+    /// No line editing.
+    pub is_plain: bool,
+    /// Ctrl-C ends the process.
+    pub leaves_signals: bool,
+}
+
 /// Where a program's output goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Route {
     Usual,
     ToErrors,
-    /// Its messages are dropped too.
-    Nowhere,
 }
+
+/// The values of `TERM` that the editor cannot draw on.
+const DUMB_TERMINALS: [&str; 3] = ["dumb", "emacs", "cons25"];
 
 fn can_redraw(stream: &impl IsTerminal) -> bool {
     // A Windows console obeys escape sequences only once it is asked to, which this test does.
     let obeys = |term: Term| term.features().colors_supported();
     stream.is_terminal()
-        && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+        && std::env::var_os("TERM")
+            .is_none_or(|kind| !DUMB_TERMINALS.iter().any(|dumb| kind.eq_ignore_ascii_case(dumb)))
         && (!cfg!(windows) || [Term::stdout(), Term::stderr()].into_iter().any(obeys))
 }
 
@@ -57,21 +71,22 @@ fn allows_colour(stream: &impl IsTerminal) -> bool {
 }
 
 impl Terminal {
-    pub fn new() -> Terminal {
+    pub fn new(manners: Manners) -> Terminal {
         let shared = Shared {
             output: BufWriter::with_capacity(1 << 15, io::stdout()),
             has_keyboard: io::stdin().is_terminal(),
             has_screen: io::stdout().is_terminal(),
+            plain: (manners.is_plain || !can_redraw(&io::stdout())).then(PlainInput::default),
             editor: None,
             pasted: VecDeque::new(),
             status: StatusLine::default(),
             interrupt: Arc::default(),
             route: Route::Usual,
         };
-        if shared.has_keyboard {
+        if shared.has_keyboard && !manners.leaves_signals {
+            let flag = shared.interrupt.clone();
             // Without the handler, Ctrl-C ends the process, which is all that can then be done.
-            let _ =
-                signal_hook::flag::register(signal_hook::consts::SIGINT, shared.interrupt.clone());
+            let _ = ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed));
         }
         if shared.has_screen && can_redraw(&io::stderr()) {
             shared.status.start(allows_colour(&io::stderr()));
@@ -110,6 +125,10 @@ impl Terminal {
     /// Whether a person is typing, and not a pipe or a file.
     pub fn has_keyboard(&self) -> bool {
         self.0.borrow().has_keyboard
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.0.borrow().plain.is_some()
     }
 
     pub fn has_colour(&self) -> bool {
@@ -157,6 +176,10 @@ impl Shared {
             return Ok(Some(line));
         }
         let mut shown = std::mem::take(&mut self.status.cleared().unfinished_line);
+        if let Some(plain) = &mut self.plain {
+            self.output.write_all(prompt.as_bytes()).and_then(|()| self.output.flush())?;
+            return plain.read_line(&self.interrupt);
+        }
         // The editor redraws only one row, so longer text stays where it is.
         if self.has_screen
             && console::measure_text_width(&shown) + 1 >= usize::from(Term::stdout().size().1)
@@ -170,6 +193,13 @@ impl Shared {
             ),
             Err(ReadlineError::Eof) => {}
             Err(ReadlineError::Interrupted) => return Err(io::ErrorKind::Interrupted.into()),
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                writeln!(
+                    io::stderr(),
+                    "\n% That line was dropped, since the terminal sent a byte that is not UTF-8."
+                )?;
+                return self.edit_line(prompt);
+            }
             Err(ReadlineError::Io(error)) => return Err(error),
             Err(other) => return Err(io::Error::other(other)),
         }
@@ -195,9 +225,6 @@ impl Console for Terminal {
     fn write(&mut self, channel: Channel, text: &str) -> io::Result<()> {
         let shared = &mut *self.0.borrow_mut();
         let is_error = channel == Channel::Error || shared.route == Route::ToErrors;
-        if shared.route == Route::Nowhere {
-            return Ok(());
-        }
         let is_on_screen = shared.has_screen && (!is_error || io::stderr().is_terminal());
         // Held until the text is out.
         let mut screen = is_on_screen.then(|| shared.status.cleared());

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use crate::source::{Place, Span};
 use crate::term::{Atom, Cell, Compound, Functor, Record, Tag, Terms};
 
+#[derive(Clone)]
 pub struct Clause {
     /// `Head :- Body`, or the head alone for a fact.
     pub term: Record,

@@ -211,7 +211,7 @@ impl Machine {
     ) -> Result<Option<Next>> {
         let start =
             self.database[id].compiled[Purpose::Reading as usize].as_ref().map(|code| code.start);
-        if start.is_none() && !self.has_settled(id) {
+        if start.is_none() && (!self.has_settled(id) || self.database[id].fallback.is_some()) {
             return Ok(None);
         }
         let (hot, slots) = (self.hot(), self.heap.as_compound(head).map_or(0..0, Compound::slots));

@@ -23,7 +23,7 @@ mod witness;
 mod wording;
 
 pub use loops::Watch;
-pub use program_checks::{check_new_loads, doomed_goals, undefined_predicates};
+pub use program_checks::{check_new_loads, doomed_goals, may_define, undefined_predicates};
 pub use tracer_settings::prompt_prefix;
 pub use why::{forget_failed_query, keep_failed_query};
 
@@ -35,6 +35,7 @@ pub const TABLES: &[&[Builtin]] = &[
     loops::TABLE,
     pictures::TABLE,
     ports::TABLE,
+    program_checks::TABLE,
     proof::TABLE,
     search_tree::TABLE,
     tracer_settings::TABLE,

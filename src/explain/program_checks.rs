@@ -7,12 +7,29 @@ use rustc_hash::FxHashSet;
 use super::survey::{self, Call};
 use crate::arithmetic::function_named;
 use crate::builtins::{atom_for_variable, is_arithmetic, unbound_variable, unknown_procedure_help};
+use crate::compile::is_control;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{ActiveGoal, Machine, State};
+use crate::engine::Effect::*;
+use crate::engine::{ActiveGoal, Builtin, Machine, State};
 use crate::load::libraries::{self, Visibility};
 use crate::load::progress::Loads;
-use crate::load::reports::indicator_text;
-use crate::term::{Atom, Cell, Functor};
+use crate::load::reports::{indicator_text, report};
+use crate::term::{Atom, Atoms, Cell, Functor, Heap, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det(
+        Output,
+        "check",
+        check,
+        "Warns of the goals in the loaded files that will raise an error.",
+    ),
+    Builtin::det(
+        Output,
+        "list_undefined",
+        list_undefined,
+        "Warns of each predicate that is called and not defined.",
+    ),
+];
 
 const ADDING: [&str; 3] = ["assert", "asserta", "assertz"];
 
@@ -28,6 +45,37 @@ const OPEN_ENDED: [&str; 9] = [
     "unknown",
     "compile_aux_clauses",
 ];
+
+fn list_undefined(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
+    undefined_predicates(machine).into_iter().try_for_each(|it| report(machine, it)).map(|()| true)
+}
+
+fn check(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    list_undefined(machine, args)?;
+    doomed_goals(machine).into_iter().try_for_each(|it| report(machine, it)).map(|()| true)
+}
+
+/// Whether a query loads a file or adds a clause, and so may supply what the program lacks.
+pub fn may_define(heap: &Heap, query: Cell) -> bool {
+    let mut goals = vec![query];
+    while let Some(goal) = goals.pop() {
+        match heap.as_compound(goal) {
+            Some(_) if heap.as_pair(goal).is_some() => return true,
+            Some(construct) if is_control(construct.functor()) => {
+                goals.extend(heap.args(construct))
+            }
+            _ => {}
+        }
+    }
+    let defines =
+        |part| heap.as_compound(part).is_some_and(|it| is_loading(&heap.atoms, it.functor()));
+    heap.contains(query, defines)
+}
+
+fn is_loading(atoms: &Atoms, functor: Functor) -> bool {
+    let name = atoms.text(functor.name);
+    (ADDING.contains(&name) || OPEN_ENDED[..5].contains(&name)) && functor.arity <= 2
+}
 
 fn is_defined(machine: &mut Machine, module: Atom, functor: Functor) -> bool {
     let database = &machine.database;
@@ -72,12 +120,8 @@ pub fn undefined_predicates(machine: &mut Machine) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let data = survey::data(machine, &calls);
-    let is_loading = |functor: &Functor| {
-        let name = machine.heap.atoms.text(functor.name);
-        (ADDING.contains(&name) || OPEN_ENDED[..5].contains(&name)) && functor.arity <= 2
-    };
     // A goal inside one that is not surveyed, such as `catch/3`, counts as data.
-    if data.iter().any(is_loading) {
+    if data.iter().any(|&functor| is_loading(&machine.heap.atoms, functor)) {
         return Vec::new();
     }
     undefined.retain(|call| {

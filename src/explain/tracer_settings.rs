@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::load::libraries;
-use crate::load::reports::{Reports, report};
+use crate::load::reports::report;
 use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -105,7 +105,7 @@ fn debug(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
 }
 
 fn inform(machine: &mut Machine, text: String) -> Result<()> {
-    if machine.states.get::<Reports>().is_quiet {
+    if machine.streams.is_quiet {
         return Ok(());
     }
     report(machine, Diagnostic::new(Severity::Note, "tracer", text))

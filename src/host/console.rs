@@ -57,7 +57,7 @@ impl Console for StandardConsole {
         self.flush()?;
         let mut line = Vec::new();
         let length = io::stdin().lock().read_until(b'\n', &mut line)?;
-        Ok((length > 0).then(|| crate::source::decode(&line)))
+        Ok((length > 0).then(|| crate::source::decode(&line, None).text))
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -146,7 +146,13 @@ pub fn discontiguous(name: &str, place: Place, earlier: Option<Place>) -> Diagno
         ))
 }
 
-pub fn redefinition(name: &str, place: Place, earlier: &Place) -> Diagnostic {
+pub fn redefinition(name: &str, place: Place, earlier: Option<&Place>) -> Diagnostic {
+    let Some(earlier) = earlier else {
+        let message = format!("This replaces the clauses of {name} that were asserted");
+        return Diagnostic::warning("redefinition", message)
+            .at(place, "defined again here")
+            .with_help(format!("To keep both, declare `:- dynamic {name}.` first."));
+    };
     Diagnostic::warning(
         "redefinition",
         format!("This replaces the definition of {name} at {}", earlier.file_and_line()),
@@ -155,4 +161,14 @@ pub fn redefinition(name: &str, place: Place, earlier: &Place) -> Diagnostic {
     .with_help(format!(
         "To keep the clauses of both files, declare `:- multifile {name}.` in each."
     ))
+}
+
+/// A list stands for the clauses in it, but one of plain names was probably meant to load them.
+pub fn list_of_files(heap: &Heap, term: Cell, place: &Place) -> Option<Diagnostic> {
+    heap.as_pair(term)?;
+    heap.elements(term).all(|element| heap.atom_text(element).is_some()).then(|| {
+        Diagnostic::warning("list_clause", "This list is taken as facts, and loads nothing")
+            .at(place.clone(), "a clause")
+            .with_help("To load files, start the line with `:-`.")
+    })
 }

@@ -1,15 +1,14 @@
 //! Consulting: reads a program clause by clause, and stops for whatever needs Prolog to run.
 
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::clauses::Layout;
 use super::files::{self, LoadedFiles};
-use super::progress::{Branch, Input, Load, Loads, current};
+use super::progress::{Branch, Given, Input, Load, Loads, current};
 use super::reports::report;
-use super::storing::{add_term, directive_slot, erase_clauses};
+use super::storing::{add_term, directive_slot, erase_clauses, first_displaced, restore_order};
 use super::{checks, declarations, declarative};
 use crate::compile::Clause;
 use crate::diagnostic::Diagnostic;
@@ -21,7 +20,7 @@ use crate::term::{Atom, Cell, Error, Functor, Result};
 /// What to read.
 pub enum Text {
     File(PathBuf),
-    Given(Rc<Source>),
+    Given(Given),
     Keyboard,
 }
 
@@ -42,22 +41,19 @@ const MAX_NESTING: usize = 200;
 /// Starts consulting, and removes the clauses that the file gave before.
 pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Result<()> {
     let from_keyboard = matches!(text, Text::Keyboard);
-    let input = match text {
-        Text::File(path) => {
-            Some(Input { source: files::read(&path)?, path: Some(path), offset: 0 })
+    let inputs = match text {
+        Text::File(path) => vec![Input::new(files::read(machine, &path)?, Some(path))],
+        Text::Given(Given { parts, silent }) => {
+            let input = |(at, part)| Input { mutes: Some(at < silent), ..Input::new(part, None) };
+            parts.into_iter().enumerate().map(input).rev().collect()
         }
-        Text::Given(source) => Some(Input { source, path: None, offset: 0 }),
-        Text::Keyboard => None,
+        Text::Keyboard => Vec::new(),
     };
     machine.heap.atoms.pin(file);
     machine.heap.atoms.pin(module);
-    declarations::forget_tabling(machine, file);
-    let earlier = std::mem::take(machine.states.get::<LoadedFiles>().0.entry(file).or_default());
-    earlier
-        .predicates
-        .into_iter()
-        .for_each(|id| erase_clauses(machine, id, |owner| owner == Some(file)));
-    machine.states.get::<LoadedFiles>().0[&file].context = Some(module);
+    let displaced = first_displaced(machine, file);
+    unload(machine, file);
+    machine.states.get::<LoadedFiles>().0.entry(file).or_default().context = Some(module);
     let loads = machine.states.get::<Loads>();
     loads.count += usize::from(!from_keyboard);
     loads.open.push(Load {
@@ -70,10 +66,20 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
         branches: Vec::new(),
         defined: FxHashMap::default(),
         latest: None,
+        displaced,
         outer_settings: (machine.syntax.double_quotes, machine.syntax.back_quotes, loads.style),
         outer_operators: None,
     });
-    input.map_or(Ok(()), |input| push_input(machine, input))
+    inputs.into_iter().try_for_each(|input| push_input(machine, input))
+}
+
+/// Removes the clauses that a file gave.
+pub fn unload(machine: &mut Machine, file: Atom) {
+    declarations::forget_tabling(machine, file);
+    let earlier = machine.states.get::<LoadedFiles>().0.get_mut(&file).map(std::mem::take);
+    for id in earlier.into_iter().flat_map(|earlier| earlier.predicates) {
+        erase_clauses(machine, id, |owner| owner == Some(file));
+    }
 }
 
 fn push_input(machine: &mut Machine, input: Input) -> Result<()> {
@@ -91,7 +97,8 @@ pub fn include(machine: &mut Machine, path: PathBuf) -> Result<()> {
         return Err(Error::permission("include", "source_sink", &*path.to_string_lossy())
             .because("it includes itself"));
     }
-    push_input(machine, Input { source: files::read(&path)?, path: Some(path), offset: 0 })
+    let source = files::read(machine, &path)?;
+    push_input(machine, Input::new(source, Some(path)))
 }
 
 /// Makes the rest of the file a module.
@@ -125,6 +132,7 @@ pub fn end(machine: &mut Machine) -> Result<()> {
     if let Some(operators) = load.outer_operators {
         machine.syntax.operators = operators;
     }
+    restore_order(machine, load.file, &load.displaced);
     if load.branches.is_empty() {
         return Ok(());
     }
@@ -183,9 +191,10 @@ fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
                 None
             };
             let Some(text) = typed else { return Ok(None) };
-            load.inputs.push(Input { source: Source::new("user", text), path: None, offset: 0 });
+            load.inputs.push(Input::new(Source::new("user", text), None));
             continue;
         };
+        machine.streams.is_muted = input.mutes.unwrap_or(machine.streams.is_muted);
         match read_term(&mut machine.heap, &machine.syntax, &input.source.text, &mut input.offset) {
             Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => {
                 return Ok(Some((read.term, Layout::of(read, &input.source))));
@@ -228,7 +237,10 @@ fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<O
     }
     checks::reassignment(&machine.heap, term, layout)
         .map_or(Ok(()), |warning| report(machine, warning))?;
-    if has_expansion_rules(machine)? {
+    if let Some(warning) = checks::list_of_files(&machine.heap, term, &layout.place) {
+        report(machine, warning)?;
+    }
+    if has_expansion_rules(machine)? || machine.heap.skip_list(term).1 == Cell::NIL {
         return Ok(Some(Item::Unexpanded(term)));
     }
     add_term(machine, term, layout).map(|directive| directive.map(Item::Directive))
@@ -260,7 +272,8 @@ pub fn decide(machine: &mut Machine) -> Result<()> {
 
 fn has_rules(machine: &Machine, module: Atom, hook: Atom) -> bool {
     let database = &machine.database;
-    let modules = [module, Atom::USER, Atom::SYSTEM].into_iter();
+    let outer = database.module(module).parent.into_iter();
+    let modules = outer.chain([module, Atom::USER, Atom::SYSTEM]);
     let mut hooks =
         modules.filter_map(|module| database.find_defined(module, Functor::new(hook, 2)));
     hooks.any(|id| database[id].clause_count() > 0)

@@ -143,7 +143,9 @@ pub fn declare(
         "dynamic" => |machine, module, item| {
             let (module, functor) =
                 indicator(&machine.heap, module, without_options(&machine.heap, item))?;
-            make_dynamic(machine, module, functor).map(|_| ())
+            let id = make_dynamic(machine, module, functor)?;
+            machine.database[id].is_declared_dynamic = true;
+            Ok(())
         },
         "discontiguous" => |machine, module, item| {
             declared(machine, module, item).map(|id| machine.database[id].is_discontiguous = true)

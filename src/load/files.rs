@@ -6,10 +6,11 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use crate::compile::PredicateId;
-use crate::engine::State;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Machine, State};
 use crate::host::file_names::path_of;
 use crate::host::files;
-use crate::source::{Source, decode, decomposed, program_of};
+use crate::source::{Legacy, Source, composed, decode, decomposed, program_of};
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 /// The endings that a Prolog file's name may have, and that may be left out when it is named.
@@ -40,9 +41,10 @@ pub struct LoadedFile {
 }
 
 impl LoadedFile {
-    pub fn has_changed(&self) -> bool {
+    pub fn has_changed(&self, legacy: Option<Legacy>) -> bool {
         self.texts.iter().any(|(path, source)| {
-            files::read(path).is_ok_and(|bytes| decode(&bytes) != source.text)
+            files::read(path)
+                .is_ok_and(|bytes| composed(&decode(&bytes, legacy).text) != source.text)
         })
     }
 }
@@ -102,7 +104,7 @@ pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
 }
 
 /// Reads a source file. Messages call it by its path from the working folder, if it is under that.
-pub fn read(path: &Path) -> Result<Rc<Source>> {
+pub fn read(machine: &mut Machine, path: &Path) -> Result<Rc<Source>> {
     if let Some(text) = super::puzzles::text(path) {
         return Ok(Source::new(path.to_string_lossy(), text));
     }
@@ -110,6 +112,10 @@ pub fn read(path: &Path) -> Result<Rc<Source>> {
     let unreadable = |error: std::io::Error| {
         Error::permission("open", "source_sink", &*name).because(error.to_string())
     };
-    let text = program_of(&files::read(path).map_err(unreadable)?);
-    Ok(Source::new(&*name, text.map_err(|kind| not_a_program(&name, kind))?))
+    let decoded = program_of(&files::read(path).map_err(unreadable)?, machine.streams.legacy)
+        .map_err(|kind| not_a_program(&name, kind))?;
+    if let Some(remark) = Diagnostic::of_encoding(&name, &decoded) {
+        machine.streams.inform(remark);
+    }
+    Ok(Source::saved(name, decoded))
 }

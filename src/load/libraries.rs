@@ -48,6 +48,8 @@ const BUILT_IN: &[&str] = &[
     "apply_macros",
     "prolog_stack",
     "make",
+    "edit",
+    "check",
     "system",
     "dialect",
 ];

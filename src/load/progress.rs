@@ -16,6 +16,22 @@ pub(super) struct Input {
     pub(super) source: Rc<Source>,
     pub(super) path: Option<PathBuf>,
     pub(super) offset: usize,
+    /// Whether the console is muted while it is read, if that is to change.
+    pub(super) mutes: Option<bool>,
+}
+
+impl Input {
+    pub(super) fn new(source: Rc<Source>, path: Option<PathBuf>) -> Input {
+        Input { source, path, offset: 0, mutes: None }
+    }
+}
+
+/// A program that is in no file. Its parts are read as one text.
+#[derive(Default)]
+pub struct Given {
+    pub parts: Vec<Rc<Source>>,
+    /// How many of them, from the first, load with no output and no messages.
+    pub silent: usize,
 }
 
 /// Where reading stands in an `:- if` ... `:- endif`.
@@ -51,6 +67,9 @@ pub struct Load {
     /// The latest clause of each predicate so far, and the predicate of the very latest.
     pub(super) defined: FxHashMap<PredicateId, Place>,
     pub(super) latest: Option<PredicateId>,
+    /// The predicates that an earlier load of the file gave clauses to, each with the order of the
+    /// first asserted clause that must come after the file's.
+    pub(super) displaced: Vec<(PredicateId, i64)>,
     /// What to restore at the end.
     pub(super) outer_settings: (Quotes, Quotes, Style),
     /// The same, if the file is a module.
@@ -70,7 +89,7 @@ pub struct Loads {
     pub open: Vec<Load>,
     pub style: Style,
     /// The text for the next load to read, if it is not in a file.
-    pub given: Option<Rc<Source>>,
+    pub given: Option<Given>,
     /// How many files have been begun, and whether any has had an error since this was cleared.
     pub count: usize,
     pub had_errors: bool,

@@ -31,8 +31,6 @@ pub struct Reports {
     pub warnings: usize,
     pub on_error: Consequence,
     pub on_warning: Consequence,
-    /// Whether `print_message/2` drops informational messages.
-    pub is_quiet: bool,
 }
 
 impl State for Reports {}
@@ -46,7 +44,8 @@ impl Reports {
 }
 
 pub fn report(machine: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
-    if machine.is_rehearsing() && diagnostic.severity != Severity::Explanation {
+    let is_explanation = diagnostic.severity == Severity::Explanation;
+    if machine.streams.is_muted || (machine.is_rehearsing() && !is_explanation) {
         return Ok(());
     }
     let loads = machine.states.get::<Loads>();

@@ -9,18 +9,12 @@
 //!
 //! One more clause, kept last, raises the error for a call that no rule matches.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::clauses::{self, Layout};
 use crate::compile::PredicateId;
-use crate::engine::{Machine, State, StoredClause};
+use crate::engine::Machine;
 use crate::term::{Atom, Cell, Compound, Heap, Result};
-
-/// The last clause of each predicate that has such rules.
-#[derive(Default)]
-struct Fallbacks(FxHashMap<PredicateId, std::rc::Rc<StoredClause>>);
-
-impl State for Fallbacks {}
 
 /// The term's parts, if it is `Head => Body`.
 pub fn as_rule(heap: &Heap, term: Cell) -> Option<Compound> {
@@ -83,7 +77,7 @@ fn matching_goals(heap: &mut Heap, pattern: Compound) -> (Cell, Vec<Cell>) {
 
 /// Moves the clause that raises the error to the end, after a rule has been added.
 pub fn close(machine: &mut Machine, id: PredicateId, file: Option<Atom>) -> Result<()> {
-    if let Some(earlier) = machine.states.get::<Fallbacks>().0.remove(&id) {
+    if let Some(earlier) = machine.database[id].fallback.take() {
         machine.erase(id, &earlier);
     }
     let (heap, predicate) = (&mut machine.heap, &machine.database[id]);
@@ -94,6 +88,6 @@ pub fn close(machine: &mut Machine, id: PredicateId, file: Option<Atom>) -> Resu
     let rule = heap.compound(Atom::NECK, &[head, body]);
     let prepared = clauses::prepare(heap, predicate.module, rule, None)?;
     let stored = machine.database.add_clause(id, prepared.clause, file, true);
-    machine.states.get::<Fallbacks>().0.insert(id, stored);
+    machine.database[id].fallback = Some(stored);
     Ok(())
 }

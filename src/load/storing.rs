@@ -1,5 +1,7 @@
 //! Stores a term that has been read as a clause of its predicate, or gives it back as a directive.
 
+use std::rc::Rc;
+
 use super::clauses::{self, Layout};
 use super::files::LoadedFiles;
 use super::progress::{Loads, current};
@@ -8,16 +10,46 @@ use super::{checks, declarations, declarative, grammar, single_sided};
 use crate::compile::{Clause, PredicateId};
 use crate::engine::Machine;
 use crate::source::Place;
+use crate::syntax::read_term;
 use crate::term::{Atom, Cell, Error, Result};
 
-/// Stores one result of expanding the latest term. A directive is given back to be run.
-pub fn add_expanded(machine: &mut Machine, term: Cell) -> Result<Option<Clause>> {
+/// The predicates that a program may both assert and define, with no declaration.
+const HOOKS: [&str; 6] = [
+    "term_expansion",
+    "goal_expansion",
+    "portray",
+    "message_hook",
+    "file_search_path",
+    "library_directory",
+];
+
+/// Stores one result of expanding the latest term, which was `read`. A directive is given back
+/// to be run.
+pub fn add_expanded(
+    machine: &mut Machine,
+    term: Cell,
+    read: Option<Cell>,
+) -> Result<Option<Clause>> {
     let place = current(machine)?.place.clone().filter(|_| term != Atom::END_OF_FILE.into());
     let Some(place) = place else { return Ok(None) };
     if machine.heap.is_cyclic(term) {
         return Err(Error::representation("acyclic_term").at(place));
     }
-    add_term(machine, term, &mut Layout::only(place.clone())).map_err(|error| error.at(place))
+    let (term, mut layout) = read
+        .and_then(|read| as_written(machine, term, read, &place))
+        .unwrap_or_else(|| (term, Layout::only(place.clone())));
+    add_term(machine, term, &mut layout).map_err(|error| error.at(place))
+}
+
+/// If the rules left a term as it was `read`, reads it again to get its names and places back.
+fn as_written(machine: &mut Machine, term: Cell, read: Cell, at: &Place) -> Option<(Cell, Layout)> {
+    if machine.heap.compare(term, read).is_ne() {
+        return None;
+    }
+    let mut offset = at.span.start as usize;
+    let again =
+        read_term(&mut machine.heap, &machine.syntax, &at.source.text, &mut offset).ok()??;
+    machine.heap.is_variant(again.term, term).then(|| (again.term, Layout::of(again, &at.source)))
 }
 
 pub(super) fn add_term(
@@ -77,17 +109,30 @@ fn start_run(
     let functor = predicate.functor;
     let (is_multifile, is_discontiguous) = (predicate.is_multifile, predicate.is_discontiguous);
     let first = predicate.clauses().next().filter(|_| earlier.is_none() && !is_multifile);
+    let is_asserted = first.is_some()
+        && predicate.is_dynamic
+        && !predicate.is_declared_dynamic
+        && !HOOKS.contains(&machine.heap.atoms.text(functor.name));
     let replaced = first.and_then(|stored| Some(stored.clause.origin.as_ref()?.place.clone()));
+    // The parts of a given text are apart by nature.
+    let earlier_nearby = earlier.clone().filter(|earlier| {
+        Rc::ptr_eq(&earlier.source, &place.source)
+            || current(machine).is_ok_and(|it| it.path().is_some() || it.from_keyboard)
+    });
     if earlier.is_none() {
         let file = current(machine)?.file;
         machine.states.get::<LoadedFiles>().0[&file].predicates.push(id);
     }
-    if let Some(replaced) = replaced {
-        let warning =
-            checks::redefinition(&indicator_text(machine, functor), place.clone(), &replaced);
-        erase_clauses(machine, id, |owner| owner.is_some());
+    if replaced.is_some() || is_asserted {
+        let name = indicator_text(machine, functor);
+        let warning = checks::redefinition(&name, place.clone(), replaced.as_ref());
+        erase_clauses(machine, id, |owner| owner.is_some() || is_asserted);
+        if is_asserted {
+            machine.database[id].is_dynamic = false;
+            machine.database.unlink(id);
+        }
         report(machine, warning)?;
-    } else if earlier.is_some()
+    } else if earlier_nearby.is_some()
         && !is_multifile
         && !is_discontiguous
         && !machine.states.get::<Loads>().style.allows_discontiguous
@@ -107,6 +152,34 @@ pub(super) fn erase_clauses(
     let clauses: Vec<_> =
         machine.database[id].clauses().filter(|clause| is_from(clause.file)).cloned().collect();
     clauses.iter().for_each(|clause| machine.erase(id, clause));
+}
+
+/// Before a file is loaded again: for each of its predicates, the order of the first asserted
+/// clause that does not come before all of the file's.
+pub(super) fn first_displaced(machine: &mut Machine, file: Atom) -> Vec<(PredicateId, i64)> {
+    let (earlier, database) = (machine.states.get::<LoadedFiles>().0.get(&file), &machine.database);
+    let displaced = |&id: &PredicateId| {
+        let own = database[id].clauses().find(|stored| stored.file == Some(file));
+        let start = own.map_or(i64::MIN, |stored| stored.order);
+        let mut asserted = database[id].clauses().filter(|stored| stored.file.is_none());
+        asserted.find(|stored| stored.order > start).map(|stored| (id, stored.order))
+    };
+    earlier.iter().flat_map(|earlier| &earlier.predicates).filter_map(displaced).collect()
+}
+
+/// Afterwards: moves the file's clauses back in front of those.
+pub(super) fn restore_order(machine: &mut Machine, file: Atom, displaced: &[(PredicateId, i64)]) {
+    for &(id, first) in displaced {
+        let all = machine.database[id].clauses();
+        let front: Vec<_> = all
+            .filter(|stored| stored.order < first || stored.file == Some(file))
+            .cloned()
+            .collect();
+        for stored in front.iter().rev() {
+            machine.erase(id, stored);
+            machine.database.add_clause(id, stored.clause.clone(), stored.file, false);
+        }
+    }
 }
 
 /// The cell that holds the goal of `:- Goal` or `?- Goal`.

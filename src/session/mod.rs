@@ -20,10 +20,10 @@ use crate::host::{Console, StandardConsole, files};
 use crate::library::LIBRARIES;
 use crate::load::clauses::{Layout, goal_as_clause};
 use crate::load::libraries::{Libraries, autoload};
-use crate::load::progress::Loads;
-use crate::source::{Place, Source, Span};
-use crate::syntax::read_whole;
-use crate::term::{Atom, Cell, ErrorKind, Heap, Part};
+use crate::load::progress::{Given, Loads};
+use crate::source::{Decoded, Place, Source, Span};
+use crate::syntax::{NamedVariable, ReadTerm, read_whole};
+use crate::term::{Atom, Cell, ErrorKind, Functor, Heap, Part};
 use memory_console::MemoryConsole;
 
 /// Why a query or a load was cut short. The session is still usable afterwards.
@@ -54,6 +54,8 @@ impl std::error::Error for Error {}
 pub struct Session {
     pub(crate) machine: Box<Machine>,
     captured: MemoryConsole,
+    /// Whether answers leave out variables such as `_X`, as in SWISH.
+    pub(crate) hides_underscored: bool,
 }
 
 impl Default for Session {
@@ -84,7 +86,7 @@ impl Session {
         explain::install(&mut machine);
         machine.states.get::<Libraries>().all = LIBRARIES;
         machine.states.get::<builtins::Clocks>();
-        Session { machine, captured: MemoryConsole::default() }
+        Session { machine, captured: MemoryConsole::default(), hides_underscored: false }
     }
 
     /// What a [capturing](Session::capturing) session has written since this was last called.
@@ -110,9 +112,41 @@ impl Session {
 
     /// Like [`consult_file`](Session::consult_file), for a program that messages will call `name`.
     pub fn consult_text(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        self.machine.states.get::<Loads>().given =
-            Some(Source::new(name, crate::source::decode(text.as_bytes())));
-        self.call_with_atom("$consult_text", &format!("text://{name}"))
+        self.consult_parts(&[(name, text)], 0)
+    }
+
+    /// Loads named texts as one. The first `silent` of them show no output and no messages.
+    pub(crate) fn consult_parts(
+        &mut self,
+        parts: &[(&str, &str)],
+        silent: usize,
+    ) -> Result<(), Error> {
+        let name = parts.last().map_or("", |&(name, _)| name);
+        let parts = parts.iter().map(|&(name, text)| Source::typed(name, text)).collect();
+        self.machine.states.get::<Loads>().given = Some(Given { parts, silent });
+        let outcome = self.call_with_atom("$consult_text", &format!("text://{name}"));
+        self.machine.streams.is_muted = false;
+        outcome
+    }
+
+    /// Runs the goals of `at_halt/1`.
+    pub(crate) fn run_halt_goals(&mut self) -> Result<(), Error> {
+        let heap = &mut self.machine.heap;
+        let (loader, goals) = (heap.atoms.intern("$load"), heap.atoms.intern("halt_goal"));
+        let found = self.machine.database.find(loader, Functor::new(goals, 1));
+        if found.is_some_and(|id| self.machine.database[id].clause_count() > 0) {
+            self.call(|heap| heap.atom("$run_halt_goals"))?;
+        }
+        Ok(())
+    }
+
+    /// Whether a query loads a file or adds a clause.
+    pub(crate) fn may_define(&mut self, query: &str) -> bool {
+        let (top, Machine { heap, syntax, .. }) = (self.machine.heap.top(), &mut *self.machine);
+        let may =
+            read_whole(heap, syntax, query).is_ok_and(|it| explain::may_define(heap, it.term));
+        heap.truncate(top);
+        may
     }
 
     fn call_with_atom(&mut self, name: &str, argument: &str) -> Result<(), Error> {
@@ -151,11 +185,9 @@ impl Session {
     }
 
     pub(crate) fn query_named(&mut self, name: &str, text: &str) -> Answers<'_> {
-        let text = &*crate::source::composed(text);
-        let source = Source::new(name, text);
-        let read = read_whole(&mut self.machine.heap, &self.machine.syntax, text);
-        let names =
-            read.iter().flat_map(|read| &read.variables).map(|named| named.name.clone()).collect();
+        let source = Source::saved(name, Decoded { text: text.into(), ..Decoded::default() });
+        let mut read = read_whole(&mut self.machine.heap, &self.machine.syntax, &source.text);
+        let names = read.as_mut().map_or_else(|_| Vec::new(), |read| self.shown_names(read));
         let start =
             read.map(|read| Start { goal: read.term, layout: Some(Layout::of(read, &source)) });
         Answers {
@@ -164,6 +196,28 @@ impl Session {
             names,
             state: State::New,
         }
+    }
+
+    /// The names of the variables that a query's answers show. Those are moved to the front.
+    fn shown_names(&mut self, query: &mut ReadTerm) -> Vec<String> {
+        let projection = self.machine.heap.atoms.intern("projection");
+        let (heap, database) = (&self.machine.heap, &self.machine.database);
+        let own = database.find_defined(Atom::USER, Functor::new(projection, 1));
+        let is_own = own.is_some_and(|id| !database.module(database[id].module).is_library);
+        let first = heap.matches(query.term, Atom::QUERY).map_or(query.term, |[goal]| goal);
+        let tails = std::iter::successors(Some(first), |&goal| {
+            heap.matches(goal, Atom::COMMA).map(|[_, rest]| rest)
+        });
+        let mut goals =
+            tails.map(|tail| heap.matches(tail, Atom::COMMA).map_or(tail, |[it, _]| it));
+        let chosen = goals.find_map(|goal| heap.matches(goal, projection)).filter(|_| !is_own);
+        let rank = |named: &NamedVariable| match chosen {
+            Some([list]) => heap.elements(list).position(|it| it == heap.resolve(named.variable)),
+            None => (!(self.hides_underscored && named.name.starts_with('_'))).then_some(0),
+        };
+        query.variables.sort_by_cached_key(|named| rank(named).unwrap_or(usize::MAX));
+        let shown = query.variables.iter().take_while(|named| rank(named).is_some());
+        shown.map(|named| named.name.clone()).collect()
     }
 }
 

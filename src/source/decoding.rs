@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// How some files start, and what they are.
@@ -16,15 +16,38 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     (b"\xff\xd8\xff", "a picture"),
 ];
 
-/// Turns bytes into text with `\n` line ends, and with accents composed with their letters.
-pub fn decode(bytes: &[u8]) -> String {
-    let text = match (wide_encoding(bytes), std::str::from_utf8(bytes)) {
-        (Some(encoding), _) => encoding.decode_with_bom_removal(bytes).0,
-        (None, Ok(text)) => text.into(),
-        (None, Err(_)) => decode_legacy(bytes).into(),
-    };
-    // Old DOS editors end a file with Ctrl-Z.
-    let text = composed(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
+/// An encoding from before Unicode, such as Windows-1250.
+pub type Legacy = &'static Encoding;
+
+/// A file's text with `\n` line ends, and its accents as they were saved.
+#[derive(Default)]
+pub struct Decoded {
+    pub text: String,
+    /// The encoding that was taken, if it is not Unicode and nobody named it.
+    pub guess: Option<Legacy>,
+    /// If most lines with accents are UTF-8, the number of the first that is not.
+    pub stray_line: Option<usize>,
+}
+
+/// `chosen` is for bytes that are not Unicode, and have no `:- encoding` line of their own.
+pub fn decode(bytes: &[u8], chosen: Option<Legacy>) -> Decoded {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A few accents fit many encodings. A western domain settles those for Windows-1252.
+    let guess = detector.guess(Some(b"fr"), Utf8Detection::Allow);
+    let named = (guess != UTF_8).then(|| declared_encoding(bytes).or(chosen)).flatten();
+    let (text, taken, _) = named.unwrap_or(guess).decode(bytes);
+    let is_legacy = taken.output_encoding() != UTF_8;
+    Decoded {
+        text: plain_lines(&text),
+        guess: (is_legacy && named.is_none()).then_some(taken),
+        stray_line: is_legacy.then(|| stray_line(bytes)).flatten(),
+    }
+}
+
+/// With `\n` line ends, and no marks at either end. Old DOS editors end a file with Ctrl-Z.
+pub fn plain_lines(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
@@ -38,51 +61,33 @@ pub fn decomposed(text: &str) -> String {
     text.nfd().collect()
 }
 
-/// UTF-16, by its byte order mark or by the zeros in its first characters.
-fn wide_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, _, 0, _, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, 0, _, 0, _, ..] => Some(UTF_16BE),
-        _ => None,
+fn stray_line(bytes: &[u8]) -> Option<usize> {
+    let accented = (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|(_, it)| !it.is_ascii());
+    let (sound, other): (Vec<_>, Vec<_>) =
+        accented.partition(|(_, line)| std::str::from_utf8(line).is_ok());
+    other.first().filter(|_| sound.len() >= other.len()).map(|&(number, _)| number)
+}
+
+/// The encoding with a name such as `cp1250`, `windows-1254` or `iso_latin_1`.
+pub fn legacy_named(name: &str) -> Option<Legacy> {
+    match name {
+        "iso_latin_1" => Some(WINDOWS_1252),
+        name => Encoding::for_label_no_replacement(name.replace('_', "-").as_bytes())
+            .filter(|&named| named.is_ascii_compatible() && named != UTF_8),
     }
 }
 
-fn decode_legacy(bytes: &[u8]) -> String {
-    let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
-    let is_utf8 = |line: &&[u8]| std::str::from_utf8(line).is_ok();
-    let (sound, other): (Vec<_>, Vec<_>) =
-        lines().filter(|line| !line.is_ascii()).partition(is_utf8);
-    let encoding = declared_encoding(bytes).unwrap_or_else(|| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&other.concat(), true);
-        // A few accents fit many encodings. A western domain settles those for Windows-1252.
-        detector.guess(Some(b"fr"), Utf8Detection::Deny)
-    });
-    // A line pasted from elsewhere must not spoil a file that is otherwise UTF-8.
-    let is_mixed = sound.len() >= other.len();
-    lines()
-        .map(|line| match std::str::from_utf8(line) {
-            Ok(text) if is_mixed => text.into(),
-            _ => encoding.decode_without_bom_handling(line).0,
-        })
-        .collect()
-}
-
-/// The legacy encoding that a line such as `:- encoding(iso_latin_1).` names.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+/// The encoding that a line such as `:- encoding(iso_latin_1).` names.
+fn declared_encoding(bytes: &[u8]) -> Option<Legacy> {
     String::from_utf8_lossy(bytes).split(['\n', '\r']).find_map(|line| {
         let directive = line.trim_start().strip_prefix(":-")?.trim_start();
         let (name, _) = directive.strip_prefix("encoding(")?.split_once(')')?;
-        match name.trim_matches([' ', '\'']) {
-            "iso_latin_1" => Some(WINDOWS_1252),
-            name => Encoding::for_label_no_replacement(name.replace('_', "-").as_bytes())
-                .filter(|&named| named.is_ascii_compatible() && named != encoding_rs::UTF_8),
-        }
+        legacy_named(name.trim_matches([' ', '\'']))
     })
 }
 
 /// A file's text, or else what kind of file it is.
-pub fn text_of(bytes: &[u8]) -> Result<String, &'static str> {
+pub fn text_of(bytes: &[u8], chosen: Option<Legacy>) -> Result<Decoded, &'static str> {
     if let Some(&(_, kind)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(kind);
     }
@@ -96,14 +101,18 @@ pub fn text_of(bytes: &[u8]) -> Result<String, &'static str> {
             "a ZIP archive; unpack it first"
         });
     }
-    let text = decode(bytes);
-    let is_binary = text.bytes().take(1024).filter(|&byte| byte == 0).count() > 3;
-    if is_binary { Err("a binary file") } else { Ok(text) }
+    if let [1..=0x7f, 0, _, 0, _, 0, ..] | [0, 1..=0x7f, 0, _, 0, _, ..] = bytes {
+        return Err("UTF-16 with no byte order mark; save it as UTF-8");
+    }
+    let decoded = decode(bytes, chosen);
+    let is_binary = decoded.text.bytes().take(1024).filter(|&byte| byte == 0).count() > 3;
+    if is_binary { Err("a binary file") } else { Ok(decoded) }
 }
 
 /// The same for a file that should hold Prolog, and not other text that may end in `.pl`.
-pub fn program_of(bytes: &[u8]) -> Result<String, &'static str> {
-    let text = text_of(bytes)?;
+pub fn program_of(bytes: &[u8], chosen: Option<Legacy>) -> Result<Decoded, &'static str> {
+    let decoded = text_of(bytes, chosen)?;
+    let text = &decoded.text;
     let first = text.trim_start().lines().next().unwrap_or_default();
     let first = first[..first.floor_char_boundary(200)].to_ascii_lowercase();
     let is_perl_line = |line: &str| {
@@ -120,6 +129,6 @@ pub fn program_of(bytes: &[u8]) -> Result<String, &'static str> {
     } else if first.starts_with("<div class=\"notebook\"") {
         Err("a SWISH notebook; its name must end in .swinb, and it runs by itself")
     } else {
-        Ok(text)
+        Ok(decoded)
     }
 }

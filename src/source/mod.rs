@@ -5,10 +5,13 @@
 
 mod decoding;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-pub use decoding::{composed, decode, decomposed, program_of, text_of};
+pub use decoding::{
+    Decoded, Legacy, composed, decode, decomposed, legacy_named, plain_lines, program_of, text_of,
+};
 
 /// A range of bytes in one text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +42,10 @@ pub struct Source {
     /// What messages call it: a path as the user gave it, or a word such as `query`.
     pub name: String,
     pub text: String,
+    /// The encoding that it was taken to be in, if that was a guess.
+    pub guess: Option<Legacy>,
+    /// The lines as they were saved, if composing their accents has changed them.
+    saved_lines: Vec<Box<str>>,
     /// The offset after each line end. It is made on first use, since few texts ever need it.
     line_starts: OnceCell<Vec<usize>>,
 }
@@ -51,17 +58,47 @@ impl PartialEq for Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Rc<Source> {
-        Rc::new(Source { name: name.into(), text: text.into(), line_starts: OnceCell::new() })
+        let (name, text, line_starts) = (name.into(), text.into(), OnceCell::new());
+        Rc::new(Source { name, text, guess: None, saved_lines: Vec::new(), line_starts })
     }
 
-    /// The line and column of a byte offset, both from 1. Columns count characters.
+    /// For text that a person saved or typed. Its accents are composed with their letters.
+    pub fn saved(name: impl Into<String>, Decoded { text, guess, .. }: Decoded) -> Rc<Source> {
+        let (text, saved_lines) = match composed(&text) {
+            Cow::Borrowed(_) => (text, Vec::new()),
+            Cow::Owned(changed) => (changed, text.split('\n').map(Box::from).collect()),
+        };
+        let (name, line_starts) = (name.into(), OnceCell::new());
+        Rc::new(Source { name, text, guess, saved_lines, line_starts })
+    }
+
+    /// The same for text that needs no decoding.
+    pub fn typed(name: impl Into<String>, text: &str) -> Rc<Source> {
+        Source::saved(name, Decoded { text: plain_lines(text), ..Decoded::default() })
+    }
+
+    /// The line and column of a byte offset, both from 1. Columns count the characters that
+    /// were saved.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let before = self.text.get(..offset).unwrap_or(&self.text);
         let find = || self.text.match_indices('\n').map(|(newline, _)| newline + 1).collect();
         let starts = self.line_starts.get_or_init(find);
         let earlier = &starts[..starts.partition_point(|&start| start <= before.len())];
         let line_start = earlier.last().copied().unwrap_or(0);
-        (earlier.len() + 1, before[line_start..].chars().count() + 1)
+        let start = &before[line_start..];
+        let column = match self.saved_lines.get(earlier.len()) {
+            None => start.chars().count(),
+            // The two forms of a line are the same once both are decomposed.
+            Some(saved) => {
+                let mut left = decomposed(start).len();
+                let is_before = |character: &char| {
+                    let length = decomposed(character.encode_utf8(&mut [0; 4])).len();
+                    left.checked_sub(length).inspect(|&rest| left = rest).is_some()
+                };
+                saved.chars().take_while(is_before).count()
+            }
+        };
+        (earlier.len() + 1, column + 1)
     }
 }
 

@@ -16,8 +16,9 @@ use rustc_hash::FxBuildHasher;
 pub use crate::host::files::Mode;
 pub use port::{Encoding, EofAction, Port, Position, Stream, io_error};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::host::{Channel, Console, files};
+use crate::source::Legacy;
 use crate::syntax::is_blank;
 use crate::term::{Atom, AtomMarks, Atoms, Result};
 use device::{Device, Keyboard, Memory, Screen};
@@ -43,6 +44,12 @@ pub struct Streams {
     pub prompt: String,
     /// Shown once in place of `prompt`.
     pub next_prompt: Option<String>,
+    /// The encoding of files that are not Unicode, if the user has named one.
+    pub legacy: Option<Legacy>,
+    /// Whether informational messages are dropped.
+    pub is_quiet: bool,
+    /// Whether all output to the console is dropped, and all messages.
+    pub is_muted: bool,
     handles_made: usize,
     /// The length of all the texts that open streams read.
     text_bytes: usize,
@@ -62,6 +69,9 @@ impl Streams {
             earlier_outputs: Vec::new(),
             prompt: "|: ".to_owned(),
             next_prompt: None,
+            legacy: None,
+            is_quiet: false,
+            is_muted: false,
             handles_made: 0,
             text_bytes: 0,
             untouchable: 0,
@@ -218,7 +228,16 @@ impl Streams {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.console.report(diagnostic);
+        if !self.is_muted {
+            self.console.report(diagnostic);
+        }
+    }
+
+    /// Shows a message that is of no weight if it is only a note.
+    pub fn inform(&mut self, diagnostic: Diagnostic) {
+        if !self.is_quiet || diagnostic.severity != Severity::Note {
+            self.report(diagnostic);
+        }
     }
 
     pub fn write_user_output(&mut self, text: &str) -> Result<()> {

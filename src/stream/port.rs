@@ -6,8 +6,9 @@ use std::io::{self, SeekFrom};
 use std::path::PathBuf;
 
 use super::device::Device;
-use super::{KEYBOARD, Mode, SCREEN, Streams};
-use crate::source::text_of;
+use super::{KEYBOARD, Mode, SCREEN, STANDARD_ALIASES, Streams};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Legacy, composed, text_of};
 use crate::syntax::{ClauseScanner, is_blank};
 use crate::term::{Atom, Error, ErrorKind, Result};
 
@@ -76,6 +77,8 @@ pub struct Stream {
     decoded_as: Encoding,
     /// How many bytes of the next character have been read as bytes.
     bytes_taken: usize,
+    /// Whether the user has been told that a line was not UTF-8.
+    has_guessed: bool,
 }
 
 impl Stream {
@@ -96,6 +99,7 @@ impl Stream {
             consumed: 0,
             decoded_as: Encoding::Utf8,
             bytes_taken: 0,
+            has_guessed: false,
         }
     }
 
@@ -123,13 +127,16 @@ impl Stream {
             && self.encoding == Encoding::Utf8
     }
 
-    fn add_line(&mut self, line: &[u8]) {
+    /// Tells whether this is the first line whose encoding had to be guessed.
+    fn add_line(&mut self, line: &[u8], legacy: Option<Legacy>) -> bool {
         let is_first = self.position.bytes == 0 && self.buffer.is_empty();
         self.buffer.drain(..std::mem::take(&mut self.consumed));
-        match std::str::from_utf8(line) {
-            Ok(text) if self.encoding == Encoding::Utf8 => {
-                self.decoded_as = Encoding::Utf8;
-                self.buffer.push_str(text);
+        let is_unicode = self.encoding == Encoding::Utf8;
+        self.decoded_as = Encoding::Utf8;
+        match (std::str::from_utf8(line), legacy) {
+            (Ok(text), _) if is_unicode => self.buffer.push_str(text),
+            (_, Some(legacy)) if is_unicode => {
+                self.buffer += &legacy.decode_without_bom_handling(line).0
             }
             _ => {
                 self.decoded_as = Encoding::Latin1;
@@ -140,6 +147,11 @@ impl Stream {
             self.consumed = '\u{feff}'.len_utf8();
             self.position.bytes = self.consumed;
         }
+        self.decoded_as != self.encoding && !std::mem::replace(&mut self.has_guessed, true)
+    }
+
+    fn name(&self) -> String {
+        self.file.as_ref().map_or("the input".into(), |file| file.display().to_string())
     }
 
     /// Names the file, since the stream may be closed by the time that the error is shown.
@@ -187,6 +199,9 @@ impl Port<'_> {
 
     pub fn write(&mut self, text: &str) -> Result<()> {
         self.touch("write")?;
+        if self.streams.is_muted && self.index < STANDARD_ALIASES.len() {
+            return Ok(());
+        }
         let stream = self.stream();
         stream.position.advance(text, stream.encoding);
         if stream.encoding == Encoding::Utf8 {
@@ -231,21 +246,20 @@ impl Port<'_> {
         let stream = &mut self.streams.open[self.index];
         let read = stream.device.read_rest(&mut bytes);
         read.map_err(|error| io_error(error, "read", stream.handle))?;
-        let text = text_of(&bytes).map_err(|kind| {
-            Error::domain(
-                "text_file",
-                stream.file.as_ref().map_or("".into(), |file| file.to_string_lossy()).as_ref(),
-            )
-            .because(format!("it is {kind}"))
-        })?;
-        stream.device = Box::new(io::Cursor::new(text.into_bytes()));
+        let name = stream.name();
+        let decoded = text_of(&bytes, self.streams.legacy)
+            .map_err(|kind| Error::domain("text_file", &*name).because(format!("it is {kind}")))?;
+        stream.device = Box::new(io::Cursor::new(composed(&decoded.text).as_bytes().to_vec()));
+        if let Some(remark) = Diagnostic::of_encoding(&name, &decoded) {
+            self.streams.inform(remark);
+        }
         Ok(())
     }
 
     /// Adds a line to the buffer, and says whether there was one.
     fn fill(&mut self, prompt: Option<&str>) -> Result<bool> {
         self.touch("read")?;
-        let Streams { open, console, prompt: usual, next_prompt, .. } = &mut *self.streams;
+        let Streams { open, console, prompt: usual, next_prompt, legacy, .. } = &mut *self.streams;
         let is_keyboard = self.index == KEYBOARD;
         let once = next_prompt.take_if(|_| is_keyboard && prompt.is_none());
         let is_line_empty = open[SCREEN].position.column == 0;
@@ -257,7 +271,10 @@ impl Port<'_> {
                 self.fill(prompt)
             }
             Ok(line) => {
-                stream.add_line(&line);
+                if stream.add_line(&line, *legacy) {
+                    let remark = Diagnostic::of_guess(&stream.name(), "ISO-8859-1");
+                    self.streams.inform(remark);
+                }
                 Ok(!line.is_empty())
             }
             Err(error) => {
@@ -340,7 +357,7 @@ impl Port<'_> {
         }
         let stream = self.stream();
         let length = stream.pending().split_inclusive('\n').next().map_or(0, str::len);
-        Ok(Some(self.consume(length).to_owned()))
+        Ok(Some(composed(self.consume(length)).into_owned()))
     }
 
     /// The text up to and with the next full stop, or all that is left if there is none.
@@ -358,7 +375,7 @@ impl Port<'_> {
                 break self.stream().pending().len();
             }
         };
-        Ok(self.consume(length).to_owned())
+        Ok(composed(self.consume(length)).into_owned())
     }
 
     pub(super) fn skip_blank_rest_of_line(&mut self) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::habits::{dot_advice, foreign_habit, operator_advice};
 use super::lexer::{Kind, Token, tokens};
 use super::roles::Role;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{ANOTHER_ENCODING, Diagnostic};
 use crate::source::{Place, Source, Span};
 use crate::term::{Error, Part};
 
@@ -305,6 +305,17 @@ impl SyntaxError {
             diagnostic = diagnostic
                 .at(place(quote), "this quote is still open at the end of its line")
                 .with_help("A closing quote may be missing.");
+        }
+        // A misread letter ends its word, so the error is at it or just beside it.
+        let beside = self.span.start.saturating_sub(1) as usize..=self.span.end as usize;
+        if let Some(guess) = source.guess
+            && beside.filter_map(|at| source.text.as_bytes().get(at)).any(|it| !it.is_ascii())
+        {
+            diagnostic = diagnostic.with_help(format!(
+                "The file is not Unicode, and this may be a letter that was misread as {}. \
+                 {ANOTHER_ENCODING}",
+                guess.name()
+            ));
         }
         diagnostic
     }

@@ -13,8 +13,13 @@ fn run(files: &[(&str, &[u8])], arguments: &[&str]) -> Ran {
     run_with_input(hornbook().current_dir(&folder).env("LC_ALL", "C").args(arguments), "")
 }
 
+/// There is no message, except the one line for a file whose encoding was guessed.
 fn assert_prints(ran: Ran, wanted: &str, what: &str) {
-    assert_eq!((&*ran.stdout, &*ran.stderr, ran.status), (wanted, "", Some(0)), "{what}");
+    assert_eq!((&*ran.stdout, ran.status), (wanted, Some(0)), "{what}");
+    let is_guess = what.starts_with("Windows-");
+    assert_eq!(ran.stderr.lines().count(), usize::from(is_guess), "{what}: {}", ran.stderr);
+    let note = format!("is not Unicode, and was read as {}", what.to_lowercase());
+    assert_eq!(ran.stderr.contains(&note), is_guess, "{what}: {}", ran.stderr);
 }
 
 fn western(text: &str) -> Vec<u8> {
@@ -33,7 +38,6 @@ fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("BOM", format!("\u{feff}{text}").into()),
         ("UTF-16LE", wide(&format!("\u{feff}{dos}"), u16::to_le_bytes)),
         ("UTF-16BE", wide(&format!("\u{feff}{text}"), u16::to_be_bytes)),
-        ("UTF-16 with no BOM", wide(text, u16::to_le_bytes)),
         ("Windows-1252", western(&dos)),
         ("decomposed", text.replace('é', "e\u{301}").replace('è', "e\u{300}").into()),
         ("Ctrl-Z", format!("{dos}\u{1a}").into()),
@@ -43,14 +47,12 @@ fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
 #[test]
 fn a_program_reads_the_same_however_it_was_saved() {
     let mut forms = saved_forms(PROGRAM);
-    let (start, end) = PROGRAM.split_at(PROGRAM.find("drink(thé").unwrap());
     forms.extend([
         ("no-break spaces", PROGRAM.replace(", ", ",\u{a0}").replace(".\n", ".\u{a0}\n").into()),
         ("form feeds", PROGRAM.replace(".\n", ".\u{c}\n\u{c}").into()),
         ("#!", format!("\u{feff}#!/usr/bin/env swipl\r\n{PROGRAM}").into()),
         ("declared UTF-8", format!(":- encoding(utf8).\n{PROGRAM}").into()),
         ("declared Latin-1", western(&format!(":- encoding(iso_latin_1).\n{PROGRAM}"))),
-        ("one pasted line", [start.as_bytes(), &western(end)].concat()),
     ]);
     for (form, bytes) in forms {
         assert_prints(run(&[("a.pl", &bytes)], &["a.pl", "--query", "drink(X, Y)"]), ANSWERS, form);
@@ -67,8 +69,70 @@ fn a_few_accents_are_western_unless_the_text_says_otherwise() {
         western.into_iter().chain([("čaj", declared.into()), ("мама", russian.into())])
     {
         let ran = run(&[("a.pl", &bytes)], &["a.pl", "--query", "w(X)"]);
-        assert_prints(ran, &format!("X = {word}.\n"), word);
+        let guess = match word {
+            "čaj" => "declared",
+            "мама" => "Windows-1251",
+            _ => "Windows-1252",
+        };
+        assert_prints(ran, &format!("X = {word}.\n"), guess);
     }
+}
+
+#[test]
+fn a_wrong_guess_is_named_and_can_be_put_right() {
+    let polish = encoding_rs::WINDOWS_1250.encode("w(mały).\n").0;
+    let turkish = encoding_rs::WINDOWS_1254.encode("w(kış).\n").0;
+    let files = [("pl.pl", &*polish), ("tr.pl", &*turkish)];
+    let said = run(&files, &["pl.pl", "--on-warning=halt", "-g", "halt(0)"]);
+    let error = said.stderr.split_once("Syntax error").unwrap().1;
+    assert!(error.contains("misread as windows-1252") && error.contains("--encoding"), "{error}");
+    assert_eq!(said.status, Some(0));
+    assert_eq!(run(&files, &["--lint", "tr.pl"]).status, Some(0));
+    for (file, name, word) in [("pl.pl", "cp1250", "mały"), ("tr.pl", "windows-1254", "kış")] {
+        for query in ["w(X)".to_owned(), format!("see('{file}'), read(w(X)), seen")] {
+            let ran = run(&files, &[file, "--encoding", name, "--query", &query]);
+            assert_prints(ran, &format!("X = {word}.\n"), &query);
+        }
+    }
+    let data = run(&files, &["--query", "see('tr.pl'), read(_), seen"]).stderr;
+    assert!(data.contains("tr.pl is not Unicode"), "{data}");
+    assert!(run(&files, &["--encoding", "klingon"]).stderr.contains("such as cp1250"));
+}
+
+#[test]
+fn a_file_that_no_one_encoding_fits_gets_its_cause_named() {
+    let (start, end) = PROGRAM.split_at(PROGRAM.find("drink(thé").unwrap());
+    let mixed = [start.as_bytes(), &western(end)].concat();
+    let wide: Vec<u8> = PROGRAM.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, cause) in [(mixed, "Line 3 is not UTF-8"), (wide, "UTF-16 with no byte order mark")]
+    {
+        let said = run(&[("a.pl", &bytes)], &["a.pl", "-g", "halt"]).stderr;
+        assert!(said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn accents_are_composed_in_terms_and_lines_but_not_in_characters() {
+    let files = [("d.txt", "the\u{301}.\n".as_bytes())];
+    for (goal, wanted) in [
+        ("read(X)", "thé"),
+        ("read_line_to_string(current_input, X)", "\"thé.\""),
+        ("read_string(current_input, \"\\n\", \"\", _, X)", "\"thé.\""),
+        ("readln([X|_])", "thé"),
+        ("current_input(S), csv_read_stream(S, [row(X)], []), close(S)", "'thé.'"),
+        ("get_code(_), get_code(_), get_code(X)", "101"),
+    ] {
+        let goal = goal.replace("(current_input,", "(S,");
+        let goal = format!("see('d.txt'), current_input(S), {goal}, print(X), halt");
+        assert_prints(run(&files, &["-g", &goal]), wanted, &goal);
+    }
+}
+
+#[test]
+fn columns_are_those_of_the_saved_text() {
+    let program = "p(e\u{301}te\u{301}, Lone).\n".as_bytes();
+    let ran = run(&[("a.pl", program)], &["--lint", "a.pl", "--format", "json"]);
+    assert!(ran.stdout.contains("\"column\":10,") && ran.stdout.contains("\"end_column\":14,"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::session::{Error, Session};
 
 /// Answers what has been typed on the screen, as the prompt does.
 pub fn ask(session: &mut Session) -> Result<(), Error> {
-    let terminal = Terminal::new();
+    let terminal = Terminal::new(Default::default());
     loop {
         let read = session.machine.streams.read_user_clause("", "");
         let Some(query) = read.map_err(|error| session.describe(error))? else { return Ok(()) };

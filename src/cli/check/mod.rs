@@ -19,9 +19,10 @@ use std::path::Path;
 
 pub use options::{Options, arguments, is_asked_for};
 
-use super::render::printable;
+use super::render::{printable, render};
 use super::{FAILED, RAISED, say};
-use crate::source::text_of;
+use crate::diagnostic::Diagnostic;
+use crate::source::{composed, text_of};
 use handout::Case;
 use worker::Verdict;
 
@@ -38,8 +39,12 @@ pub fn run(options: &Options) -> i32 {
 fn mark(options: &Options) -> Result<i32, String> {
     let name = options.handout.display();
     let bytes = std::fs::read(&options.handout).map_err(|error| format!("{name}: {error}"))?;
-    let text =
-        text_of(&bytes).map_err(|kind| format!("{name} is not a transcript: it is {kind}"))?;
+    let decoded = text_of(&bytes, options.encoding)
+        .map_err(|kind| format!("{name} is not a transcript: it is {kind}"))?;
+    if let Some(remark) = Diagnostic::of_encoding(&name.to_string(), &decoded) {
+        say(&mut stderr(), &render(&remark, false, None), 0);
+    }
+    let text = composed(&decoded.text);
     let cases = if options.is_exact {
         handout::read_exact(&text)
     } else {

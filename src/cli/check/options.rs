@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches};
 
+use crate::source::Legacy;
+
 /// Less than at the prompt, since several programs run at once.
 const DEFAULT_MEMORY: usize = 256 << 20;
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
@@ -20,6 +22,7 @@ pub struct Options {
     pub has_sandbox: bool,
     pub time: Duration,
     pub memory: usize,
+    pub encoding: Option<Legacy>,
     /// The most answers to record for a query.
     pub limit: Option<usize>,
     /// Whether this is the process that runs one program for another. It has no handout.
@@ -97,6 +100,7 @@ impl Options {
             has_sandbox: !matches.get_flag("no-sandbox"),
             time: matches.get_one("time-limit").copied().unwrap_or(DEFAULT_TIME),
             memory: matches.get_one("stack-limit").copied().unwrap_or(DEFAULT_MEMORY),
+            encoding: matches.get_one("encoding").copied(),
             limit: matches.get_one("limit").copied(),
             is_worker,
         }))
@@ -118,6 +122,7 @@ impl Options {
         ];
         words.extend(flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into()));
         words.extend(self.limit.map(|limit| format!("--limit={limit}")));
+        words.extend(self.encoding.map(|encoding| format!("--encoding={}", encoding.name())));
         words.into_iter().map(OsString::from).collect()
     }
 }

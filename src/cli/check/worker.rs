@@ -165,6 +165,7 @@ impl Worker<'_> {
         let mut session = Session::with_console(Box::new(screen.clone()));
         session.machine.share_interrupt(screen.interrupt.clone());
         session.machine.set_memory_limit(options.memory);
+        session.machine.streams.legacy = options.encoding;
         Ok(Worker { options, session, screen })
     }
 

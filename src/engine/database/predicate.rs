@@ -14,12 +14,16 @@ pub struct Predicate {
     pub module: Atom,
     pub functor: Functor,
     pub is_dynamic: bool,
+    /// Whether `dynamic/1` made it so, and not just `assertz/1` or its kin.
+    pub is_declared_dynamic: bool,
     pub is_discontiguous: bool,
     pub is_multifile: bool,
     /// The other module's predicate that this name was imported from.
     pub import: Option<PredicateId>,
     /// The predicate that takes its calls, as a tabled predicate has one.
     pub wrapper: Option<PredicateId>,
+    /// If it has `=>` rules, the last clause, which the program did not write and is not shown.
+    pub fallback: Option<Rc<StoredClause>>,
     /// Its `meta_predicate` declaration.
     pub modes: Option<Record>,
     /// A bit for each argument that arrives as `Module:Argument`.
@@ -53,10 +57,12 @@ impl Predicate {
             module,
             functor,
             is_dynamic: false,
+            is_declared_dynamic: false,
             is_discontiguous: false,
             is_multifile: false,
             import: None,
             wrapper: None,
+            fallback: None,
             modes: None,
             qualified: 0,
             store: Store::default(),
@@ -75,6 +81,15 @@ impl Predicate {
 
     pub fn clause_count(&self) -> usize {
         self.store.count()
+    }
+
+    pub fn is_fallback(&self, clause: &Rc<StoredClause>) -> bool {
+        self.fallback.as_ref().is_some_and(|fallback| Rc::ptr_eq(fallback, clause))
+    }
+
+    /// How many clauses the program gave it.
+    pub fn written_count(&self) -> usize {
+        self.clause_count() - usize::from(self.fallback.as_ref().is_some_and(|it| !it.is_erased()))
     }
 
     pub fn clauses(&self) -> impl Iterator<Item = &Rc<StoredClause>> {

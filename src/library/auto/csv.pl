@@ -53,7 +53,8 @@ csv_read_file(File, Rows, Options) :-
                        close(Stream)).
 
 csv_read_stream(Stream, Rows, Options) :-
-    read_stream_to_codes(Stream, Codes),
+    read_stream_to_codes(Stream, Saved),
+    '$composed'(Saved, Codes),
     phrase(csv(Read, Options), Codes),
     Rows = Read.
 

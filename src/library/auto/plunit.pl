@@ -33,9 +33,15 @@ begin_tests(Unit, Options) :-
     assertz(unit(Unit, Module, Outer, Options)),
     dynamic(Module:'unit test'/4),
     discontiguous(Module:'unit test'/4),
+    % In system, it sees what the program's own rules have made.
+    asserta(system:(term_expansion(Term, Stored) :- plunit:in_unit(Module, Term, Stored))).
+
+in_unit(Module, Term, Stored) :-
+    prolog_load_context(module, Module),
     (   setting(load(never))
-    ->  asserta(Module:(term_expansion(Term, []) :- Term \= (:- end_tests(_))))
-    ;   asserta(Module:(term_expansion(Term, Test) :- plunit:stored(Term, Test)))
+    ->  Term \= (:- end_tests(_)),
+        Stored = []
+    ;   stored(Term, Stored)
     ).
 
 %!  end_tests(+Unit)
@@ -43,7 +49,7 @@ begin_tests(Unit, Options) :-
 end_tests(Unit) :-
     (   prolog_load_context(module, Module),
         unit(Open, Module, Outer, _)
-    ->  once(retract(Module:(term_expansion(_, _) :- _))),
+    ->  once(retract(system:(term_expansion(_, _) :- plunit:in_unit(Module, _, _)))),
         '$enter_module'(Outer, []),
         (   Open == Unit
         ->  true
@@ -133,10 +139,13 @@ load_test_files(_) :-
              file_name_extension(Base, plt, Tests),
              exists_file(Tests)
            ),
-           (   module_property(Module, file(File))
-           ->  ensure_loaded(Module:Tests)
-           ;   ensure_loaded(user:Tests)
-           )).
+           load_beside(File, Tests)).
+
+load_beside(File, Tests) :-
+    (   module_property(Module, file(File))
+    ->  ensure_loaded(Module:Tests)
+    ;   ensure_loaded(user:Tests)
+    ).
 
 %!  current_test_unit(?Unit, ?Options)
 %   Unit has been loaded.
@@ -164,16 +173,27 @@ test_report(What) :-
 %!  run_tests
 %!  run_tests(+Which)
 %   Runs all tests, or those of a Unit, of Unit:Names or of a list of these.
-%   It reports each failure and a summary, and fails if a test did.
+%   It reports each failure and a summary, and fails if a test did. It first
+%   loads any .plt file that is named on the command line.
 run_tests :-
+    load_named_files,
     findall(Unit, unit(Unit, _, _, _), Units),
     run_tests(Units).
 
 run_tests(Which) :-
+    load_named_files,
     retractall(outcome(_, _, _)),
     flatten([Which], Parts),
     maplist(run_part, Parts),
     summarise.
+
+load_named_files :-
+    current_prolog_flag(argv, Words),
+    forall(( member(Tests, Words), file_name_extension(Base, plt, Tests) ),
+           (   absolute_file_name(Base, File, [file_type(prolog), access(read), file_errors(fail)])
+           ->  load_beside(File, Tests)
+           ;   ensure_loaded(user:Tests)
+           )).
 
 run_part(Part) :-
     must_be(nonvar, Part),

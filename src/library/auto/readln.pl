@@ -17,7 +17,8 @@ readln(Words, Last, Stops, WordCodes, Case) :-
     default(Stops, `\n`),
     default(WordCodes, `_0123456789`),
     default(Case, uppercase),
-    sentence(Stops, Codes, Last),
+    sentence(Stops, Typed, Last),
+    '$composed'(Typed, Codes),
     phrase(words(WordCodes, Case, Read), Codes),
     Words = Read.
 

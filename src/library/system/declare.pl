@@ -113,7 +113,7 @@ source_file(Head, File) :-
 %!  compile_aux_clauses(:Clauses)
 %   Adds clauses to the file that is being loaded, as from an expansion rule.
 compile_aux_clauses(Module:Clauses) :-
-    forall(member(Clause, Clauses), '$load_expanded'(Module:Clause)).
+    forall(member(Clause, Clauses), '$load_expanded'(Module:Clause, _)).
 
 %!  read_clause(+Stream, -Term, +Options)
 %   Like read_term/3, but it reports a syntax error and reads the next term.

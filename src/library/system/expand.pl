@@ -13,16 +13,28 @@ expand_term(Term, Expanded) :-
     ;   Expanded = Clauses
     ).
 
+% The rules of each module get what those of the one before have made.
 '$expand_for_loading'(Term, Terms) :-
+    findall(Module, rules_of(Module, term_expansion(_, _)), Modules),
+    as_list(Term, Read),
+    foldl(expanded_by, Modules, Read, Results),
+    maplist(with_goals_expanded, Results, Terms).
+
+expanded_by(Module, Terms, Results) :-
+    maplist(results(Module), Terms, Lists),
+    append(Lists, Results).
+
+results(Module, Term, Results) :-
     (   nonvar(Term),
-        rule(term_expansion(Term, Result))
-    ->  true
-    ;   Result = Term
-    ),
-    (   is_list(Result)
-    ->  maplist(with_goals_expanded, Result, Terms)
-    ;   with_goals_expanded(Result, Only),
-        Terms = [Only]
+        Module:term_expansion(Term, Result)
+    ->  as_list(Result, Results)
+    ;   Results = [Term]
+    ).
+
+as_list(Term, Terms) :-
+    (   is_list(Term)
+    ->  Terms = Term
+    ;   Terms = [Term]
     ).
 
 '$call_expanded'(Query) :-
@@ -35,30 +47,46 @@ translated(Term, Clause) :-
     ;   Clause = Term
     ).
 
-% Calls an expansion rule of the module being loaded, of user, or of system.
-rule(Goal) :-
-    (   prolog_load_context(module, Module)
+% Module has rules of its own for Hook, and is the one being loaded, one around it, user or system.
+rules_of(Module, Hook) :-
+    (   prolog_load_context(module, Loading),
+        Loading \== user,
+        (   Module = Loading
+        ;   '$parent_module'(Loading, Module),
+            Module \== user
+        )
     ;   Module = user
     ;   Module = system
     ),
-    current_predicate(_, Module:Goal),
-    call(Module:Goal).
+    '$has_own'(Module, Hook).
 
+% A term whose goals stay the same is left as it was written.
 with_goals_expanded(Term, Expanded) :-
     translated(Term, Clause),
-    (   var(Clause)
-    ->  Expanded = Clause
-    ;   Clause = (Head :- Body)
-    ->  expand_goal(Body, NewBody),
-        Expanded = (Head :- NewBody)
-    ;   Clause = (Head => Body)
-    ->  expand_goal(Body, NewBody),
-        Expanded = (Head => NewBody)
-    ;   Clause = (:- Body)
-    ->  expand_goal(Body, NewBody),
-        Expanded = (:- NewBody)
-    ;   Expanded = Clause
+    (   nonvar(Clause),
+        clause_expanded(Clause, New),
+        New \== Clause
+    ->  Expanded = New
+    ;   Expanded = Term
     ).
+
+clause_expanded((Head :- Body), (Head :- NewBody)) :-
+    expand_goal(Body, NewBody).
+clause_expanded((:- Body), (:- NewBody)) :-
+    expand_goal(Body, NewBody).
+clause_expanded((?- Body), (?- NewBody)) :-
+    expand_goal(Body, NewBody).
+clause_expanded((Left => Body), (NewLeft => NewBody)) :-
+    (   nonvar(Left),
+        Left = (Head, Guard)
+    ->  expand_goal(Guard, NewGuard),
+        NewLeft = (Head, NewGuard)
+    ;   NewLeft = Left
+    ),
+    expand_goal(Body, NewBody).
+clause_expanded(Module:Clause, Module:New) :-
+    nonvar(Clause),
+    clause_expanded(Clause, New).
 
 %!  expand_goal(+Goal, -Expanded)
 %   Expanded is Goal after goal_expansion/2 has rewritten all that it can.
@@ -70,8 +98,17 @@ expand_goal(Goal, Done, Expanded) :-
     (   \+ callable(Goal)
     ->  Expanded = Goal
     ;   \+ ( member(Earlier, Done), Earlier =@= Goal ),
-        rule(goal_expansion(Goal, Rewritten))
+        rules_of(Module, goal_expansion(_, _)),
+        Module:goal_expansion(Goal, Rewritten)
     ->  expand_goal(Rewritten, [Goal|Done], Expanded)
+    ;   Goal = (Either ; Or)
+    ->  expand_goal(Either, Done, NewEither),
+        expand_goal(Or, Done, NewOr),
+        (   is_if_then(NewEither),
+            \+ is_if_then(Either)
+        ->  Expanded = (NewEither, true ; NewOr)
+        ;   Expanded = (NewEither ; NewOr)
+        )
     ;   goal_arguments(Goal, Modes)
     ->  Goal =.. [Name|Arguments],
         Modes =.. [_|ModeList],
@@ -79,6 +116,9 @@ expand_goal(Goal, Done, Expanded) :-
         Expanded =.. [Name|NewArguments]
     ;   Expanded = Goal
     ).
+
+is_if_then(Goal) :-
+    subsumes_term((_ -> _), Goal).
 
 expand_argument(Done, Mode, Argument, Expanded) :-
     (   ( Mode == 0 ; Mode == (^) )

@@ -5,6 +5,7 @@
           [ consult/1, ensure_loaded/1, load_files/1, load_files/2,
             use_module/1, use_module/2, autoload/1, autoload/2, reexport/1, reexport/2,
             make/0, (initialization)/1, (initialization)/2, encoding/1,
+            unload_file/1, at_halt/1, '$run_halt_goals'/0,
             '$consult_text'/1, '$main_goal'/1
           ]).
 
@@ -19,11 +20,12 @@
     autoload(:, +),
     reexport(:),
     reexport(:, +),
+    at_halt(0),
     initialization(0),
     initialization(0, +).
 
 % after_load(Depth, Goal): run Goal when the file at this depth of loading ends.
-:- dynamic after_load/2, '$main_goal'/1.
+:- dynamic after_load/2, '$main_goal'/1, halt_goal/1.
 
 %!  consult(:Files)
 %   Loads a file or a list of files, in place of what they defined before.
@@ -89,7 +91,30 @@ make :-
 %!  encoding(+Encoding)
 %   As a directive, names the encoding of a source file that is not in Unicode.
 encoding(Encoding) :-
-    must_be(atom, Encoding).
+    (   '$is_encoding'(Encoding)
+    ->  true
+    ;   domain_error(encoding, Encoding)
+    ).
+
+%!  unload_file(+File)
+%   Removes the clauses that File gave when it was loaded.
+unload_file(File) :-
+    (   exists_source(File),
+        '$find_source'(File, file(Path, loaded))
+    ->  '$unload'(Path)
+    ;   true
+    ).
+
+%!  at_halt(:Goal)
+%   Runs Goal when Hornbook is about to leave. Those of files run in order, after any others.
+at_halt(Goal) :-
+    (   '$load_depth'(0)
+    ->  asserta(halt_goal(Goal))
+    ;   assertz(halt_goal(Goal))
+    ).
+
+'$run_halt_goals' :-
+    forall(retract(halt_goal(Goal)), attempt(Goal, '$goal_failed'(at_halt, Goal))).
 
 %!  initialization(:Goal)
 %!  initialization(:Goal, +When)
@@ -122,16 +147,30 @@ attempt(Goal, OnFailure) :-
     ;   call(OnFailure)
     ).
 
+% A file in a list that cannot be loaded does not stop the others.
 load_each(Qualified, HowOften, Imports) :-
     strip_module(Qualified, Module, Files),
     (   Files == []
     ->  true
     ;   nonvar(Files),
         Files = [First|Rest]
-    ->  load_each(Module:First, HowOften, Imports),
+    ->  catch(load_each(Module:First, HowOften, Imports),
+              error(Formal, Context),
+              '$report_term'(error, error(Formal, Context))),
         load_each(Module:Rest, HowOften, Imports)
-    ;   '$find_source'(Files, Source),
+    ;   without_alias(Files, File),
+        '$find_source'(File, Source),
         load_source(Source, Module, HowOften, Imports)
+    ).
+
+% Alias(Name) may be in a folder that the program's file_search_path/2 gives.
+without_alias(File, Found) :-
+    (   compound(File),
+        functor(File, _, 1),
+        current_predicate(user:file_search_path/2),
+        absolute_file_name(File, Path, [file_type(prolog), access(read), file_errors(fail)])
+    ->  Found = Path
+    ;   Found = File
     ).
 
 load_source(library(From), Into, _, Imports) :-
@@ -173,7 +212,7 @@ load_item(condition(Goal)) :-
 load_item(unexpanded(Term)) :-
     '$expand_for_loading'(Term, Terms),
     forall(member(Each, Terms),
-           attempt('$load_expanded'(Each), '$goal_failed'(directive, _))).
+           attempt('$load_expanded'(Each, Term), '$goal_failed'(directive, _))).
 
 import(Imports, From, Into) :-
     '$exports'(From, Exports),
