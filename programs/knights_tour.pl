@@ -27,7 +27,7 @@ knights_tour(Rows, Columns, Row, Column, Tour) :-
 % knights_tour2(+Rows, +Columns, +Row, +Column, -Tour): the same tours, trying
 % the likeliest move first.
 knights_tour2(Rows, Columns, Row, Column, Tour) :-
-    tour(tightest_neighbour, Rows, Columns, Row, Column, Tour).
+    tour(tightest_neighbour(end(_, [Row, Column])), Rows, Columns, Row, Column, Tour).
 
 tour(Move, Rows, Columns, Row, Column, Tour) :-
     must_be(positive_integer, Rows),
@@ -66,13 +66,26 @@ free_neighbour(Board, [Row, Column], [ToRow, ToColumn]) :-
 
 % Warnsdorff's rule: go first to the square with the fewest ways on, before it is
 % cut off. Among equals, take the one furthest from the centre.
-tightest_neighbour(Board, Square, Next) :-
+%
+% The rule alone can go astray early and find out late. But a square that is passed
+% over with one way on is a dead end, so the tour must finish there, and it can
+% finish only once. End is end(Last, First), where Last is that square once it is known.
+tightest_neighbour(End, Board, Square, Next) :-
     findall(Rank-To, ( free_neighbour(Board, Square, To), rank(Board, To, Rank) ), Moves),
     keysort(Moves, Ranked),
-    (   Ranked = [rank(0, _)-DeadEnd|_]
-    ->  Next = DeadEnd              % No later move could reach it.
-    ;   member(_-Next, Ranked)
+    select(_-Next, Ranked, PassedOver),
+    maplist(can_wait(End, Board), PassedOver).
+
+can_wait(End, Board, rank(Ways, _)-Square) :-
+    (   Ways =:= 1
+    ->  can_end(End, Board, Square)
+    ;   Ways > 1
     ).
+
+% Each move changes colour, so the number of moves settles the last square's.
+can_end(end([Row, Column], [FirstRow, FirstColumn]), board(Rows, Columns, _), [Row, Column]) :-
+    Moves is Rows * Columns - 1,
+    (FirstRow + FirstColumn + Moves) mod 2 =:= (Row + Column) mod 2.
 
 rank(Board, [Row, Column], rank(Ways, Nearness)) :-
     findall(way, free_neighbour(Board, [Row, Column], _), Found),

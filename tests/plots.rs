@@ -91,6 +91,13 @@ fn a_board_has_its_squares_and_marks() {
 }
 
 #[test]
+fn a_path_goes_under_the_numbers_on_it() {
+    let svg = saved("board_plot(3, 3, [note([1, 1], 1), path([[1, 1], [2, 3]])], File)");
+    let at = |part| svg.find(part).expect(&svg);
+    assert!(at("<polyline") < at("#FFFFFF") && at("#FFFFFF") < at("<text"), "{svg}");
+}
+
+#[test]
 fn bad_data_is_named() {
     for (goal, complaint) in [
         ("line_plot([])", "non empty list"),

@@ -90,6 +90,22 @@ fn warnsdorffs_rule_tours_them_and_large_ones() {
     assigned.into_iter().chain(large).for_each(|board| assert_tour("knights_tour2", board));
 }
 
+/// The limit is on inferences, so that a search that goes astray fails and does not hang.
+#[test]
+fn it_soon_finds_a_tour_from_every_square() {
+    for (rows, columns) in ASSIGNED_BOARDS.into_iter().chain([(20, 20)]) {
+        let query = format!(
+            "between(1, {rows}, R), between(1, {columns}, C), \
+             call_with_inference_limit(once(knights_tour2({rows}, {columns}, R, C, T)), 300000, !), \
+             sort(T, Squares), length(Squares, X)"
+        );
+        let size = rows * columns;
+        assert_eq!(answers("knights_tour", &query, usize::MAX), vec![[size]; size as usize]);
+    }
+    assert_tour("knights_tour2", [12, 3, 5, 1]);
+    assert_tour("knights_tour2", [5, 8, 2, 2]);
+}
+
 #[test]
 fn the_search_asks_again_until_it_understands() {
     let search = |replies: &str| {

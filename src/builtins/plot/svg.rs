@@ -2,6 +2,7 @@
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use rustc_hash::FxHashSet;
 
 use super::{Mark, Plot, Square, number_text, widest};
 
@@ -96,17 +97,29 @@ pub fn board(rows: i32, columns: i32, marks: &[Mark]) -> Drawn {
                 SQUARES[1].filled(),
             ))?;
         }
-        for mark in marks {
+        // Paths come first, so that no line runs over a number.
+        let (paths, texts): (Vec<_>, Vec<_>) =
+            marks.iter().partition(|mark| matches!(mark, Mark::Path(_)));
+        let mut on_paths = FxHashSet::default();
+        for mark in paths.into_iter().chain(texts) {
+            let centred =
+                |size| TextStyle::from((FONT, size)).pos(Pos::new(HPos::Center, VPos::Center));
             match mark {
                 Mark::Text(square, text) => {
-                    let style =
-                        TextStyle::from((FONT, side)).pos(Pos::new(HPos::Center, VPos::Center));
-                    area.draw_text(text, &style, inside(*square, side / 2))?;
+                    area.draw_text(text, &centred(side), inside(*square, side / 2))?;
+                }
+                Mark::Note(square, text) if on_paths.contains(square) => {
+                    let (centre, radius) = (inside(*square, side / 2), 3 * side / 10);
+                    area.draw(&Circle::new(centre, radius, WHITE.filled()))?;
+                    area.draw(&Circle::new(centre, radius, INK.stroke_width(1)))?;
+                    let size = (3 * radius / text.chars().count().max(1) as i32).min(3 * side / 8);
+                    area.draw_text(text, &centred(size), centre)?;
                 }
                 Mark::Note(square, text) => {
                     area.draw_text(text, &(FONT, side / 3).into(), inside(*square, 3))?
                 }
                 Mark::Path(squares) => {
+                    on_paths.extend(squares.iter().copied());
                     let centres: Vec<_> =
                         squares.iter().map(|&square| inside(square, side / 2)).collect();
                     area.draw(&PathElement::new(centres.clone(), INK.stroke_width(2)))?;

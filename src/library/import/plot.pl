@@ -25,7 +25,8 @@ bar_plot(Bars, Options) :-
 
 %!  board_plot(+Rows, +Columns, +Marks, +File)
 %   Saves a chessboard as SVG, with Marks on its squares.
-%   A mark is text(Square, Text), note(Square, Text) for small text in a corner,
-%   or path(Squares). A square is [Row, Column], from 1 at the top left.
+%   A mark is text(Square, Text), note(Square, Text) for small text, or path(Squares).
+%   A note is in its square's corner, or in a ring if a path stops there.
+%   A square is [Row, Column], from 1 at the top left.
 board_plot(Rows, Columns, Marks, File) :-
     '$board_plot'(Rows, Columns, Marks, File).
