@@ -211,6 +211,8 @@ fn the_commands_of_course_notes_work() {
     assert!(said.stderr.starts_with("% colours.pl  in/         p.pl\n% "), "{}", said.stderr);
     assert!(said.stderr.contains("/in/\n"), "{}", said.stderr);
     assert_eq!(said.stderr.matches("q/0 is called, but not defined").count(), 2);
+    let lost = run_among(&[], &["-q"], "cd(nowhere).");
+    assert!(lost.stderr.contains("nowhere does not exist"), "{}", lost.stderr);
 }
 
 #[test]

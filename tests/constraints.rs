@@ -31,6 +31,11 @@ fn comparisons_beyond_64_bits() {
 }
 
 #[test]
+fn sums_over_holes_and_large_bounds() {
+    agrees_with_brute_force("holes", 400);
+}
+
+#[test]
 fn reified_formulas() {
     agrees_with_brute_force("reified", 300);
 }
@@ -44,7 +49,7 @@ fn global_constraints() {
 #[test]
 fn many_of_the_problems_have_solutions() {
     let mut session = session();
-    for kind in ["linear", "nonlinear", "big", "reified", "global"] {
+    for kind in ["linear", "nonlinear", "big", "holes", "reified", "global"] {
         let solvable = format!(
             "between(1, 40, Seed), problem({kind}, Seed, Vars, Values, Goals, Options), \
              once(solution(posted, Vars, Values, Goals, Options))"

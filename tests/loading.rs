@@ -130,3 +130,33 @@ fn a_constraint_is_stored_as_it_was_written() {
     session.consult_text("a", ":- use_module(library(clpfd)). next(A, B) :- B #= A + 1.").unwrap();
     assert_eq!(values(&mut session, "clause(next(A, B), X)"), ["(B#=A+1)"]);
 }
+
+#[test]
+fn what_has_no_effect_says_so_once_and_is_no_warning() {
+    let idle = [
+        "set_prolog_flag(gc, false)",
+        "set_prolog_flag(clpfd_monotonic, true)",
+        "set_prolog_flag(traditional, true)",
+        "set_test_options([sto(true)])",
+        "style_check(+var_branches)",
+        "module_transparent(a/0)",
+        "volatile(a/0)",
+        "public(a/0)",
+        "table(b/0 as subsumptive)",
+        "dynamic(c/0 as volatile)",
+        "initialization(a, restore)",
+    ];
+    let silent = [
+        "set_prolog_flag(gc, false)",
+        "set_prolog_flag(autoload, true)",
+        "set_prolog_flag(mine, 1)",
+    ];
+    let directives = idle.iter().chain(&silent).map(|goal| format!(":- {goal}.\n"));
+    let text: String = directives.chain(["a.\nb.\n".to_owned()]).collect();
+    let ran = run_among(&[("p.pl", &text)], &["--on-warning=status", "p.pl", "-g", "halt"], "");
+    assert_eq!((ran.status, ran.stderr.lines().count()), (Some(0), idle.len()), "{}", ran.stderr);
+    for (line, note) in (1..).zip(ran.stderr.lines()) {
+        assert!(note.contains(&format!("p.pl:{line}: ")) && note.contains("no effect"), "{note}");
+    }
+    assert_eq!(run_among(&[("p.pl", &text)], &["--lint", "p.pl"], "").status, Some(0));
+}

@@ -34,6 +34,21 @@ fn each_mistake_gets_its_message() {
     insta::assert_snapshot!(names.iter().map(session).collect::<Vec<_>>().join("\n"));
 }
 
+#[test]
+fn one_oversized_request_is_not_blamed_on_a_recursion() {
+    let limits = include_str!("../docs/limits.md");
+    let documented =
+        limits.split('`').filter(|code| code.contains("**") || code.contains("length(L"));
+    let others =
+        ["X is 1 << (1 << 50)", "functor(_, f, 100000000000)", "tab(100000000000)", "deep(99)"];
+    let program =
+        "deep(N) :- ( N =:= 0 -> _ is 7 ** (N + 10 ** 12) ; M is N - 1, deep(M), M > 0 ).";
+    for goal in documented.chain(others) {
+        let said = run_among(&[("p.pl", program)], &["p.pl", "-g", goal, "-t", "halt"], "").stderr;
+        assert!(said.contains("too large to store") && !said.contains("recursion"), "{said}");
+    }
+}
+
 const FAMILY: &str = r"parent(tom, bob).
 parent(tom, liz).
 parent(bob, ann).

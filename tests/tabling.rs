@@ -1,4 +1,5 @@
-//! Tabled programs on random graphs, against a plain Floyd-Warshall.
+//! Random tabled programs: paths against a plain Floyd-Warshall, and negation against the
+//! alternating fixpoint.
 
 use hornbook::Session;
 
@@ -77,12 +78,83 @@ fn tables_that_outgrow_the_limit_are_an_error_that_the_session_survives() {
     let query = "set_prolog_flag(stack_limit, 4000000), catch(count(_), error(L, _), true)";
     assert_eq!(value(&mut session, query), "resource_error(table_space)");
     assert_eq!(value(&mut session, "one(L)"), "1");
+    let query = "set_prolog_flag(table_space, 100), catch(one(1), error(L, _), true)";
+    assert_eq!(value(&mut session, query), "resource_error(table_space)");
+}
+
+const ATOMS: usize = 7;
+
+/// A head, and each atom of the body with whether it is positive.
+type Rule = (usize, Vec<(usize, bool)>);
+
+/// What follows from the rules if the negation of each atom that is not `assumed` holds.
+fn consequences(rules: &[Rule], assumed: [bool; ATOMS]) -> [bool; ATOMS] {
+    let mut known = [false; ATOMS];
+    for (head, body) in rules.iter().cycle().take(ATOMS * rules.len()) {
+        let holds = |&(atom, is_positive): &(usize, bool)| match is_positive {
+            true => known[atom],
+            false => !assumed[atom],
+        };
+        known[*head] |= body.iter().all(holds);
+    }
+    known
 }
 
 #[test]
-fn negation_through_a_cycle_is_an_error() {
+fn negation_follows_the_well_founded_model() {
+    let mut seen = std::collections::BTreeSet::new();
+    for seed in 0..400 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut rules: Vec<Rule> = Vec::new();
+        let mut text = ":- table p/1. p(_) :- fail.\n".to_owned();
+        for _ in 0..random.usize(3..14) {
+            let (head, length) =
+                (random.usize(..ATOMS), random.usize(1..8).ilog2() + random.u32(..2));
+            let body = Vec::from_iter((0..length).map(|_| (random.usize(..ATOMS), random.bool())));
+            text += &format!("p({head}) :- true");
+            for (at, &(atom, is_positive)) in body.iter().enumerate() {
+                // An open call reads a table with many answers, some of which may prove false.
+                text += &match (is_positive, random.bool()) {
+                    (true, true) => format!(", p(X{at}), X{at} == {atom}"),
+                    (true, false) => format!(", p({atom})"),
+                    (false, _) => format!(", tnot(p({atom}))"),
+                };
+            }
+            text += ".\n";
+            rules.push((head, body));
+        }
+        let twice = |sure, _| consequences(&rules, consequences(&rules, sure));
+        let sure = (0..ATOMS).fold([false; ATOMS], twice);
+        let possible = consequences(&rules, sure);
+
+        let mut session = Session::new();
+        session.consult_text("rules", &text).unwrap();
+        let mut order = Vec::from_iter(0..ATOMS);
+        random.shuffle(&mut order);
+        for atom in order {
+            let expected = if sure[atom] {
+                "[yes]"
+            } else if possible[atom] {
+                "[open]"
+            } else {
+                "[]"
+            };
+            seen.insert(expected);
+            for goal in [format!("p({atom})"), format!("(p(X), X == {atom})")] {
+                let query = format!(
+                    "findall(T, (call_residual_program({goal}, P), (P == [] -> T = yes ; T = open)), L)"
+                );
+                assert_eq!(value(&mut session, &query), expected, "{goal} in\n{text}");
+            }
+        }
+    }
+    assert_eq!(seen.len(), 3);
+}
+
+#[test]
+fn a_table_with_modes_refuses_an_undefined_answer() {
     let mut session = Session::new();
-    session.consult_text("liar", ":- table liar/0. liar :- tnot(liar).").unwrap();
-    let error = value(&mut session, "catch(liar, error(L, _), true)");
-    assert_eq!(error, "permission_error(tnot,unfinished_table,liar)");
+    session.consult_text("vague", ":- table least(min). least(1) :- undefined.").unwrap();
+    let error = value(&mut session, "catch(least(_), error(L, _), true)");
+    assert_eq!(error, "permission_error(aggregate,undefined_answer,least(_))");
 }

@@ -34,7 +34,11 @@ pub struct Evaluator {
     pub zero_division_is_infinite: bool,
     /// An undefined float is NaN, and not an error.
     pub undefined_is_nan: bool,
-    pub rounding: Rounding,
+    /// A float too small to have all its digits is an error.
+    underflow_is_error: bool,
+    rounding: Rounding,
+    /// Whether those two leave the processor's results as they are, for the short paths to test.
+    has_plain_floats: bool,
     /// No result may take more memory than this.
     pub max_bytes: usize,
     pub random: fastrand::Rng,
@@ -56,7 +60,9 @@ impl Default for Evaluator {
             overflow_is_infinite: false,
             zero_division_is_infinite: false,
             undefined_is_nan: false,
+            underflow_is_error: false,
             rounding: Rounding::Nearest,
+            has_plain_floats: true,
             max_bytes: 1 << 30,
             random: fastrand::Rng::with_seed(crate::host::random_seed()),
             chances_taken: 0,
@@ -239,7 +245,7 @@ impl Evaluator {
     /// Refuses a result of about `bits` bits that would not fit, before it is computed.
     fn reserve(&self, bits: f64) -> Result<()> {
         if bits / 8.0 > self.max_bytes as f64 {
-            return Err(Error::resource("stack").because("the number would be too large to store"));
+            return Err(Error::oversized());
         }
         Ok(())
     }

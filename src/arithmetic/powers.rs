@@ -28,6 +28,10 @@ pub fn power(evaluator: &mut Evaluator, base: Number, exponent: Number) -> Resul
         (Int(-1), Int(_) | Big(_)) => {
             Ok(Int(if exponent.to_big().is_some_and(|n| n.bit(0)) { -1 } else { 1 }))
         }
+        (_, Rational(exponent)) if base.bits() > SLOW_BITS / 16 => {
+            let exponent = exponent.clone();
+            evaluator.slowly(move |evaluator| fractional_power(evaluator, base, &exponent))
+        }
         (_, Rational(exponent)) => fractional_power(evaluator, base, exponent),
         (Float(_), _) | (_, Float(_)) => float_power(evaluator, &base, &exponent),
         (Int(_) | Big(_), _) if is_negative(&exponent) && !evaluator.prefer_rationals => {
@@ -38,7 +42,7 @@ pub fn power(evaluator: &mut Evaluator, base: Number, exponent: Number) -> Resul
 }
 
 fn float_power(evaluator: &Evaluator, base: &Number, exponent: &Number) -> Result<Number> {
-    evaluator.checked(evaluator.float(base)?.powf(evaluator.float(exponent)?))
+    evaluator.widened(evaluator.float(base)?.powf(evaluator.float(exponent)?))
 }
 
 fn exact_power(evaluator: &Evaluator, base: RBig, exponent: &IBig) -> Result<Number> {

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Evaluator, Rounding};
+use super::Evaluator;
 use crate::term::{Atom, Cell, Compound, Functor, Heap, Term};
 
 /// The most parts of an expression that it looks at, which bounds its recursion.
@@ -203,6 +203,6 @@ impl Evaluator {
             _ => {}
         }
         let result = operator.on_floats(a.to_float(), b.to_float());
-        result.filter(|_| self.rounding == Rounding::Nearest).map(Word::Float)
+        result.filter(|_| self.has_plain_floats).map(Word::Float)
     }
 }

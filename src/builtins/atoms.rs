@@ -1,12 +1,13 @@
 //! Taking atoms apart, putting them together, and turning them into numbers.
 
 use super::characters::{to_lower, to_upper};
+use super::numbers::stoppably;
 use super::subtext::{concatenate, subtext};
 use super::text::*;
 use crate::engine::Effect::*;
-use crate::engine::{Builtin, Machine};
+use crate::engine::{Builtin, Machine, Next};
 use crate::syntax::{Quotes, format_number, parse_number};
-use crate::term::{Cell, Error, Heap, Result};
+use crate::term::{Cell, Error, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(Pure, "atom_length(+Atom, -Length)", length, "Atom has Length characters."),
@@ -100,12 +101,13 @@ pub const TABLE: &[Builtin] = &[
         |m, args| change_case(m, args, Quotes::Atom, to_lower),
         "Lower is the atom of Text in small letters.",
     ),
-    Builtin::det(Pure, "atom_prefix(+Atom, +Prefix)", atom_prefix, "Atom starts with Prefix."),
+    Builtin::control(Pure, "atom_prefix(+Atom, ?Prefix)", atom_prefix, "Atom starts with Prefix."),
 ];
 
 pub fn length(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let whole = spelled(machine, args[0])?;
     let heap = &machine.heap;
-    let text = expect_any_text(heap, args[0])?;
+    let text = expect_any_text(heap, whole)?;
     let is_ascii = args[0].as_atom().is_some_and(|atom| heap.atoms.is_ascii(atom));
     let length = if is_ascii { text.len() } else { text.chars().count() };
     if !args[1].is_var() {
@@ -119,21 +121,19 @@ fn atom_list(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<bool>
         let text = expect_list_text(&machine.heap, args[1])?.into_owned();
         return unify_exactly(machine, args[0], Quotes::Atom, &text);
     }
-    let text = match args[0].as_atom().filter(|_| args[0] != Cell::NIL) {
+    let whole = spelled(machine, args[0])?;
+    let text = match whole.as_atom().filter(|_| args[0] != Cell::NIL) {
         Some(atom) => machine.heap.atoms.shared_text(atom),
-        None => expect_atomic(&machine.heap, args[0], "atom")?.into(),
+        None => expect_atomic(&machine.heap, whole, "atom")?.into(),
     };
-    let end = machine.heap.skip_list(args[1]).1;
-    if !end.is_var() && end != Cell::NIL && machine.heap.as_string(args[1]).is_none() {
-        return Err(Error::type_error("list", args[1]));
-    }
-    unify_text(machine, args[1], form, &text)
+    unify_list_text(machine, args[1], form, &text)
 }
 
 fn char_code(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let heap = &mut machine.heap;
     if !args[1].is_var() {
         heap.expect_integer(args[1])?;
+        as_code(args[1]).ok_or_else(|| heap.expected("character_code", args[1]))?;
     }
     if args[0].is_var() {
         let character = as_code(args[1]).ok_or_else(|| heap.expected("character_code", args[1]))?;
@@ -144,65 +144,94 @@ fn char_code(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     Ok(machine.unify(args[1], Cell::int(character as i64)))
 }
 
-/// Unifies `target` with the text of the number `term`.
-pub fn write_number(machine: &mut Machine, term: Cell, target: Cell, form: Quotes) -> Result<bool> {
-    let number = machine.heap.as_number(term);
-    let number = number.ok_or_else(|| machine.heap.expected("number", term))?;
-    unify_text(machine, target, form, &format_number(&number))
+pub fn expect_number(heap: &Heap, term: Cell) -> Result<Number> {
+    heap.as_number(term).ok_or_else(|| heap.expected("number", term))
+}
+
+/// The text of the number `term`.
+pub fn write_number(machine: &Machine, term: Cell) -> Result<String> {
+    let number = expect_number(&machine.heap, term)?;
+    stoppably(machine, number.bits(), move || format_number(&number))
 }
 
 /// The number that `text` writes, if it writes one.
-pub fn read_number(heap: &mut Heap, text: &str) -> Option<Cell> {
-    parse_number(text).map(|number| heap.number(&number))
+pub fn read_number(machine: &mut Machine, text: &str) -> Result<Option<Cell>> {
+    let (bits, text) = (text.len().saturating_mul(3), text.to_owned());
+    let number = stoppably(machine, bits, move || parse_number(&text))?;
+    Ok(number.map(|number| machine.heap.number(&number)))
 }
 
 fn number_list(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<bool> {
+    if !args[0].is_var() {
+        expect_number(&machine.heap, args[0])?;
+    }
     let text = match expect_list_text(&machine.heap, args[1]) {
         Ok(text) => text.into_owned(),
         Err(error) if args[0].is_var() => return Err(error),
-        Err(_) => return write_number(machine, args[0], args[1], form),
+        Err(_) => {
+            let text = write_number(machine, args[0])?;
+            return unify_list_text(machine, args[1], form, &text);
+        }
     };
-    let number = read_number(&mut machine.heap, text.trim_start());
-    let number = number.ok_or_else(|| Error::syntax("illegal_number"))?;
+    let number = read_number(machine, text.trim_start())?;
+    let is_too_large = || {
+        text.trim_start().parse().is_ok_and(f64::is_infinite)
+            && text.ends_with(|c: char| c.is_ascii_digit())
+    };
+    let cause = || if is_too_large() { "float_overflow" } else { "illegal_number" };
+    let number = number.ok_or_else(|| Error::syntax(cause()))?;
     Ok(machine.unify(args[0], number))
 }
 
 fn atom_number(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    if args[0].is_var() {
-        return write_number(machine, args[1], args[0], Quotes::Atom);
-    }
     let heap = &machine.heap;
-    let text = heap.atom_text(args[0]).or_else(|| heap.as_string(args[0]));
-    let number = parse_number(text.ok_or_else(|| Error::type_error("atom", args[0]))?);
-    let number = number.map(|number| machine.heap.number(&number));
-    Ok(number.is_some_and(|number| machine.unify(args[1], number)))
+    let text = heap.atom_text(args[0]).filter(|_| args[0] != Cell::NIL);
+    if let Some(text) = text.or_else(|| heap.as_string(args[0])).map(String::from) {
+        return Ok(
+            read_number(machine, &text)?.is_some_and(|number| machine.unify(args[1], number))
+        );
+    }
+    if !args[0].is_var() && args[1].is_var() {
+        return Err(Error::type_error("atom", args[0]));
+    }
+    let text = write_number(machine, args[1])?;
+    unify_exactly(machine, args[0], Quotes::Atom, &text)
 }
 
 fn name(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if !args[0].is_var() {
-        let text = expect_atomic(&machine.heap, args[0], "atomic")?.into_owned();
-        return unify_text(machine, args[1], Quotes::Codes, &text);
+        let whole = spelled(machine, args[0])?;
+        let text = atomic_text(&machine.heap, whole).map(String::from);
+        let text = text.ok_or_else(|| Error::type_error("atomic", whole))?;
+        return unify_list_text(machine, args[1], Quotes::Codes, &text);
     }
     let text = expect_list_text(&machine.heap, args[1])?.into_owned();
-    let atomic = read_number(&mut machine.heap, &text).unwrap_or_else(|| machine.heap.atom(&text));
+    let atomic = read_number(machine, &text)?.unwrap_or_else(|| machine.heap.atom(&text));
     Ok(machine.unify(args[0], atomic))
 }
 
+/// A small letter of the part matches either case, and a capital only itself.
 fn find_in_any_case(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let folded = |term| -> Result<String> {
-        Ok(expect_atomic(&machine.heap, term, "atom")?.chars().map(to_lower).collect())
-    };
-    let (whole, part) = (folded(args[0])?, folded(args[2])?);
-    if let Some(before) = optional_count(&machine.heap, args[1])? {
-        return Ok(whole.chars().skip(before).collect::<String>().starts_with(&part));
+    let chars =
+        |term| expect_any_text(&machine.heap, term).map(|text| Vec::from_iter(text.chars()));
+    let (whole, part) = (chars(args[0])?, chars(args[2])?);
+    let given = optional_count(&machine.heap, args[1])?;
+    for before in given.map_or(0..=whole.len(), |before| before..=before) {
+        let Some(rest) = whole.get(before..).filter(|rest| rest.len() >= part.len()) else { break };
+        if part.iter().zip(rest).all(|(&wanted, &c)| wanted == c || wanted == to_lower(c)) {
+            return Ok(machine.unify(args[1], Cell::size(before)));
+        }
+        machine.check_interrupt()?;
     }
-    let before = whole.find(&part).map(|offset| Cell::size(whole[..offset].chars().count()));
-    Ok(before.is_some_and(|before| machine.unify(args[1], before)))
+    Ok(false)
 }
 
 fn atomic_concat(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let parts = machine.heap.list(&args[..2]);
-    join(machine, &[parts, args[2]], Quotes::Atom)
+    for &part in &args[..2] {
+        let part = spelled(machine, part)?;
+        expect_atomic(&machine.heap, part, "atomic")?;
+    }
+    concatenate(machine, args, Quotes::Atom).map(|next| matches!(next, Next::Succeed))
 }
 
 /// `atomic_list_concat`, with or without a separator as the middle argument.
@@ -216,16 +245,20 @@ pub fn join(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<bool> 
         if separator.is_empty() {
             return Err(Error::domain("non_empty_atom", args[1]));
         }
-        let (text, separator) =
-            (expect_atomic(heap, whole, "text")?.into_owned(), separator.to_owned());
-        let parts: Vec<Cell> = text.split(&separator).map(|part| machine.heap.atom(part)).collect();
-        let parts = machine.heap.list(&parts);
+        let separator = separator.to_owned();
+        let whole = spelled(machine, whole)?;
+        let text = expect_atomic(&machine.heap, whole, "atomic")?.into_owned();
+        let parts = build_texts(machine, Quotes::Atom, text.split(&separator))?;
         return Ok(machine.unify(list, parts));
     }
-    let mut joined = String::new();
+    if !end.is_var() && end != Cell::NIL && !end.is_compound() {
+        return Err(Error::type_error("list", end));
+    }
+    let (mut joined, separator) = (String::new(), separator.map(String::from));
     for (position, part) in heap.expect_list(list)?.into_iter().enumerate() {
+        let part = spelled(machine, part)?;
         joined.extend(separator.as_deref().filter(|_| position > 0));
-        joined.push_str(&expect_atomic(heap, part, "text")?);
+        joined.push_str(&expect_atomic(&machine.heap, part, "text")?);
         machine.check_room(joined.len() / 8)?;
     }
     unify_exactly(machine, whole, form, &joined)
@@ -237,12 +270,16 @@ pub fn change_case(
     form: Quotes,
     change: fn(char) -> char,
 ) -> Result<bool> {
-    let text: String =
-        expect_atomic(&machine.heap, args[0], "atomic")?.chars().map(change).collect();
-    unify_text(machine, args[1], form, &text)
+    let whole = spelled(machine, args[0])?;
+    let text: String = expect_atomic(&machine.heap, whole, "atomic")?.chars().map(change).collect();
+    if !args[1].is_var() {
+        let kind = if form == Quotes::Atom { "atom" } else { "string" };
+        return Ok(expect_atomic(&machine.heap, args[1], kind)? == text);
+    }
+    unify_exactly(machine, args[1], form, &text)
 }
 
-fn atom_prefix(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let text = |term| expect_atomic(&machine.heap, term, "atom");
-    Ok(text(args[0])?.starts_with(&*text(args[1])?))
+fn atom_prefix(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let [length, after] = [(); 2].map(|()| machine.heap.new_var());
+    subtext(machine, &[args[0], Cell::size(0), length, after, args[1]], Quotes::Atom)
 }

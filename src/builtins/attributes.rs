@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::writing::has_portray;
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Atom, Cell, Error, Heap, Result, Tag};
@@ -90,6 +91,7 @@ pub fn put_attribute(
     module: Atom,
     value: Cell,
 ) -> Result<()> {
+    note_residue(machine, variable);
     let heap = &machine.heap;
     // A cell that is itself a variable's home must not be overwritten, so values get their own.
     let own = links(heap, variable).find(|&link| heap.at(link) == module.into());
@@ -98,6 +100,15 @@ pub fn put_attribute(
         return Ok(());
     }
     replace_attribute(machine, variable, module, Some(value))
+}
+
+/// Inside `call_residue_vars/2`, adds a variable that gets an attribute to the list that it keeps.
+fn note_residue(machine: &mut Machine, variable: Cell) {
+    if let Some(list) = machine.global(Atom::RESIDUE).filter(|&list| list != Atom::FALSE.into()) {
+        let (longer, cell) =
+            (machine.heap.pair(variable, list), machine.global_cell(Atom::RESIDUE));
+        machine.assign(cell, longer);
+    }
 }
 
 /// Makes a new chain in which the module's attribute is changed, added at the end, or left out.
@@ -138,6 +149,9 @@ fn put_attr(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn get_attr(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    if args[0].tag() != Tag::Attributed {
+        return Ok(false);
+    }
     let value = get_attribute(&machine.heap, args[0], machine.heap.expect_atom(args[1])?);
     Ok(value.is_some_and(|value| machine.unify(args[2], value)))
 }
@@ -176,6 +190,9 @@ fn term_attvars(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn answer(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    if has_portray(machine) {
+        return Ok(Next::Call(machine.heap.term("$portrayed_answer", args)));
+    }
     if machine.heap.contains(args[0], |part| part.tag() == Tag::Attributed) {
         return Ok(Next::Call(machine.heap.term("copy_term", args)));
     }

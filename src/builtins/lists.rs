@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use super::option_lists::expect_choice;
-use super::text::expect_count;
 use crate::engine::Effect::*;
 use crate::engine::{Action, Builtin, Machine, Next};
 use crate::term::{Atom, Cell, Error, Heap, Number, Result};
@@ -152,6 +151,10 @@ fn memberchk(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         }
         rest = tail;
     }
+    // A waiting goal may supply the rest of the list.
+    if machine.heap.attributes(rest).is_some() {
+        return Ok(Next::Call(machine.heap.term("$memberchk", &[wanted, rest])));
+    }
     if rest.is_var() {
         let tail = machine.heap.new_var();
         let list = machine.heap.pair(wanted, tail);
@@ -253,9 +256,13 @@ fn keysort(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn sort_by_argument(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let heap = &machine.heap;
     let path =
-        if heap.as_pair(args[0]).is_some() { heap.expect_list(args[0])? } else { vec![args[0]] };
-    let path: Vec<usize> =
-        path.into_iter().map(|position| expect_count(heap, position)).collect::<Result<_>>()?;
+        heap.expect_list(args[0]).ok().filter(|path| !path.is_empty()).unwrap_or(vec![args[0]]);
+    let position = |key: Cell| match key.as_int() {
+        Some(position @ 0..) => Ok(position as usize),
+        Some(_) => Err(Error::domain("not_less_than_one", key)),
+        None => Err(heap.expected("sort_key", key)),
+    };
+    let path: Vec<usize> = path.into_iter().map(position).collect::<Result<_>>()?;
     let order = |descending, keeps_duplicates| Order { descending, keeps_duplicates };
     let orders = [
         ("@<", order(false, false)),

@@ -271,7 +271,13 @@ fn style_check(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             "singleton" => &mut style.allows_singletons,
             "discontiguous" => &mut style.allows_discontiguous,
             // SWI-Prolog's other checks, which Hornbook does not make.
-            "no_effect" | "var_branches" | "charset" | "atom" | "dollar" | "string" => continue,
+            name @ ("no_effect" | "var_branches" | "charset" | "atom" | "dollar" | "string") => {
+                if change.name == Atom::PLUS {
+                    let subject = format!("style_check(+{name})");
+                    crate::load::no_effect::note_no_effect(machine, subject);
+                }
+                continue;
+            }
             _ => return Err(Error::domain("style_name", heap.arg(change, 0))),
         };
         match change.name {

@@ -10,7 +10,7 @@ use crate::engine::{Builtin, Machine};
 use crate::load::libraries::Libraries;
 use crate::load::near_names::nearest;
 use crate::load::progress::Loads;
-use crate::load::reports::{report};
+use crate::load::reports::report;
 use crate::load::{libraries, scope};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Functor, Result};
@@ -80,7 +80,12 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
         .or(machine.heap.as_string(detail))
         .map(str::to_owned);
     let (_, culprit) = machine.heap.strip_module(Atom::USER, culprit);
-    let mut diagnostic = describe_formal(machine, formal);
+    let mut diagnostic = if detail.as_deref() == Some(crate::term::Error::OVERSIZED) {
+        let help = "Check the size that this goal asks for. If it is meant, raise --stack-limit.";
+        Diagnostic::error("resource", "Not enough memory").with_help(help)
+    } else {
+        describe_formal(machine, formal)
+    };
     // The detail for a list in arithmetic is about character codes, which few ever mean.
     let is_about_codes = machine
         .heap
@@ -116,6 +121,9 @@ fn advise(machine: &mut Machine, mut diagnostic: Diagnostic, formal: Cell) -> Di
     let Some(innermost) = goals.first() else { return diagnostic };
     let fix = match diagnostic.code {
         "instantiation" => unbound::explain(machine, innermost),
+        "type" if diagnostic.message.contains("expected output") => {
+            advice::text_for_stream(machine, innermost)
+        }
         "type" => {
             let found =
                 machine.heap.as_compound(formal).and_then(|error| machine.heap.args(error).nth(1));
@@ -203,6 +211,14 @@ fn describe_formal(machine: &mut Machine, formal: Cell) -> Diagnostic {
         }
         ("permission_error", [action, kind, name]) => {
             ("permission", format!("No permission to {} {} {name}", words(action), words(kind)))
+        }
+        ("determinism_error", [culprit, _, how, kind]) => {
+            let subject = if *kind == "guard" { "What follows `$` in " } else { "" };
+            let outcome = if *how == "fail" { "failed" } else { "left a choice point" };
+            ("determinism", format!("{subject}{culprit} must have one answer, but it {outcome}"))
+        }
+        ("occurs_check", [_, term]) => {
+            ("occurs_check", format!("A variable cannot be unified with {term}, which contains it"))
         }
         ("representation_error", [limit]) => {
             ("representation", format!("A value is beyond the limit {limit}"))

@@ -15,6 +15,7 @@ mod comparison;
 mod control;
 mod database;
 mod dates;
+mod determinism;
 mod environment;
 mod files;
 mod flags;
@@ -48,9 +49,10 @@ mod writing;
 pub use advice::{Recursion, SeenRecursion, atom_for_variable, is_arithmetic, opens_its_body};
 pub use database::referred_to;
 pub use files::save_text;
-pub use flags::{AnswerStyle, set_flag};
+pub use flags::{AnswerFormat, AnswerStyle, set_flag};
 pub use messages::{describe, describe_interrupt, unknown_procedure_help};
 pub use system::Clocks;
+pub use tabling::Residue;
 pub use unbound::{explain as unbound_variable, note_unbound};
 pub use writing::term_text;
 
@@ -65,6 +67,7 @@ pub const TABLES: &[&[Builtin]] = &[
     control::TABLE,
     database::TABLE,
     dates::TABLE,
+    determinism::TABLE,
     environment::TABLE,
     files::TABLE,
     flags::TABLE,

@@ -8,7 +8,8 @@ use dashu_int::IBig;
 use crate::arithmetic::{divide_with_remainder, function_names};
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
-use crate::term::{Cell, Error, Functor, Heap, Number, Result};
+use crate::host::alarm;
+use crate::term::{Cell, Error, ErrorKind, Functor, Heap, Number, Result};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
@@ -92,6 +93,21 @@ pub const TABLE: &[Builtin] = &[
     ),
 ];
 
+/// Work on a number of more bits than this takes long.
+pub const SLOW_BITS: usize = 1 << 20;
+
+/// Does work on a number of so many bits, in a way that Ctrl-C and a time limit can stop.
+pub fn stoppably<T: Send + 'static>(
+    machine: &Machine,
+    bits: usize,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    if bits < SLOW_BITS {
+        return Ok(work());
+    }
+    alarm::unless_stopped(&machine.interrupt, work).ok_or_else(|| ErrorKind::Interrupt.into())
+}
+
 fn expect_big(heap: &Heap, term: Cell) -> Result<IBig> {
     let integer = heap.as_number(term).and_then(|number| number.to_big());
     integer.ok_or_else(|| heap.expected("integer", term))
@@ -169,8 +185,12 @@ fn between(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 
 fn divmod(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (x, y) = (expect_big(&machine.heap, args[0])?, expect_big(&machine.heap, args[1])?);
-    let (quotient, remainder) = divide_with_remainder(x.into(), y.into(), "divmod")
-        .map_err(|error| error.blaming("divmod", 4))?;
+    let divide = |x: IBig, y: IBig| divide_with_remainder(x.into(), y.into(), "divmod");
+    let (quotient, remainder) = if y.is_zero() {
+        divide(x, y).map_err(|error| error.blaming("divmod", 4))?
+    } else {
+        stoppably(machine, y.bit_len(), move || divide(x, y).ok())?.ok_or(ErrorKind::Interrupt)?
+    };
     Ok(unify_number(machine, args[2], quotient) && unify_number(machine, args[3], remainder))
 }
 
@@ -185,8 +205,12 @@ fn root(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     }
     let size = (&whole).unsigned_abs();
     let (root, power) = if degree < size.bit_len() {
-        let root = IBig::from_parts(whole.sign(), size.nth_root(degree));
-        (root.clone(), root.pow(degree))
+        let sign = whole.sign();
+        // A root of a high degree takes many rounds, so it is slow on a smaller number.
+        stoppably(machine, size.bit_len().saturating_mul(degree), move || {
+            let root = IBig::from_parts(sign, size.nth_root(degree));
+            (root.clone(), root.pow(degree))
+        })?
     } else {
         (whole.signum(), whole.signum())
     };

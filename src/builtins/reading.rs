@@ -1,6 +1,6 @@
 //! Reading terms from streams, and turning text into terms and back.
 
-use super::option_lists::{expect_choice, options};
+use super::option_lists::{expect_choice, options_or_switches};
 use super::stream_arguments::input_and;
 use super::stream_properties::position_term;
 use super::text::*;
@@ -63,6 +63,14 @@ pub const TABLE: &[Builtin] = &[
         "Reads Term from Text. Bindings lists Name = Variable.",
     ),
 ];
+
+fn options(heap: &Heap, list: Cell) -> Result<Vec<(std::rc::Rc<str>, Cell)>> {
+    options_or_switches(
+        heap,
+        list,
+        "backquoted_string character_escapes cycles dotlists var_prefix",
+    )
+}
 
 fn read(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (stream, [term]) = input_and(machine, args)?;
@@ -200,6 +208,7 @@ fn term_and_text(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<b
 
 fn term_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if !args[1].is_var() {
+        expect_text(&machine.heap, args[1])?;
         return parse(machine, args[1], args[0], args[2]);
     }
     let text = Request::parse(&machine.heap, args[2], true)?.text(machine, args[0])?;
@@ -207,10 +216,12 @@ fn term_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn read_term_from_atom(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    expect_text(&machine.heap, args[0])?;
     parse(machine, args[0], args[1], args[2])
 }
 
 fn atom_to_term(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    expect_list_start(&machine.heap, args[2])?;
     let option = machine.heap.term("variable_names", &[args[2]]);
     let list = machine.heap.list(&[option]);
     parse(machine, args[0], args[1], list)

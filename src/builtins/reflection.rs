@@ -8,6 +8,7 @@ use crate::engine::{Action, Builtin, Definition, Machine, Next};
 use crate::load::declarations::{self, Exports, operator_in};
 use crate::load::files::LoadedFiles;
 use crate::load::is_iso;
+use crate::load::libraries::{Libraries, Visibility};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -15,7 +16,7 @@ pub const TABLE: &[Builtin] = &[
         Pure,
         "current_predicate(:Indicator)",
         current_predicate,
-        "The program defines the predicate Name/Arity.",
+        "The program defines Name/Arity, or it is built in and Name is given.",
     ),
     Builtin::control(
         Pure,
@@ -102,6 +103,25 @@ fn each_defined(
     machine.unify_each(pattern, &values)
 }
 
+/// The arities of the built-ins called `name`, for a program that asks for one by name.
+/// Those that the module defines for itself are left out.
+fn built_in_arities(machine: &mut Machine, module: Cell, name: Cell) -> Vec<usize> {
+    let (Some(module), Some(atom)) = (module.as_atom(), name.as_atom()) else { return Vec::new() };
+    if machine.database.module(module).is_library && module != Atom::SYSTEM {
+        return Vec::new();
+    }
+    let libraries = machine.states.get::<Libraries>().all.iter();
+    let in_prolog = libraries.filter(|library| library.visibility == Visibility::System);
+    let in_prolog = in_prolog.flat_map(|library| library.exports);
+    let all = machine.database.builtins().iter().map(|row| (row.name, row.arity));
+    let all = all.chain(in_prolog.map(|&(name, arity)| (name, arity as usize)));
+    let text = machine.heap.atoms.text(atom);
+    let arities = all.filter(|&(known, _)| known == text).map(|(_, arity)| arity);
+    arities
+        .filter(|&arity| defined_in(machine, module.into(), name, Cell::size(arity)).is_empty())
+        .collect()
+}
+
 fn current_predicate(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (mut module, indicator) = split_module(machine, args[0]);
     let heap = &mut machine.heap;
@@ -124,15 +144,23 @@ fn current_predicate(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         machine.unify(indicator, whole);
     }
     let known_arity = if hidden == 0 { arity } else { Cell::NIL };
-    each_defined(machine, [module, name, known_arity], &[name, arity], |machine, id| {
-        let functor = machine.database[id].functor;
-        Vec::from_iter(
-            functor
-                .arity
-                .checked_sub(hidden)
-                .map(|arity| vec![functor.name.into(), Cell::int(arity.into())]),
-        )
-    })
+    let describe = |machine: &mut Machine, name: Cell, arity: usize, module: Cell| {
+        let shown = Cell::size(arity.checked_sub(hidden)?);
+        Some(machine.heap.list(&[name, shown, module]))
+    };
+    let mut values = Vec::new();
+    for id in defined_in(machine, module, name, known_arity) {
+        let (functor, home) = (machine.database[id].functor, machine.database[id].module);
+        let module = if module.is_var() { home.into() } else { module };
+        values.extend(describe(machine, functor.name.into(), functor.arity as usize, module));
+    }
+    if values.is_empty() || known_arity.as_int().is_none() {
+        for built_in in built_in_arities(machine, module, name) {
+            values.extend(describe(machine, name, built_in, module));
+        }
+    }
+    let pattern = machine.heap.list(&[name, arity, module]);
+    machine.unify_each(pattern, &values)
 }
 
 fn most_general_head(machine: &mut Machine, functor: Functor) -> Cell {
@@ -141,7 +169,13 @@ fn most_general_head(machine: &mut Machine, functor: Functor) -> Cell {
 
 fn current_head(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let (module, head) = split_module(machine, args[1]);
-    let known = (!head.is_var()).then(|| machine.heap.expect_callable(head)).transpose()?;
+    let known = machine.heap.as_callable(head);
+    if let Some(head) = known
+        && defined_in(machine, module, head.name.into(), Cell::size(head.arity)).is_empty()
+        && built_in_arities(machine, module, head.name.into()).contains(&head.arity)
+    {
+        return Ok(machine.unify(args[0], head.name.into()).into());
+    }
     let (name, arity) =
         known.map_or((args[0], Cell::NIL), |head| (head.name.into(), Cell::size(head.arity)));
     each_defined(machine, [module, name, arity], &[args[0], head], |machine, id| {
@@ -212,6 +246,7 @@ fn properties(
                 ("static", !predicate.is_dynamic),
                 ("dynamic", predicate.is_dynamic),
                 ("tabled", predicate.wrapper.is_some()),
+                ("det", predicate.checker.is_some()),
                 ("multifile", predicate.is_multifile),
                 ("discontiguous", predicate.is_discontiguous),
                 ("transparent", predicate.qualified != 0),
@@ -319,7 +354,7 @@ fn interpretable(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         return Ok(false);
     };
     let predicate = &machine.database[id];
-    let is_plain = predicate.wrapper.is_none() && predicate.functor == functor;
+    let is_plain = predicate.outermost_wrapper().is_none() && predicate.functor == functor;
     let home = predicate.module;
     Ok(is_plain && !machine.database.module(home).is_system && machine.unify(args[1], home.into()))
 }

@@ -66,10 +66,10 @@ pub enum Destination {
 
 impl Destination {
     pub fn expect(machine: &Machine, term: Cell) -> Result<Destination> {
-        if term.is_compound() {
-            Sink::expect(&machine.heap, term).map(Destination::Term)
-        } else {
+        if term.as_atom().is_some() {
             output(machine, term).map(Destination::Stream)
+        } else {
+            Sink::expect(&machine.heap, term).map(Destination::Term)
         }
     }
 

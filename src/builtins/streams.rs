@@ -1,7 +1,7 @@
 //! Opening, closing and choosing streams.
 
 use super::files::{expect_path, file_error};
-use super::option_lists::{expect_choice, options};
+use super::option_lists::{expect_choice, options_or_switches};
 use super::stream_arguments::*;
 use super::text::{expect_count, expect_text};
 use crate::engine::Effect::*;
@@ -187,7 +187,10 @@ impl Setting {
 
     fn parse_all(heap: &Heap, list: Cell) -> Result<Vec<Setting>> {
         let parse = |(name, value): (std::rc::Rc<str>, Cell)| Setting::parse(heap, &name, value);
-        options(heap, list)?.into_iter().filter_map(|option| parse(option).transpose()).collect()
+        options_or_switches(heap, list, "bom close_on_abort reposition wait")?
+            .into_iter()
+            .filter_map(|option| parse(option).transpose())
+            .collect()
     }
 
     fn apply(self, machine: &mut Machine, handle: Atom) {
@@ -282,7 +285,8 @@ fn deliver_capture(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn close(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let options = options(&machine.heap, args.get(1).copied().unwrap_or(Cell::NIL))?;
+    let options =
+        options_or_switches(&machine.heap, args.get(1).copied().unwrap_or(Cell::NIL), "force")?;
     let is_forced = options.contains(&("force".into(), Atom::TRUE.into()));
     match expect_stream(machine, args[0]).and_then(|handle| machine.streams.close(handle)) {
         Err(error) if !is_forced => Err(error),

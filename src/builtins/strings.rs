@@ -1,12 +1,12 @@
 //! Strings: their parts, and conversions to and from other text.
 
-use super::atoms::{change_case, join, length, read_number, write_number};
+use super::atoms::{change_case, expect_number, join, length, read_number, write_number};
 use super::characters::{to_lower, to_upper};
 use super::stream_arguments::Destination;
 use super::subtext::{concatenate, subtext};
 use super::text::*;
 use crate::engine::Effect::*;
-use crate::engine::{Builtin, Machine};
+use crate::engine::{Builtin, Machine, Next};
 use crate::syntax::Quotes;
 use crate::term::{Cell, Error, Part, Result};
 
@@ -42,9 +42,9 @@ pub const TABLE: &[Builtin] = &[
         text_to_string,
         "String has the text of an atom, a string or a list.",
     ),
-    Builtin::det(
+    Builtin::usually_det(
         Pure,
-        "string_code(+Index, +Text, -Code)",
+        "string_code(?Index, +Text, -Code)",
         string_code,
         "Code is at Index in Text, counting from 1.",
     ),
@@ -109,26 +109,43 @@ fn string_list(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<boo
         let text = expect_list_text(&machine.heap, args[1])?.into_owned();
         return unify_exactly(machine, args[0], Quotes::String, &text);
     }
-    let text = expect_any_text(&machine.heap, args[0])?.into_owned();
+    let whole = spelled(machine, args[0])?;
+    let text = match expect_any_text(&machine.heap, whole) {
+        Ok(text) => text.into_owned(),
+        Err(_) if !machine.heap.is_ground(whole) && text(&machine.heap, args[1]).is_some() => {
+            return Ok(false);
+        }
+        Err(error) => return Err(error),
+    };
     unify_text(machine, args[1], form, &text)
 }
 
 fn atom_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (from, to, form) = match args[0].is_var() {
-        true => (args[1], args[0], Quotes::Atom),
-        false => (args[0], args[1], Quotes::String),
+    let [atom, string] = [spelled(machine, args[0])?, spelled(machine, args[1])?];
+    let heap = &machine.heap;
+    let (text, to, form) = match (any_text(heap, atom), any_text(heap, string)) {
+        (Some(text), _) => (text.into_owned(), string, Quotes::String),
+        (_, Some(text)) => (text.into_owned(), atom, Quotes::Atom),
+        _ if atom.is_var() => return Err(heap.expected("string", string)),
+        _ => return Err(heap.expected("atom", atom)),
     };
-    let text = any_text(&machine.heap, from).ok_or_else(|| machine.heap.expected("atom", from))?;
-    let text = text.into_owned();
     unify_text(machine, to, form, &text)
 }
 
 fn number_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    if args[1].is_var() {
-        return write_number(machine, args[0], args[1], Quotes::String);
+    if !args[0].is_var() {
+        expect_number(&machine.heap, args[0])?;
     }
-    let text = expect_list_text(&machine.heap, args[1])?.into_owned();
-    Ok(read_number(&mut machine.heap, &text).is_some_and(|number| machine.unify(args[0], number)))
+    match expect_list_text(&machine.heap, args[1]).map(String::from) {
+        Ok(text) => {
+            Ok(read_number(machine, &text)?.is_some_and(|number| machine.unify(args[0], number)))
+        }
+        Err(error) if args[0].is_var() || machine.heap.is_ground(args[1]) => Err(error),
+        Err(_) => {
+            let text = write_number(machine, args[0])?;
+            unify_exactly(machine, args[1], Quotes::String, &text)
+        }
+    }
 }
 
 fn text_to_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -136,11 +153,18 @@ fn text_to_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     unify_text(machine, args[1], Quotes::String, &text)
 }
 
-fn string_code(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let index = expect_count(&machine.heap, args[0])?;
-    let text = expect_any_text(&machine.heap, args[1])?;
+fn string_code(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
+    let index = optional_count(&machine.heap, args[0])?;
+    let text = expect_text(&machine.heap, args[1])?;
+    let Some(index) = index else {
+        let text = text.into_owned();
+        let codes = build_text(machine, Quotes::Codes, &text)?;
+        let goal = machine.heap.term("nth1", &[args[0], codes, args[2]]);
+        let lists = machine.heap.atoms.intern("lists");
+        return Ok(Next::Call(machine.heap.qualified(lists, goal)));
+    };
     let found = index.checked_sub(1).and_then(|before| text.chars().nth(before));
-    Ok(found.is_some_and(|character| machine.unify(args[2], Cell::int(character as i64))))
+    Ok(found.is_some_and(|character| machine.unify(args[2], Cell::int(character as i64))).into())
 }
 
 fn get_string_code(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -149,28 +173,44 @@ fn get_string_code(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         let range = Part::Compound("range", vec![Cell::int(1).into(), Cell::size(length).into()]);
         return Err(Error::formal("domain_error", vec![range, args[0].into()]));
     }
-    string_code(machine, args)
+    let text = expect_any_text(&machine.heap, args[1])?;
+    let found = text.chars().nth(args[0].index() - 1);
+    Ok(found.is_some_and(|character| machine.unify(args[2], Cell::int(character as i64))))
 }
 
 fn split_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let text = expect_text(&machine.heap, args[0])?.into_owned();
-    let separators: Vec<char> = expect_text(&machine.heap, args[1])?.chars().collect();
-    let padding: Vec<char> = expect_text(&machine.heap, args[2])?.chars().collect();
-    let mut parts = Vec::new();
-    let mut rest = Some(text.trim_end_matches(&padding[..]));
-    while let Some(text) = rest {
-        // Padding goes first, so a run of separators that are padding too counts as one.
-        let mut pieces = text.trim_start_matches(&padding[..]).splitn(2, &separators[..]);
-        parts.push(machine.heap.string(pieces.next().unwrap_or("").trim_end_matches(&padding[..])));
-        rest = pieces.next();
-    }
-    let parts = machine.heap.list(&parts);
+    let characters = |term| -> Result<Vec<char>> {
+        let mut set: Vec<char> = expect_text(&machine.heap, term)?.chars().collect();
+        set.sort_unstable();
+        Ok(set)
+    };
+    let (separators, padding) = (characters(args[1])?, characters(args[2])?);
+    expect_list_start(&machine.heap, args[3])?;
+    let is_separator = |c: char| separators.binary_search(&c).is_ok();
+    let is_padding = |c: char| padding.binary_search(&c).is_ok();
+    let mut rest = Some(text.trim_matches(is_padding));
+    let fields = std::iter::from_fn(|| {
+        let text = rest?;
+        // Padding is skipped first, even past a separator, unless the field is plainly empty.
+        let text =
+            if text.starts_with(is_separator) { text } else { text.trim_start_matches(is_padding) };
+        let (field, after) = text.split_at(text.find(is_separator).unwrap_or(text.len()));
+        let mut after = after.chars();
+        // A separator that is padding too takes the padding after it along.
+        rest = after.next().map(|separator| match is_padding(separator) {
+            true => after.as_str().trim_start_matches(is_padding),
+            false => after.as_str(),
+        });
+        Some(field.trim_matches(is_padding))
+    });
+    let parts = build_texts(machine, Quotes::String, fields)?;
     Ok(machine.unify(args[3], parts))
 }
 
 fn normalize_space(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let destination = Destination::expect(machine, args[0])?;
     let text = expect_atomic(&machine.heap, args[1], "atomic")?;
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    destination.receive(machine, &text)
+    let words: String = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).collect();
+    destination.receive(machine, &words)
 }

@@ -24,6 +24,7 @@ fn known_text(heap: &Heap, term: Cell) -> std::borrow::Cow<'_, str> {
 
 /// `atom_concat/3` or `string_concat/3`.
 pub fn concatenate(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<Next> {
+    let args = [spelled(machine, args[0])?, spelled(machine, args[1])?, spelled(machine, args[2])?];
     let known = |term: Cell| {
         (!term.is_var()).then(|| expect_atomic(&machine.heap, term, "atomic")).transpose()
     };
@@ -74,6 +75,7 @@ struct Search {
 
 /// `sub_atom/5` or `sub_string/5`.
 pub fn subtext(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<Next> {
+    let args = [spelled(machine, args[0])?, args[1], args[2], args[3], spelled(machine, args[4])?];
     let heap = &machine.heap;
     let kind = if form == Quotes::Atom { "atom" } else { "string" };
     let text = expect_atomic(heap, args[0], kind)?;
@@ -90,7 +92,6 @@ pub fn subtext(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<Nex
     };
     let start = before.or(length.and(after).map(|_| spare));
     let length = length.or(after.map(|_| spare)).unwrap_or(0);
-    let args = [args[0], args[1], args[2], args[3], args[4]];
     let mut search = Search { args, form, total, start: start.unwrap_or(0), offset: 0, length };
     search.offset = search.skip(&text, 0, search.start);
     if !args[4].is_var() && start.is_none() {

@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::option_lists::{expect_bool, options};
-use super::text::expect_count;
+use super::option_lists::{expect_bool, options_or_switches};
+use super::text::{expect_count, expect_list_start};
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
 use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Heap, Result, Tag, Term};
@@ -264,6 +264,7 @@ fn compound_name_arguments(machine: &mut Machine, args: &[Cell]) -> Result<bool>
         return Ok(machine.unify(args[0], made));
     }
     let compound = expect_compound(heap, args[0])?;
+    expect_list_start(heap, args[2])?;
     let arguments = argument_list(heap, compound);
     Ok(machine.unify(args[1], compound.name.into()) && machine.unify(args[2], arguments))
 }
@@ -284,6 +285,9 @@ fn change(
     assign: fn(&mut Machine, usize, Cell),
 ) -> Result<bool> {
     expect_count(&machine.heap, args[0])?;
+    if args[1].as_atom().is_some_and(|_| args[1] != Cell::NIL) {
+        return Ok(false);
+    }
     let Some(slot) = slot_at(&machine.heap, expect_compound(&machine.heap, args[1])?, args[0])?
     else {
         return Ok(false);
@@ -322,7 +326,7 @@ fn numbervars(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let mut next = machine.heap.expect_integer(args[1])?;
     let (mut name, mut marks_singletons, mut on_attributed) =
         (Atom::NUMBERED_VARIABLE, false, "error".into());
-    for (option, value) in options(&machine.heap, args[3])? {
+    for (option, value) in options_or_switches(&machine.heap, args[3], "singletons")? {
         match &*option {
             "functor_name" => name = machine.heap.expect_atom(value)?,
             "singletons" => marks_singletons = expect_bool(&machine.heap, value)?,

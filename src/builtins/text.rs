@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use super::numbers::{SLOW_BITS, stoppably};
 use crate::engine::Machine;
 use crate::syntax::{Quotes, format_number};
 use crate::term::{Cell, Error, Heap, Result, Term};
@@ -22,7 +23,22 @@ pub fn atomic_text(heap: &Heap, term: Cell) -> Option<Cow<'_, str>> {
 
 /// Like [`atomic_text`], with an error that asks for a `kind`.
 pub fn expect_atomic<'h>(heap: &'h Heap, term: Cell, kind: &'static str) -> Result<Cow<'h, str>> {
-    atomic_text(heap, term).ok_or_else(|| heap.expected(kind, term))
+    let kind = || if kind == "atomic" && heap.resolve(term) == Cell::NIL { "atom" } else { kind };
+    atomic_text(heap, term).ok_or_else(|| heap.expected(kind(), term))
+}
+
+/// The term itself, or a string in place of a number that takes long to write.
+#[inline]
+pub fn spelled(machine: &mut Machine, term: Cell) -> Result<Cell> {
+    if !matches!(machine.heap.view(term), Term::Big | Term::Rational) {
+        return Ok(term);
+    }
+    let Some(number) = machine.heap.as_number(term).filter(|number| number.bits() >= SLOW_BITS)
+    else {
+        return Ok(term);
+    };
+    let text = stoppably(machine, number.bits(), move || format_number(&number))?;
+    build_text(machine, Quotes::String, &text)
 }
 
 pub fn as_code(term: Cell) -> Option<char> {
@@ -40,39 +56,65 @@ pub fn expect_character(heap: &Heap, term: Cell) -> Result<char> {
     character.ok_or_else(|| heap.expected("character", term))
 }
 
-/// The text of a string, or of a list that holds only codes or only characters.
-pub fn expect_list_text(heap: &Heap, list: Cell) -> Result<Cow<'_, str>> {
+/// Why a term is no list of codes or characters.
+enum Flaw {
+    Unbound,
+    /// What this element should have been.
+    Element(&'static str, Cell),
+    NoList,
+}
+
+impl Flaw {
+    fn error(self, expected: &str, whole: Cell) -> Error {
+        match self {
+            Flaw::Unbound => Error::instantiation(),
+            Flaw::Element(kind, element) => Error::type_error(kind, element),
+            Flaw::NoList => Error::type_error(expected, whole),
+        }
+    }
+}
+
+fn list_text(heap: &Heap, list: Cell) -> std::result::Result<Cow<'_, str>, Flaw> {
     if let Some(text) = heap.as_string(list) {
         return Ok(text.into());
     }
     let (length, end) = heap.skip_list(list);
-    if end != Cell::NIL {
-        return Err(if end.is_var() {
-            Error::instantiation()
-        } else {
-            heap.expected("list", list)
-        });
-    }
     let holds_chars = heap.as_pair(list).is_some_and(|(first, _)| as_char(heap, first).is_some());
     let kind = if holds_chars { "character" } else { "character_code" };
     let mut text = String::with_capacity(length);
-    for element in heap.elements(list) {
-        let character = if holds_chars { as_char(heap, element) } else { as_code(element) };
-        text.push(character.ok_or_else(|| heap.expected(kind, element))?);
+    for element in heap.elements(list).take(length) {
+        match if holds_chars { as_char(heap, element) } else { as_code(element) } {
+            Some(character) => text.push(character),
+            None if element.is_var() => return Err(Flaw::Unbound),
+            None => return Err(Flaw::Element(kind, element)),
+        }
     }
-    Ok(text.into())
+    match end {
+        Cell::NIL => Ok(text.into()),
+        _ if end.is_var() => Err(Flaw::Unbound),
+        _ => Err(Flaw::NoList),
+    }
+}
+
+/// The text of a string, or of a list that holds only codes or only characters.
+pub fn expect_list_text(heap: &Heap, list: Cell) -> Result<Cow<'_, str>> {
+    list_text(heap, list).map_err(|flaw| flaw.error("list", list))
+}
+
+fn not_text(heap: &Heap, term: Cell) -> Error {
+    list_text(heap, term).err().unwrap_or(Flaw::NoList).error("text", term)
 }
 
 /// The text of an atom, a string or a list.
 pub fn text(heap: &Heap, term: Cell) -> Option<Cow<'_, str>> {
     match heap.view(term) {
         Term::Atom(_) if heap.resolve(term) != Cell::NIL => atomic_text(heap, term),
-        _ => expect_list_text(heap, term).ok(),
+        _ => list_text(heap, term).ok(),
     }
 }
 
 pub fn expect_text(heap: &Heap, term: Cell) -> Result<Cow<'_, str>> {
-    text(heap, term).ok_or_else(|| heap.expected("text", term))
+    text(heap, term).ok_or_else(|| not_text(heap, term))
 }
 
 /// The text of an atomic term or a list.
@@ -81,7 +123,7 @@ pub fn any_text(heap: &Heap, term: Cell) -> Option<Cow<'_, str>> {
 }
 
 pub fn expect_any_text(heap: &Heap, term: Cell) -> Result<Cow<'_, str>> {
-    any_text(heap, term).ok_or_else(|| heap.expected("text", term))
+    any_text(heap, term).ok_or_else(|| not_text(heap, term))
 }
 
 /// An integer that is not negative.
@@ -122,6 +164,44 @@ pub fn unify_text(machine: &mut Machine, term: Cell, form: Quotes, text: &str) -
     unify_exactly(machine, term, form, text)
 }
 
+/// Unifies `list` with `text`. It may be open, or any list of characters or codes, or a string.
+pub fn unify_list_text(
+    machine: &mut Machine,
+    list: Cell,
+    form: Quotes,
+    text: &str,
+) -> Result<bool> {
+    match list_text(&machine.heap, list) {
+        Ok(given) => Ok(given == text),
+        Err(Flaw::Unbound) => unify_exactly(machine, list, form, text),
+        Err(flaw) => Err(flaw.error("list", list)),
+    }
+}
+
+/// An error unless `term` is a list, or may yet become one.
+pub fn expect_list_start(heap: &Heap, term: Cell) -> Result<()> {
+    let is_fit = term.is_var() || term == Cell::NIL || heap.as_pair(term).is_some();
+    if is_fit { Ok(()) } else { Err(Error::type_error("list", term)) }
+}
+
+/// Makes a list of texts whose number only the input knows, as long as there is room for it.
+pub fn build_texts<'t>(
+    machine: &mut Machine,
+    form: Quotes,
+    texts: impl Iterator<Item = &'t str>,
+) -> Result<Cell> {
+    let (mut parts, start) = (Vec::new(), machine.heap.top());
+    for text in texts {
+        parts.push(build_text(machine, form, text)?);
+        if parts.len() % 1024 == 0 {
+            machine.check_room(machine.heap.top() - start + 2 * parts.len())?;
+            machine.check_interrupt()?;
+        }
+    }
+    machine.note_new_atom();
+    Ok(machine.heap.list(&parts))
+}
+
 /// Where output to a term goes: `atom(A)`, `string(S)`, `codes(Cs, Tail)` and so on.
 pub struct Sink {
     form: Quotes,
@@ -150,6 +230,7 @@ impl Sink {
     pub fn receive(self, machine: &mut Machine, text: &str) -> Result<bool> {
         let mut built = build_text(machine, self.form, text)?;
         if let Some(tail) = self.tail {
+            machine.check_room(text.len() * 4)?;
             let elements = machine.heap.expect_list(built)?;
             built = machine.heap.list_with_tail(elements, tail);
         }

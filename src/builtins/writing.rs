@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::option_lists::{expect_bool, expect_choice, options};
+use super::option_lists::{expect_bool, expect_choice, options_or_switches};
 use super::stream_arguments::output_and;
 use super::text::{expect_atomic, expect_character, expect_count};
 use crate::engine::Effect::*;
@@ -164,11 +164,13 @@ pub fn print_options() -> WriteOptions {
     WriteOptions { unicode_escapes: true, ..WriteOptions::writeq() }
 }
 
-/// Whether the program has its own way to write some terms.
+/// Whether the program, or `library(portray_text)`, has its own way to write some terms.
 pub fn has_portray(machine: &mut Machine) -> bool {
     let portray = Functor::new(machine.heap.atoms.intern("portray"), 1);
-    let found = machine.database.find(Atom::USER, portray);
-    found.is_some_and(|id| machine.database[id].clause_count() > 0)
+    [Atom::USER, machine.heap.atoms.intern("portray_text")].into_iter().any(|module| {
+        let found = machine.database.find(module, portray);
+        found.is_some_and(|id| machine.database[id].clause_count() > 0)
+    })
 }
 
 fn print(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
@@ -182,9 +184,13 @@ fn print(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     Ok(Next::Call(heap.term("$write_portrayed", &[stream.into(), term, options])))
 }
 
+/// The options of `write_term/2` that are true or false.
+const SWITCHES: &str = "brace_terms character_escapes character_escapes_unicode cycles dotlists \
+    fullstop ignore_ops nl no_lists numbervars partial portray portrayed quote_non_ascii quoted";
+
 /// All that the options of `write_term/2` can ask for.
 pub struct Request {
-    options: WriteOptions,
+    pub options: WriteOptions,
     portray: bool,
     full_stop: bool,
     new_line: bool,
@@ -202,13 +208,28 @@ impl Request {
         };
         let mut is_portrayed = false;
         let write = &mut request.options;
-        for (name, value) in options(heap, list)? {
+        for (name, value) in options_or_switches(heap, list, SWITCHES)? {
             let flag = || expect_bool(heap, value);
             match &*name {
                 "quoted" => write.quoted = flag()?,
                 "ignore_ops" => write.ignore_ops = flag()?,
                 "numbervars" => write.numbervars = flag()?,
                 "no_lists" => write.no_lists = flag()?,
+                "dotlists" => write.dot_lists = flag()?,
+                "character_escapes" => write.no_escapes = !flag()?,
+                "brace_terms" | "cycles" | "partial" => _ = flag()?,
+                "module" => _ = heap.expect_atom(value)?,
+                "back_quotes" => {
+                    let choices =
+                        ["codes", "chars", "string", "symbol_char"].map(|name| (name, ()));
+                    expect_choice(heap, value, "back_quotes", &choices)?;
+                }
+                "attributes" => {
+                    let style = heap.atoms.text(heap.expect_atom(value)?);
+                    if !matches!(style, "ignore" | "dots" | "write" | "portray") {
+                        return Err(Error::domain("write_option", list));
+                    }
+                }
                 "character_escapes_unicode" => write.unicode_escapes = flag()?,
                 "max_depth" => write.max_depth = heap.expect_integer(value)?.max(0) as usize,
                 "priority" => write.priority = Some(Operator::expect_priority(heap, value)?),

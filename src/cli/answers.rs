@@ -103,7 +103,9 @@ fn show_bindings(
         had_answers = true;
         let text = answer.to_string();
         let text = if text == "true" { bold.apply_to(text).to_string() } else { text };
-        write(answers, &if answer.is_last() { text + ".\n" } else { text })?;
+        // A full stop must not run into an atom such as `@@`.
+        let stop = if text.ends_with(crate::syntax::is_symbol_char) { " .\n" } else { ".\n" };
+        write(answers, &if answer.is_last() { text + stop } else { text })?;
         if answer.is_last() || !go_on(answers, &mut appetite)? {
             return Ok(true);
         }

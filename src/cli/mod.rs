@@ -27,6 +27,7 @@ use std::process::ExitCode;
 use crate::builtins::{describe_interrupt, set_flag};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain::{Watch, check_new_loads};
+use crate::load::no_effect::note_no_effect;
 use crate::load::reports::Reports;
 use crate::session::{Error, Session};
 use crate::term::Atom;
@@ -183,8 +184,7 @@ fn configure(session: &mut Session, arguments: &Arguments) {
     let flag = [machine.heap.atom("argv"), machine.heap.list(&words)];
     set_flag(machine, &flag).expect("argv takes any list");
     for option in &arguments.idle_options {
-        let message = format!("{option} has no effect in Hornbook");
-        machine.streams.inform(Diagnostic::new(Severity::Note, "no_effect", message));
+        note_no_effect(machine, option.to_string());
     }
     // These goals cannot go wrong.
     if !arguments.search_paths.is_empty() {

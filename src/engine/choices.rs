@@ -10,7 +10,7 @@ use super::hot::{Hot, for_at_least, for_each_up_to};
 use super::stack::Words;
 use super::stubs::{self, address_to_cell, cell_to_address};
 use super::{Address, ControlFn, Machine, Next};
-use crate::term::{Cell, Result};
+use crate::term::{Cell, Result, Tag};
 
 const TRAIL: usize = 1;
 const HEAP: usize = 2;
@@ -32,6 +32,8 @@ pub enum Kind {
     Cursor,
     Catch,
     Cleanup,
+    /// It stands under a goal that must have one answer.
+    Check,
 }
 
 impl Machine {
@@ -216,6 +218,18 @@ impl Machine {
         }
         // SAFETY: it only gets shorter.
         unsafe { self.trail.set_len(end) };
+    }
+
+    /// What backtracking to the newest choice point or guard would put back in a cell that is
+    /// changed by [`Machine::assign`]. `None` if the cell is newer than that.
+    pub fn value_after_backtracking(&self, index: usize) -> Option<Cell> {
+        let (heap, trail) = match self.guard_alternative.is_null() {
+            true => self.choice_heights(self.level),
+            false => (self.trail_below, self.guard_trail),
+        };
+        let marker = Cell::pointer(Tag::Header, index);
+        let entry = self.trail[trail..].windows(2).find(|entry| entry[1] == marker);
+        (index < heap).then(|| entry.map_or(self.heap.cells()[index], |entry| entry[0]))
     }
 
     /// Makes a choice point fail when it is reached, and leaves the newer ones.

@@ -65,7 +65,7 @@ impl Machine {
         bag.push(&mut self.heap, term);
         self.memory.bag_cells += bag.cells().len();
         // The list must fit on the heap while the bag is still there.
-        self.check_room(2 * self.memory.bag_cells)
+        self.check_growth(2 * self.memory.bag_cells)
     }
 
     /// The newest bag's terms as a list that ends in `tail`.

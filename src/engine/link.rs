@@ -23,6 +23,15 @@ const MOST_COMPILED_CLAUSES: usize = 256;
 /// Compiling a clause takes about as long as this many searches without code.
 const SEARCHES_PER_CLAUSE: usize = 32;
 
+/// What calling an unknown predicate does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unknown {
+    Error,
+    /// It fails, after a warning.
+    Warning,
+    Fail,
+}
+
 impl Machine {
     /// What a goal of this name means in a module. This may load a library.
     #[inline]
@@ -85,14 +94,14 @@ impl Machine {
             Some(Definition::Clauses(target))
                 if target == id
                     && self.database[id].qualified == 0
-                    && self.database[id].wrapper.is_none() =>
+                    && self.database[id].outermost_wrapper().is_none() =>
             {
                 let start = self.start_of(id)?;
                 self.database.set_entry(id, start, None);
                 return Ok(start);
             }
             Some(Definition::Clauses(target)) => {
-                let predicate = self.database[target].wrapper.unwrap_or(target);
+                let predicate = self.database[target].outermost_wrapper().unwrap_or(target);
                 let from_program = !self.database.module(module).is_library;
                 qualifying(
                     self.database[target].qualified,
@@ -145,11 +154,18 @@ impl Machine {
         compile::compile(&mut self.heap, &mut self.database, &clause, Entry::Last)
     }
 
-    fn unknown(&self, id: PredicateId) -> Result<Address> {
-        if self.unknown_fails {
-            return Ok(stubs::fail());
+    fn unknown(&mut self, id: PredicateId) -> Result<Address> {
+        let indicator = self.indicator(id);
+        match self.unknown {
+            Unknown::Error => Err(Error::existence("procedure", indicator)),
+            Unknown::Fail => Ok(stubs::fail()),
+            Unknown::Warning => {
+                let indicator = indicator.build(&mut self.heap);
+                let goal = self.heap.term("$warn_of_unknown", &[indicator]);
+                self.keep_margin();
+                Ok(self.call_next(goal))
+            }
         }
-        Err(Error::existence("procedure", self.indicator(id)))
     }
 
     /// `Name/Arity`, with the module in front unless that is the user's or the system's.

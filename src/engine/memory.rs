@@ -98,6 +98,11 @@ impl Machine {
     /// The resource error if the heap could never hold this many more cells. A built-in asks
     /// before it makes a term whose size is given by a number.
     pub fn check_room(&self, cells: usize) -> Result<()> {
+        if cells > self.memory.limit / WORD { Err(Error::oversized()) } else { Ok(()) }
+    }
+
+    /// The same for something that has grown to this many cells over many calls.
+    pub fn check_growth(&self, cells: usize) -> Result<()> {
         if cells > self.memory.limit / WORD { Err(self.memory.overflow()) } else { Ok(()) }
     }
 

@@ -25,6 +25,7 @@ mod choices;
 mod cleanup;
 mod collector;
 mod database;
+mod determinism;
 mod dynamic;
 mod effects;
 mod exception;
@@ -55,6 +56,7 @@ pub use backtrace::ActiveGoal;
 pub use builtin::{Action, Builtin, ControlFn, Effect, Next};
 pub use database::{Database, Definition, Module, StoredClause};
 pub use dynamic::Cursor;
+pub use link::Unknown;
 pub use poll::Progress;
 pub use query::Outcome;
 pub use states::{State, States};
@@ -89,8 +91,9 @@ pub struct Machine {
     pub interrupt: Arc<AtomicBool>,
     /// How far the machine has got, for another thread to show.
     pub progress: Arc<Progress>,
-    /// Whether calling an unknown predicate fails instead of raising an error.
-    pub unknown_fails: bool,
+    pub unknown: Unknown,
+    /// Whether a unification that the occurs check refuses is an error, and not a failure.
+    pub cycles_are_errors: bool,
     /// The source of the goal that raised the latest exception.
     pub error_place: Option<Place>,
     /// The program's goals that were then in progress, innermost first.
@@ -186,7 +189,8 @@ impl Machine {
             states: States::default(),
             interrupt: Arc::default(),
             progress: Arc::default(),
-            unknown_fails: false,
+            unknown: Unknown::Error,
+            cycles_are_errors: false,
             error_place: None,
             error_goals: Vec::new(),
             memory: memory::Memory::default(),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::Machine;
 use super::hot::Followed::{Bound, Unbound};
 use super::hot::Hot;
-use crate::term::{Cell, Heap, Revisits, Tag};
+use crate::term::{Atom, Cell, Heap, Revisits, Tag};
 
 impl Machine {
     /// Binds a resolved, unbound variable.
@@ -92,10 +92,37 @@ impl Machine {
     /// the caller must fail too.
     pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
         if self.database.checks_occurs {
-            return self.unify_finitely(a, b);
+            return self.unify_checking_occurs(a, b);
         }
         let hot = self.hot();
         self.unify_in_line(hot, a, b)
+    }
+
+    /// Unifies as the flag `occurs_check` says. Unification cannot raise an error, so for that it
+    /// succeeds without the binding, and wakes a goal that raises it.
+    #[cold]
+    fn unify_checking_occurs(&mut self, a: Cell, b: Cell) -> bool {
+        if !self.cycles_are_errors || self.tentatively(|machine| machine.unify_finitely(a, b)) {
+            return self.unify_finitely(a, b);
+        }
+        let bindings = self.tentatively(|machine| {
+            let (hot, start) = (machine.hot(), machine.trail.len());
+            let unifies = machine.unify_in_line(hot, a, b);
+            let variables = machine.trail[start..].iter().filter(|entry| unifies && entry.is_var());
+            Vec::from_iter(variables.map(|&it| (it, machine.heap.cells()[it.index()])))
+        });
+        for (variable, value) in bindings {
+            if self.heap.contains(value, |part| part == variable) {
+                let module = self.heap.atom("$cycle");
+                let hook = self.heap.compound(Atom::ATT, &[module, variable, Cell::NIL]);
+                self.woken.push((hook, value));
+                self.review_attention();
+                return true;
+            }
+            let hot = self.hot();
+            self.bind(hot, variable, value);
+        }
+        false
     }
 
     /// Like [`Machine::unify`], but fails if a variable would come to contain itself.
@@ -108,7 +135,7 @@ impl Machine {
             let value = heap.resolve(variable);
             heap.as_compound(value).is_some_and(|compound| {
                 heap.args(compound).any(|arg| heap.contains(arg, |part| part == value))
-            })
+            }) && heap.leads_back(variable.index())
         };
         self.unify_in_line(hot, a, b)
             && !self.trail[start..]

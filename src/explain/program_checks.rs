@@ -114,7 +114,7 @@ pub fn undefined_predicates(machine: &mut Machine) -> Vec<Diagnostic> {
         .collect();
     undefined.retain(|call| !is_defined(machine, call.stored.clause.module, call.functor));
     if undefined.is_empty()
-        || machine.unknown_fails
+        || machine.unknown == crate::engine::Unknown::Fail
         || calls.iter().any(|call| is_open_ended(machine, call))
     {
         return Vec::new();

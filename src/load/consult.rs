@@ -75,7 +75,7 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
 
 /// Removes the clauses that a file gave.
 pub fn unload(machine: &mut Machine, file: Atom) {
-    declarations::forget_tabling(machine, file);
+    super::wrappers::forget_wrappers(machine, file);
     let earlier = machine.states.get::<LoadedFiles>().0.get_mut(&file).map(std::mem::take);
     for id in earlier.into_iter().flat_map(|earlier| earlier.predicates) {
         erase_clauses(machine, id, |owner| owner == Some(file));

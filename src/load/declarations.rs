@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::is_protected;
+use super::no_effect::note_no_effect;
 use crate::compile::{MAX_ARITY, PredicateId};
 use crate::engine::{Machine, State};
 use crate::term::{Atom, Attributes, Cell, Error, Functor, Heap, Record, Result};
@@ -15,41 +16,6 @@ impl State for Exports {
     fn mark_atoms(&self, marks: &mut crate::term::AtomMarks) {
         self.0.values().for_each(|list| marks.mark_cells(list.cells()));
     }
-}
-
-/// The predicates that are tabled.
-#[derive(Default)]
-pub struct Tabled {
-    /// The file that declared each.
-    files: FxHashMap<PredicateId, Atom>,
-    /// Goes up whenever the answers in the tables may have gone out of date.
-    pub reloads: usize,
-}
-
-impl State for Tabled {}
-
-/// Has another predicate take this one's calls, until `file` is loaded again.
-pub fn set_wrapper(
-    machine: &mut Machine,
-    id: PredicateId,
-    wrapper: Option<PredicateId>,
-    file: Option<Atom>,
-) {
-    let tabled = machine.states.get::<Tabled>();
-    tabled.reloads += 1;
-    tabled.files.remove(&id);
-    tabled.files.extend(file.map(|file| (id, file)));
-    if std::mem::replace(&mut machine.database[id].wrapper, wrapper) != wrapper {
-        machine.relink_all();
-    }
-}
-
-/// Undoes a file's `table` declarations. Any table may depend on the file, so all are dropped.
-pub fn forget_tabling(machine: &mut Machine, file: Atom) {
-    let tabled = machine.states.get::<Tabled>();
-    tabled.reloads += 1;
-    let own: Vec<_> = tabled.files.extract_if(|_, from| *from == file).collect();
-    own.into_iter().for_each(|(id, _)| set_wrapper(machine, id, None, None));
 }
 
 /// The parts of a declaration such as `a/1, m:[b/2, c//0]`, each with its module.
@@ -140,28 +106,49 @@ pub fn declare(
 ) -> Result<bool> {
     let apply: fn(&mut Machine, Atom, Cell) -> Result<()> = match declaration {
         "meta_predicate" => declare_modes,
-        "dynamic" => |machine, module, item| {
-            let (module, functor) =
-                indicator(&machine.heap, module, without_options(&machine.heap, item))?;
-            let id = make_dynamic(machine, module, functor)?;
-            machine.database[id].is_declared_dynamic = true;
-            Ok(())
-        },
+        "dynamic" => declare_dynamic,
         "discontiguous" => |machine, module, item| {
             declared(machine, module, item).map(|id| machine.database[id].is_discontiguous = true)
         },
         "multifile" => |machine, module, item| {
             declared(machine, module, item).map(|id| machine.database[id].is_multifile = true)
         },
-        "module_transparent" => {
-            |machine, module, item| indicator(&machine.heap, module, item).map(|_| ())
-        }
+        "module_transparent" => |machine, module, item| {
+            indicator(&machine.heap, module, item)?;
+            note_no_effect(machine, "The declaration module_transparent/1".to_owned());
+            Ok(())
+        },
         _ => return Ok(false),
     };
     each_item(&machine.heap, module, items)?
         .into_iter()
         .try_for_each(|(module, item)| apply(machine, module, item))?;
     Ok(true)
+}
+
+/// One indicator, or several with options, as in `(a/1, b/2) as incremental`.
+fn declare_dynamic(machine: &mut Machine, module: Atom, item: Cell) -> Result<()> {
+    let items = without_options(&machine.heap, item);
+    let options = match machine.heap.as_compound(item).filter(|_| items != item) {
+        Some(both) => each_item(&machine.heap, module, machine.heap.arg(both, 1))?,
+        None => Vec::new(),
+    };
+    for (module, item) in each_item(&machine.heap, module, items)? {
+        let (module, functor) = indicator(&machine.heap, module, item)?;
+        let id = make_dynamic(machine, module, functor)?;
+        machine.database[id].is_declared_dynamic = true;
+        for &(_, option) in &options {
+            let name = machine.heap.expect_callable(option)?.name;
+            match &*machine.heap.atoms.shared_text(name) {
+                "multifile" => machine.database[id].is_multifile = true,
+                "discontiguous" => machine.database[id].is_discontiguous = true,
+                // An incremental table follows every predicate, and there is one thread.
+                "incremental" | "monotonic" | "local" | "shared" | "private" => {}
+                other => note_no_effect(machine, format!("The option {other} of dynamic/1")),
+            }
+        }
+    }
+    Ok(())
 }
 
 /// `Item` from `Item as Options`.
@@ -250,9 +237,9 @@ pub fn import(machine: &mut Machine, from: Atom, into: Atom, items: &[Cell]) -> 
         // Some of what SWI-Prolog's libraries export is built in here, and visible already.
         let source = match machine.database.find_defined(from, functor) {
             None if machine.database.module(from).is_library => continue,
-            _ => machine.database.predicate(&mut machine.heap.atoms, from, functor),
+            None => machine.database.predicate(&mut machine.heap.atoms, from, functor),
+            Some(source) => source,
         };
-        let source = machine.database[source].import.unwrap_or(source);
         let id =
             machine.database.predicate(&mut machine.heap.atoms, into, Functor { name, ..functor });
         let predicate = &mut machine.database[id];

@@ -2,7 +2,7 @@
 //! list before it and the list after it as two more arguments.
 
 use super::clauses::Layout;
-use crate::term::{Atom, Cell, Heap, Result};
+use crate::term::{Atom, Cell, Error, Heap, Result};
 
 /// A part of a body that is still to be translated.
 struct Job {
@@ -25,19 +25,22 @@ pub fn translate_rule(heap: &mut Heap, rule: Cell, layout: Option<&mut Layout>) 
     let parts = heap.expect_callable(rule)?;
     let (before, after) = (heap.new_var(), heap.new_var());
     let pushback = heap.matches(heap.arg(parts, 0), Atom::COMMA);
-    let head =
-        extended(heap, pushback.map_or(heap.arg(parts, 0), |[head, _]| head), before, after)?;
+    let head = pushback.map_or(heap.arg(parts, 0), |[head, _]| head);
+    expect_nonterminal(heap, heap.strip_module(Atom::USER, head).1)?;
+    let head = extended(heap, head, before, after)?;
     let clause = heap.compound(Atom::NECK, &[head, Cell::NIL]);
-    let mut job =
-        Job { from: parts.first + 1, to: heap.compound_at(clause).first + 1, before, after };
-    if let Some([_, terminals]) = pushback {
-        job.after = heap.new_var();
-        let restore = consume(heap, terminals, after, job.after)?;
-        let both = heap.compound(Atom::COMMA, &[Cell::NIL, restore]);
-        heap.set(job.to, both);
-        job.to = heap.compound_at(both).first;
+    let (from, to) = (parts.first + 1, heap.compound_at(clause).first + 1);
+    let mut translator = Translator { heap, layout, jobs: Vec::new() };
+    if pushback.is_some() {
+        // What is pushed back is a body that leads from the rule's rest to its own body's rest.
+        let pushed = translator.heap.compound_at(translator.heap.arg(parts, 0)).first + 1;
+        let rest = translator.heap.new_var();
+        let both = translator.combine(Atom::COMMA, &[(from, before, rest), (pushed, after, rest)]);
+        translator.heap.set(to, both);
+    } else {
+        translator.jobs.push(Job { from, to, before, after });
     }
-    Translator { heap, layout, jobs: vec![job] }.run(rule)?;
+    translator.run(rule)?;
     Ok(clause)
 }
 
@@ -67,6 +70,20 @@ pub fn fold_leading_terminals(heap: &mut Heap, clause: Cell, layout: &mut Layout
     }
 }
 
+/// An error for a head that a body would read as terminals or as control.
+fn expect_nonterminal(heap: &Heap, head: Cell) -> Result<()> {
+    let goal = heap.expect_callable(head)?;
+    match (goal.name, goal.arity) {
+        (Atom::NIL, 0) => Err(Error::type_error("callable", head)),
+        (Atom::PAIR | Atom::COMMA | Atom::SEMICOLON | Atom::BAR, 2)
+        | (Atom::ARROW | Atom::SOFT_ARROW, 2)
+        | (Atom::NOT_PROVABLE, 1)
+        | (Atom::CURLY, 0 | 1)
+        | (Atom::CUT, 0) => Err(Error::permission("define", "dcg_nonterminal", head)),
+        _ => Ok(()),
+    }
+}
+
 /// A nonterminal with its two lists added.
 fn extended(heap: &mut Heap, nonterminal: Cell, before: Cell, after: Cell) -> Result<Cell> {
     let (module, plain) = heap.strip_module(Atom::NIL, nonterminal);
@@ -85,7 +102,9 @@ fn consume(heap: &mut Heap, terminals: Cell, before: Cell, after: Cell) -> Resul
             let lists = heap.atoms.intern("lists");
             return Ok(heap.qualified(lists, append));
         }
-        None => heap.expect_list(terminals)?,
+        None => heap
+            .expect_list(terminals)
+            .map_err(|_| Error::type_error("list_or_partial_list", terminals))?,
     };
     let list = heap.list_with_tail(elements, after);
     Ok(heap.compound(Atom::EQUALS, &[before, list]))
@@ -154,6 +173,7 @@ impl Translator<'_> {
                 self.combine(Atom::NOT_PROVABLE, &[(first, before, rest)])
             }
             (Atom::CURLY, 1) => self.heap.at(first),
+            (Atom::CURLY, 0) => Atom::TRUE.into(),
             (Atom::CUT, 0) => part,
             _ => return extended(self.heap, part, before, after),
         };

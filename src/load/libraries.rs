@@ -41,7 +41,6 @@ impl State for Libraries {}
 /// Libraries that need no file: Hornbook has what they export built in, or they only make
 /// SWI-Prolog run the same program faster.
 const BUILT_IN: &[&str] = &[
-    "statistics",
     "pio",
     "tabling",
     "autoload",

@@ -14,6 +14,7 @@ pub mod files;
 pub mod grammar;
 pub mod libraries;
 pub mod near_names;
+pub mod no_effect;
 pub mod operators;
 pub mod progress;
 mod protected;
@@ -22,5 +23,6 @@ pub mod reports;
 pub mod scope;
 pub mod single_sided;
 pub mod storing;
+pub mod wrappers;
 
 pub use protected::{is_iso, is_protected};

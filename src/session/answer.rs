@@ -8,6 +8,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
+use crate::builtins::{AnswerFormat, Residue};
 use crate::engine::Machine;
 use crate::syntax::{WriteOptions, numbered_variable, write_term};
 use crate::term::{Atom, Cell, Heap};
@@ -20,6 +21,8 @@ const READABLE_BYTES: usize = 10_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
     values: Vec<(String, String)>,
+    /// What is left of the program, if the answer is undefined.
+    preface: String,
     lines: Vec<String>,
     is_last: bool,
 }
@@ -48,7 +51,7 @@ impl Answer {
 
     /// The same for a person, who cannot read a very long value.
     pub(crate) fn cropped(machine: &mut Machine, names: &[String]) -> Answer {
-        let wording = Wording::of(machine, names).cropped();
+        let wording = Wording::of(machine, names).cropped().portrayed();
         Answer::worded(machine, names, &wording)
     }
 
@@ -77,7 +80,12 @@ impl Answer {
             .iter()
             .filter_map(|name| Some((name.clone(), bound.remove(name.as_str())?)))
             .collect();
-        Answer { values, lines, is_last: !machine.has_alternatives() }
+        Answer {
+            values,
+            preface: wording.residual_program(machine),
+            lines,
+            is_last: !machine.has_alternatives(),
+        }
     }
 }
 
@@ -86,23 +94,63 @@ pub struct Wording<'a> {
     /// One for each of the query's variables.
     pub values: Vec<Cell>,
     goals: Vec<Cell>,
+    program: ResidualProgram,
     groups: Vec<Group<'a>>,
     cycles: Vec<Vec<(String, Cell)>>,
+    /// The parts that `portray/1` has a text for.
+    portrayed: FxHashMap<Cell, String>,
     options: RefCell<WriteOptions>,
 }
 
 impl<'a> Wording<'a> {
     pub fn of(machine: &mut Machine, names: &'a [String]) -> Wording<'a> {
         let kept = machine.heap.compound_at(machine.kept_term());
+        let format = AnswerFormat::of(machine);
+        let (condition, program) = undefined_part(machine, format.lists_residue);
         let heap = &mut machine.heap;
         let values: Vec<Cell> = heap.args(heap.compound_at(heap.arg(kept, 1))).collect();
-        let goals: Vec<Cell> = heap.elements(heap.arg(kept, 2)).collect();
-        let goals: Vec<Cell> = goals.into_iter().map(|goal| without_modules(heap, goal)).collect();
+        let (goals, texts) = heap
+            .matches(heap.arg(kept, 2), Atom::MINUS)
+            .map_or((heap.arg(kept, 2), Cell::NIL), |[goals, texts]| (goals, texts));
+        let text_of = |pair| {
+            let [text, part] = heap.matches(pair, Atom::EQUALS)?;
+            Some((part, heap.as_string(text)?.to_owned()))
+        };
+        let portrayed = heap.elements(texts).filter_map(text_of).collect();
+        let goals: Vec<Cell> = heap.elements(goals).collect();
+        let goals: Vec<Cell> =
+            goals.into_iter().map(|goal| without_modules(heap, goal)).chain(condition).collect();
         let groups = group(heap, names, &values);
         let Naming { names, cycles } = Naming::new(heap, names, &groups, &goals);
-        let options =
-            WriteOptions { spaced: true, variable_names: names, ..WriteOptions::writeq() };
-        Wording { values, goals, groups, cycles, options: options.into() }
+        let options = WriteOptions { variable_names: names, ..format.options };
+        Wording { values, goals, program, groups, cycles, portrayed, options: options.into() }
+    }
+
+    /// The clauses that make the answer undefined, as lines to go before it.
+    fn residual_program(&self, machine: &Machine) -> String {
+        let goal = |&goal: &Cell| {
+            let (heap, mut options) = (&machine.heap, self.options.borrow_mut());
+            for variable in heap.variables(goal) {
+                options.variable_names.entry(variable).or_insert_with(|| "_".to_owned());
+            }
+            drop(options);
+            self.text(machine, goal, Some(999))
+        };
+        let clause = |(head, bodies): &(Cell, Vec<Vec<Cell>>)| {
+            let joined =
+                |body: &Vec<Cell>, comma| Vec::from_iter(body.iter().map(goal)).join(comma);
+            let body = match &bodies[..] {
+                [only] => joined(only, ",\n        "),
+                _ => {
+                    let each =
+                        Vec::from_iter(bodies.iter().map(|it| joined(it, ",\n            ")));
+                    format!("(   {}\n        )", each.join("\n        ;   "))
+                }
+            };
+            format!("    {} :-\n        {body}.\n", goal(head))
+        };
+        let title = self.program.first().map(|_| "% WFS residual program\n".to_owned());
+        title.into_iter().chain(self.program.iter().map(clause)).collect()
     }
 
     /// Has each term end in `...` where a person would have stopped reading.
@@ -111,7 +159,18 @@ impl<'a> Wording<'a> {
         self
     }
 
+    /// Has the parts that `portray/1` knows shown in its words.
+    fn portrayed(self) -> Self {
+        self.options.borrow_mut().variable_names.extend(self.portrayed.clone());
+        self
+    }
+
     fn text(&self, machine: &Machine, term: Cell, priority: Option<u16>) -> String {
+        if let Some(text) = self.portrayed.get(&term)
+            && self.options.borrow().variable_names.contains_key(&term)
+        {
+            return text.clone();
+        }
         let (mut text, mut options) = (String::new(), self.options.borrow_mut());
         options.priority = priority;
         write_term(&mut text, &machine.heap, &machine.syntax, term, &options);
@@ -136,11 +195,26 @@ impl<'a> Wording<'a> {
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.preface)?;
         if self.lines.is_empty() {
             f.write_str("true")
         } else {
             f.write_str(&self.lines.join(",\n"))
         }
+    }
+}
+
+/// Each undefined answer, with its bodies.
+type ResidualProgram = Vec<(Cell, Vec<Vec<Cell>>)>;
+
+/// The goal that an undefined answer rests on, and the clauses behind it if they are `wanted`.
+fn undefined_part(machine: &mut Machine, wanted: bool) -> (Option<Cell>, ResidualProgram) {
+    match Residue::of(machine, 0) {
+        Ok(Residue { goals, program }) if wanted || goals.is_empty() => {
+            let both = |rest, goal| machine.heap.compound(Atom::COMMA, &[goal, rest]);
+            (goals.into_iter().rev().reduce(both), program)
+        }
+        _ => (Some(machine.heap.atom("undefined")), Vec::new()),
     }
 }
 
@@ -193,17 +267,6 @@ impl Naming {
         let mut names: FxHashMap<Cell, String> =
             unbound.map(|group| (group.value, group.last_name().to_owned())).collect();
         let is_free = |name: &String| !taken.contains(name);
-        let mut letters =
-            (0..).map(|number| format!("_{}", numbered_variable(number))).filter(is_free);
-        let shown = heap.list_with_tail(
-            groups.iter().map(|group| group.value).chain(goals.iter().copied()),
-            Cell::NIL,
-        );
-        for (variable, repeats) in heap.occurrences(shown) {
-            names.entry(variable).or_insert_with(|| {
-                repeats.then(|| letters.next()).flatten().unwrap_or_else(|| "_".to_owned())
-            });
-        }
         let mut cycle_names = (1..).map(|number| format!("_S{number}")).filter(is_free);
         let mut cycles = Vec::new();
         for group in groups {
@@ -217,6 +280,25 @@ impl Naming {
                 }
             }
             cycles.push(own);
+        }
+        let mut shown = Vec::new();
+        for (group, own) in groups.iter().zip(&cycles) {
+            shown.push(group.value);
+            shown.extend(own.iter().map(|&(_, cycle)| cycle));
+        }
+        shown.extend(goals);
+        let occurrences = if names.keys().any(|named| named.is_compound()) {
+            heap.written_occurrences(&shown, |compound| names.contains_key(&compound))
+        } else {
+            let shown = heap.list(&shown);
+            heap.occurrences(shown)
+        };
+        let mut letters =
+            (0..).map(|number| format!("_{}", numbered_variable(number))).filter(is_free);
+        for (variable, repeats) in occurrences {
+            names.entry(variable).or_insert_with(|| {
+                repeats.then(|| letters.next()).flatten().unwrap_or_else(|| "_".to_owned())
+            });
         }
         Naming { names, cycles }
     }

@@ -227,6 +227,14 @@ impl Constraint {
                 self.disequalities(|x, y, by| can_fail |= store.can_meet(x, y, &Int::Small(by)));
                 !can_fail
             }
+            Function(function) => function.is_entailed(store),
+            Serialized(tasks) => {
+                let span =
+                    |(start, length): &(Var, Int)| (store.min(*start), &store.max(*start) + length);
+                let mut spans = Vec::from_iter(tasks.iter().map(span));
+                spans.sort();
+                spans.windows(2).all(|pair| pair[0].1 <= pair[1].0)
+            }
             _ => false,
         }
     }

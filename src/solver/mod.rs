@@ -9,6 +9,7 @@
 //! back, newest first.
 
 mod agenda;
+mod compaction;
 mod constraint;
 mod domain;
 mod int;
@@ -71,6 +72,8 @@ pub struct Solver {
     searches: Vec<search::Search>,
     /// How many of the store's fixed variables have been taken out of their neighbours.
     excluded: usize,
+    /// The [size](Solver::size) at which to look for finished work again.
+    compact_at: usize,
 }
 
 impl Default for Solver {
@@ -87,6 +90,7 @@ impl Default for Solver {
             checkpoints: Vec::new(),
             searches: Vec::new(),
             excluded: 0,
+            compact_at: compaction::LEAST_GROWTH,
         }
     }
 }
@@ -175,6 +179,13 @@ impl Solver {
             match outcome? {
                 Outcome::Entailed => store.set_flag(id, flag::RETIRED),
                 Outcome::Open if store.events != events => store.agenda.wake(id),
+                Outcome::Stable if cfg!(debug_assertions) && store.events != events => {
+                    // A false claim would lose solutions, or let wrong ones through.
+                    let events = store.events;
+                    let again = self.constraints[id as usize].propagate(store, id);
+                    let is_stable = again.is_ok() && store.events == events;
+                    assert!(is_stable, "{:?} is stale", self.constraints[id as usize]);
+                }
                 Outcome::Open | Outcome::Stable => {}
             }
         }

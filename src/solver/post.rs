@@ -66,7 +66,7 @@ impl Solver {
         }
     }
 
-    fn install(&mut self, mut constraint: Constraint) -> Step {
+    pub(super) fn install(&mut self, mut constraint: Constraint) -> Step {
         let (id, store) = (self.constraints.len() as ConstraintId, &mut self.store);
         // A variable that is fixed already will not tell its new neighbours.
         let excluded = propagators::exclude_known_values(store, &constraint);

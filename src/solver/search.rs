@@ -87,6 +87,13 @@ pub(super) struct Search {
     random: Option<fastrand::Rng>,
 }
 
+impl Search {
+    /// The checkpoint that its latest untried branch starts from.
+    pub(super) fn newest_checkpoint(&self) -> Option<usize> {
+        self.choices.last().map(|choice| choice.depth)
+    }
+}
+
 impl Solver {
     /// Prepares a search over variables with finite domains, and gives its number.
     pub fn begin_search(&mut self, vars: Vec<Var>, strategy: Strategy) -> usize {

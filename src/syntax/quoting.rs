@@ -117,3 +117,12 @@ pub fn write_quoted(out: &mut String, text: &str, quote: char, unicode_escapes: 
     }
     out.push(quote);
 }
+
+/// The same without escapes, but for doubled quotes and backslashes.
+pub fn write_quoted_plainly(out: &mut String, text: &str, quote: char) {
+    out.push(quote);
+    for c in text.chars() {
+        out.extend(std::iter::repeat_n(c, if c == quote || c == '\\' { 2 } else { 1 }));
+    }
+    out.push(quote);
+}

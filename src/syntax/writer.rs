@@ -28,6 +28,10 @@ pub struct WriteOptions {
     pub canonical: bool,
     /// Write lists as nested `'[|]'/2`.
     pub no_lists: bool,
+    /// Write lists as nested `.(Head, Tail)`.
+    pub dot_lists: bool,
+    /// Between quotes, write a new line or a control character as it is.
+    pub no_escapes: bool,
     /// Write `'\u0001'` and not `'\x1\'`. Spaced text always does.
     pub unicode_escapes: bool,
     /// Write `...` for what lies deeper than this, unless it is 0.
@@ -296,7 +300,11 @@ impl<'a> Writer<'a> {
     fn quoted(&mut self, text: &str, quote: char) -> bool {
         let separated = self.separate(quote);
         let unicode_escapes = self.options.unicode_escapes || self.is_spaced();
-        quoting::write_quoted(self.out, text, quote, unicode_escapes);
+        if self.options.no_escapes {
+            quoting::write_quoted_plainly(self.out, text, quote);
+        } else {
+            quoting::write_quoted(self.out, text, quote, unicode_escapes);
+        }
         separated
     }
 
@@ -381,7 +389,7 @@ impl<'a> Writer<'a> {
         let (heap, options, inside) = (self.heap, self.options, position.argument());
         let arg = |index| heap.arg(compound, index);
         match (compound.name, compound.arity) {
-            (Atom::PAIR, 2) if !options.no_lists => {
+            (Atom::PAIR, 2) if !options.no_lists && !options.dot_lists => {
                 self.token("[");
                 return self.tasks.extend([Task::Tail(arg(1), inside), Task::Term(arg(0), inside)]);
             }
@@ -400,7 +408,11 @@ impl<'a> Writer<'a> {
         if let Some(operator) = self.operator_of(compound) {
             return self.operation(operator, compound, position);
         }
-        self.atom(compound.name);
+        if options.dot_lists && (compound.name, compound.arity) == (Atom::PAIR, 2) {
+            self.token(".");
+        } else {
+            self.atom(compound.name);
+        }
         self.out.push('(');
         let mut slots = compound.slots();
         let first = slots.next().map(|slot| Task::Term(heap.at(slot), inside));

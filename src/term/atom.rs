@@ -42,8 +42,9 @@ well_known! {
     USER "user"  SYSTEM "system"  ERROR "error"  CONTEXT "context"  END_OF_FILE "end_of_file"
     NUMBERED_VARIABLE "$VAR"  CALL_WITHIN "$call_within"
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  ATT "att"
+    RESIDUE "$residue"
     OCCURS_CHECK "occurs_check"  UNIFY "$unify"  TRACE "trace"  SPY "spy"  OBSERVE "$observe"
-    REFUSED "$refused"
+    REFUSED "$refused"  DOLLAR "$"  SET_PROLOG_FLAG "set_prolog_flag"
 }
 
 impl Atom {

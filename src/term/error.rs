@@ -141,6 +141,14 @@ impl Error {
         Error::formal("resource_error", vec![resource.into()])
     }
 
+    /// What the context of [`Error::oversized`] holds, and that of no other error.
+    pub const OVERSIZED: &str = "the result would be too large to store";
+
+    /// One result is beyond the stack limit by itself, however little else is in use.
+    pub fn oversized() -> Error {
+        Error::resource("stack").because(Error::OVERSIZED)
+    }
+
     pub fn syntax(cause: impl Into<Part>) -> Error {
         Error::formal("syntax_error", vec![cause.into()])
     }

@@ -111,6 +111,32 @@ impl Terms {
         repeats.into_iter().collect()
     }
 
+    /// The same for these terms as they are written, where the compounds that `is_named` accepts
+    /// are spelled out only as one of `roots`.
+    pub fn written_occurrences(
+        &self,
+        roots: &[Cell],
+        is_named: impl Fn(Cell) -> bool,
+    ) -> Vec<(Cell, bool)> {
+        let mut repeats = IndexMap::with_hasher(FxBuildHasher);
+        let mut visits = FxHashMap::<Cell, u8>::default();
+        let mut pending: Vec<_> =
+            roots.iter().rev().map(|&root| (self.resolve(root), true)).collect();
+        while let Some((cell, is_root)) = pending.pop() {
+            if cell.is_var() {
+                repeats.entry(cell).and_modify(|repeats| *repeats = true).or_insert(false);
+            } else if cell.is_compound() && (is_root || !is_named(cell)) {
+                // A third visit could tell nothing new.
+                let count = visits.entry(cell).or_default();
+                if *count < 2 {
+                    *count += 1;
+                    pending.extend(self.args(self.compound_at(cell)).rev().map(|arg| (arg, false)));
+                }
+            }
+        }
+        repeats.into_iter().collect()
+    }
+
     /// Whether the term is finite, and has no more parts than the row has cells.
     pub fn fits_row(&self, term: Cell) -> bool {
         let mut allowance = self.cells().len() + 2;
@@ -157,6 +183,24 @@ impl Terms {
         } else {
             Ok(())
         }
+    }
+
+    /// Whether a cycle goes through this very cell, and not only through the term that it holds.
+    pub fn leads_back(&self, start: usize) -> bool {
+        let (mut pending, mut seen) = (vec![start], FxHashSet::default());
+        while let Some(index) = pending.pop() {
+            let cell = self.cells()[index];
+            let next = match cell {
+                _ if cell.is_compound() => self.compound_at(cell).slots(),
+                _ if cell.is_var() && cell.index() != index => cell.index()..cell.index() + 1,
+                _ => continue,
+            };
+            if next.contains(&start) {
+                return true;
+            }
+            pending.extend(next.filter(|&slot| seen.insert(slot)));
+        }
+        false
     }
 
     pub fn is_cyclic(&self, term: Cell) -> bool {

@@ -9,7 +9,10 @@ counterexample(Kind, Count, Seed, Goals) :-
     problem(Kind, Seed, Vars, Values, Goals, Options),
     findall(Vars, (maplist(member, Vars, Values), maplist(holds, Goals)), Expected),
     % With a vast domain, `X rem Y #< X` and the like narrow it one value at a time.
-    (   Kind == big -> Ways = [posted, residual] ; Ways = [posted, copied, residual, unified] ),
+    (   Kind == big -> Ways = [posted, residual]
+    ;   Kind == holes -> Ways = [posted, residual, widened]
+    ;   Ways = [posted, copied, residual, unified]
+    ),
     \+ forall(member(Way, Ways),
               ( findall(Vars, solution(Way, Vars, Values, Goals, Options), Found),
                 msort(Found, Expected) )).
@@ -29,11 +32,23 @@ solution(residual, Vars, Values, Goals, _) :-
     member(Vars-Residuals, Answers),
     maplist(call, Residuals),
     label(Vars).
+% Each domain starts with its holes and a far end, which is cut off only after the constraints.
+solution(widened, Vars, Values, Goals, Options) :-
+    maplist(among_or_far, Vars, Values),
+    maplist(call, Goals),
+    maplist(among, Vars, Values),
+    labeling(Options, Vars).
 solution(unified, Vars, Values, Goals, _) :-
     maplist(call, Goals),
     maplist(member, Vars, Values).
 
 among(Var, [Value|Values]) :- foldl([V, D, D\/V]>>true, Values, Value, Domain), Var in Domain.
+
+among_or_far(Var, Values) :-
+    Far is 2^80,
+    Below is -Far,
+    pick([Far..sup, inf..Below, Far, 99999], Extra),
+    among(Var, [Extra|Values]).
 
 % Problems
 
@@ -60,6 +75,7 @@ several(Least, Most, Make, Items) :- number(Least, Most, Count), length(Items, C
 values(Kind, _, Values) :-
     (   Kind == global -> several(3, 7, number(0, 4), Some)
     ;   Kind == big -> several(2, 4, big_number, Some)
+    ;   Kind == holes -> several(2, 5, number(-3, 6), Near), several(0, 1, big_number, Far), append(Near, Far, Some)
     ;   several(2, 6, number(-4, 5), Some)
     ),
     sort(Some, Values).
@@ -101,6 +117,12 @@ goal(Kind, Vars, Goal) :-
     expression(Kind, Vars, Depth, Right),
     comparison(Name),
     Goal =.. [Name, Left, Right].
+% Short sums, which carry holes from one variable to another.
+goal(holes, Vars, Goal) :-
+    pick([[X, Y, Z, _], [Y, X, _, Z], [_, Z, X, Y], [Z, Y, _, X]], Vars),
+    number(-6, 9, K),
+    pick([X + Y #= K, X - Y #= K, X + Y #= Z, X + Y - Z #= K, X + 2 * Y #= K, X + Y #=< K,
+          X + Y #= K #<==> Z #> 0, abs(X - Y) #= Z], Goal).
 goal(reified, Vars, Goal) :-
     formula(Vars, 2, Formula),
     pick(Vars, Var),

@@ -120,6 +120,8 @@ fn accents_are_composed_in_terms_and_lines_but_not_in_characters() {
         ("read_string(current_input, \"\\n\", \"\", _, X)", "\"thé.\""),
         ("readln([X|_])", "thé"),
         ("current_input(S), csv_read_stream(S, [row(X)], []), close(S)", "'thé.'"),
+        ("csv_read_file_row('d.txt', row(X), [])", "'thé.'"),
+        ("csv_options(Format, []), csv_read_row(S, row(X), Format)", "'thé.'"),
         ("get_code(_), get_code(_), get_code(X)", "101"),
     ] {
         let goal = goal.replace("(current_input,", "(S,");

@@ -22,7 +22,8 @@ macro_rules! programs {
 }
 
 programs! {
-    counted_loops long_temporary_atoms replaced_rules runaway_atoms runaway_clauses
+    abolished_tables counted_loops finished_constraints
+    long_temporary_atoms replaced_rules runaway_atoms runaway_clauses
     runaway_constraints runaway_control runaway_tables runaway_text_and_numbers shared_parts
     stopped_builtins
 }

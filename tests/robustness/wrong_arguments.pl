@@ -28,6 +28,7 @@ try(Name, Parameters, Round, Position, Label-Wrong, Size) :-
     % Like member/2 on a cyclic list, a goal may have no end, but it must be possible to stop it.
     Seconds is min(Size / 500000, 0.5),
     catch(call_with_time_limit(Seconds, call_with_inference_limit(answers(Goal), Size, _)), Ball, true),
+    ( Name == at_halt -> run_halt_goals(Seconds) ; true ),
     % After spy/1, every call keeps its frame, and there is no room to build a deep term.
     nodebug,
     (   ( var(Ball) ; Ball = error(_, _) ; Ball == time_limit_exceeded ; is_thrower(Name) )
@@ -35,6 +36,12 @@ try(Name, Parameters, Round, Position, Label-Wrong, Size) :-
     ;   format(user_error, "threw ~W~n", [Ball, [max_depth(5)]]),
         halt(1)
     ).
+
+% A goal that waits for the end runs now, under the same limit. One that is stopped is gone.
+run_halt_goals(Seconds) :-
+    repeat,
+    catch(call_with_time_limit(Seconds, '$run_halt_goals'), time_limit_exceeded, fail),
+    !.
 
 is_thrower(throw).
 is_thrower(raise_exception).

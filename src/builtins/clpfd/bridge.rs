@@ -211,6 +211,28 @@ impl Bridge<'_> {
         self.start = self.solver.checkpoint();
     }
 
+    /// Has the solver forget the finished work that backtracking cannot stop in the middle of.
+    #[cold]
+    pub fn compact(&mut self) -> Attempt {
+        // The newest choice point may be a labeling's, which needs the checkpoints of its search.
+        let restored = self.machine.value_after_backtracking(self.store + DEPTH);
+        let depth = self.solver.past_search(restored.map_or(0, Cell::index));
+        let Some(renaming) = self.solver.compact(depth)? else { return Ok(()) };
+        let mut entries = vec![NO_ATTRIBUTE; 32];
+        for (old, new) in renaming.into_iter().enumerate() {
+            if let Some((new, attribute)) = new.zip(self.attribute_of(Var::from_index(old))) {
+                entries.resize(entries.len().max(new.index() + 1), NO_ATTRIBUTE);
+                entries[new.index()] = attribute;
+                self.machine.assign(attribute.index() + ID, Cell::size(new.index()));
+            }
+        }
+        let table = self.machine.heap.compound(self.names.global, &entries);
+        self.machine.assign(self.store + TABLE, table);
+        self.machine.assign(self.store + DEPTH, Cell::size(depth));
+        self.start = depth;
+        Ok(())
+    }
+
     /// Posts the constraints of the copies that have turned up, and propagates.
     pub fn settle(&mut self) -> Attempt {
         let mut posted = FxHashSet::default();
@@ -241,7 +263,7 @@ impl Bridge<'_> {
         if self.solver.depth() > self.start {
             self.machine.assign(self.store + DEPTH, Cell::size(self.solver.depth()));
             self.machine
-                .check_room(self.machine.heap.top() + self.solver.bytes() / size_of::<Cell>())?;
+                .check_growth(self.machine.heap.top() + self.solver.bytes() / size_of::<Cell>())?;
         }
         Ok(())
     }
@@ -275,7 +297,7 @@ impl Bridge<'_> {
         if self.allowance.is_multiple_of(STEPS_BETWEEN_CHECKS) {
             self.machine.check_interrupt()?;
             self.machine
-                .check_room(self.scratch.cells() + self.solver.bytes() / size_of::<Cell>())?;
+                .check_growth(self.scratch.cells() + self.solver.bytes() / size_of::<Cell>())?;
         }
         if self.allowance == 0 {
             self.allowance = self.machine.heap.top();

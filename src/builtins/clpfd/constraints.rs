@@ -27,7 +27,12 @@ const READERS: &[(&str, usize, Reader)] = &[
 ];
 
 pub fn post(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    with_solver(machine, |bridge| bridge.post(args[0]))
+    with_solver(machine, |bridge| {
+        if bridge.solver.wants_compaction() {
+            bridge.compact()?;
+        }
+        bridge.post(args[0])
+    })
 }
 
 impl Bridge<'_> {
@@ -73,6 +78,13 @@ impl Bridge<'_> {
                 (own, truth) = (p, q);
             }
             let tuple = self.vars(tuple)?;
+            // A pair with a column of one value is then settled at once, as in SWI-Prolog.
+            if tuple.len() == 2 && self.solver.store.truth(own) == Some(true) {
+                for (at, &var) in tuple.iter().enumerate() {
+                    let column = rows.iter().filter_map(|row| row.get(at).cloned());
+                    self.solver.store.restrict(var, &column.collect())?;
+                }
+            }
             self.solver.post(Constraint::Table { tuple, rows: rows.clone(), truth: own })?;
         }
         Ok(())

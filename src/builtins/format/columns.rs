@@ -23,6 +23,16 @@ impl Columns {
         self.position.advance(text, Encoding::Utf8);
     }
 
+    /// Writes the format's own text, in which a tab ends one column before the usual stop.
+    pub fn write_literal(&mut self, text: &str) {
+        for piece in text.split_inclusive('\t') {
+            let Some(before) = piece.strip_suffix('\t') else { return self.write(piece) };
+            self.write(before);
+            self.text.push('\t');
+            self.position.column = (self.position.column + 1) | 7;
+        }
+    }
+
     /// Ends the line, unless it is empty.
     pub fn start_line(&mut self) {
         if self.position.column > 0 {
@@ -39,19 +49,26 @@ impl Columns {
         self.stop_at(Some(self.last_stop + width));
     }
 
-    /// Pads up to `column`. Without one, or if the text has passed it, the stop is right here.
+    /// Pads up to `column`, or stops right here if there is none. Text that has passed the stop
+    /// counts as ending at it, so it pushes the later stops along.
     pub fn stop_at(&mut self, column: Option<usize>) {
-        let padding = column.unwrap_or(0).saturating_sub(self.position.column);
+        let column = column.unwrap_or(self.position.column);
+        let padding = column.saturating_sub(self.position.column);
         if self.fills.is_empty() {
             self.mark_fill(' ');
         }
-        let (share, left_over) = (padding / self.fills.len(), padding % self.fills.len());
-        for (from_last, (offset, fill)) in self.fills.drain(..).rev().enumerate() {
-            let count = share + usize::from(from_last < left_over);
-            self.text.insert_str(offset, &fill.to_string().repeat(count));
+        let count = self.fills.len();
+        let mut widths = vec![padding / count; count];
+        // What is left over goes to the middle fill, then to those 1 after, 2 before, 3 after it.
+        for step in 0..padding % count {
+            let middle = count / 2;
+            let place = if step % 2 == 1 { Some(middle + step) } else { middle.checked_sub(step) };
+            place.and_then(|place| widths.get_mut(place)).into_iter().for_each(|width| *width += 1);
         }
-        self.position.column += padding;
-        self.last_stop = self.position.column;
+        for ((offset, fill), width) in self.fills.drain(..).zip(widths).rev() {
+            self.text.insert_str(offset, &fill.to_string().repeat(width));
+        }
+        (self.position.column, self.last_stop) = (column, column);
     }
 
     pub fn bytes(&self) -> usize {

@@ -5,8 +5,9 @@ mod numerals;
 
 use std::str::Chars;
 
+use super::numbers::stoppably;
 use super::stream_arguments::Destination;
-use super::text::{as_code, atomic_text, expect_text, text};
+use super::text::{as_code, atomic_text, text};
 use super::writing::{Request, canonical_options, has_portray, print_options, whole_text};
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next};
@@ -51,6 +52,7 @@ struct Directive {
 
 impl Directive {
     fn parse(rest: &mut Chars) -> Directive {
+        let last = rest.as_str().chars().next_back().unwrap_or('\0');
         let is_starred = rest.as_str().starts_with('*');
         let number = if is_starred {
             rest.next().and(None)
@@ -64,7 +66,7 @@ impl Directive {
             (!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX))
         };
         // A colon asks for the locale's way to write numbers, which is the plain one.
-        Directive { number, is_starred, letter: rest.find(|&c| c != ':').unwrap_or('\0') }
+        Directive { number, is_starred, letter: rest.find(|&c| c != ':').unwrap_or(last) }
     }
 
     fn argument_count(&self) -> usize {
@@ -81,6 +83,10 @@ fn complaint(message: &str) -> Error {
     Error::formal("format", vec![message.into()])
 }
 
+fn template_text(heap: &Heap, term: Cell) -> Result<String> {
+    text(heap, term).map(String::from).ok_or_else(|| heap.expected("text", term))
+}
+
 /// A term that is no list stands for the list of itself.
 fn argument_list(heap: &Heap, arguments: Cell) -> Vec<Cell> {
     heap.expect_list(arguments).unwrap_or_else(|_| vec![arguments])
@@ -95,7 +101,7 @@ fn format(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     };
     let (module, arguments) = machine.heap.strip_module(Atom::USER, arguments);
     let mut arguments = argument_list(&machine.heap, arguments);
-    let text = expect_text(&machine.heap, template)?.into_owned();
+    let text = template_text(&machine.heap, template)?;
     let calls = calling_positions(&text);
     if calls.is_empty() || calls.iter().all(|&(letter, _)| letter == 'p') && !has_portray(machine) {
         return write_formatted(machine, output, &text, arguments, false).map(Next::from);
@@ -134,7 +140,7 @@ fn calling_positions(template: &str) -> Vec<(char, usize)> {
 }
 
 fn format_captured(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let template = expect_text(&machine.heap, args[1])?.into_owned();
+    let template = template_text(&machine.heap, args[1])?;
     let arguments = argument_list(&machine.heap, args[2]);
     write_formatted(machine, args[0], &template, arguments, true)
         .map_err(|error| error.blaming("format", 2))
@@ -170,7 +176,7 @@ struct Formatter<'m> {
 impl Formatter<'_> {
     fn run(&mut self, mut template: &str) -> Result<()> {
         while let Some((plain, rest)) = template.split_once('~') {
-            self.columns.write(plain);
+            self.columns.write_literal(plain);
             let mut rest = rest.chars();
             self.obey(Directive::parse(&mut rest))?;
             template = rest.as_str();
@@ -224,8 +230,11 @@ impl Formatter<'_> {
         let (machine, heap) = (&*self.machine, &self.machine.heap);
         let written = |options| whole_text(machine, term, &options).map(Some);
         match letter {
-            'a' => atomic_text(heap, term).map(String::from),
+            'a' if heap.as_number(term).is_none() => atomic_text(heap, term).map(String::from),
             's' => text(heap, term).map(String::from),
+            'c' if term.as_int().is_some_and(|code| code > char::MAX as i64) => {
+                return Err(Error::representation("code_point"));
+            }
             'c' => as_code(term).map(|c| c.to_string().repeat(number.unwrap_or(1))),
             'q' => written(WriteOptions::writeq())?,
             'k' => written(canonical_options(heap, term))?,
@@ -239,17 +248,23 @@ impl Formatter<'_> {
     fn numeral(&mut self, letter: char, number: Option<usize>) -> Result<String> {
         let term = self.argument()?;
         let value = self.machine.evaluator.evaluate(&self.machine.heap, term)?;
-        let integer = || value.to_big().ok_or_else(|| wrong_argument(letter, term));
-        Ok(match letter {
-            'd' => numerals::decimal(&integer()?, number.unwrap_or(0), None),
-            'D' => numerals::decimal(&integer()?, number.unwrap_or(0), Some((3, ','))),
-            'I' => numerals::decimal(&integer()?, 0, Some((number.unwrap_or(3).max(1), '_'))),
-            'r' | 'R' => match number.unwrap_or(8) {
-                radix @ 2..=36 if letter == 'r' => integer()?.in_radix(radix as _).to_string(),
-                radix @ 2..=36 => integer()?.in_radix(radix as _).to_string().to_uppercase(),
-                radix => return Err(Error::domain("radix", Number::Int(radix as i64))),
-            },
-            _ => numerals::real(&value, letter, number.unwrap_or(6)),
+        let is_real = matches!(letter, 'e' | 'f' | 'g');
+        let radix = number.unwrap_or(8);
+        if matches!(letter, 'r' | 'R') && !(2..=36).contains(&radix) {
+            return Err(Error::domain("radix", Number::Int(radix as i64)));
+        }
+        let bits = value.bits().max(number.unwrap_or(0).saturating_mul(4));
+        if is_real {
+            let digits = number.unwrap_or(6);
+            return stoppably(self.machine, bits, move || numerals::real(&value, letter, digits));
+        }
+        let integer = value.to_big().ok_or_else(|| wrong_argument(letter, term))?;
+        stoppably(self.machine, bits, move || match letter {
+            'd' => numerals::decimal(&integer, number.unwrap_or(0), None),
+            'D' => numerals::decimal(&integer, number.unwrap_or(0), Some((3, ','))),
+            'I' => numerals::decimal(&integer, 0, Some((number.unwrap_or(3).max(1), '_'))),
+            'r' => integer.in_radix(radix as _).to_string(),
+            _ => integer.in_radix(radix as _).to_string().to_uppercase(),
         })
     }
 }

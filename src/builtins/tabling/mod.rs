@@ -3,23 +3,24 @@
 //! A call's *template* is a term with the call's variables, then its arguments that have a
 //! mode. An answer is a copy of the template's arguments.
 
+mod conditions;
+mod delays;
+mod reading;
 mod tables;
 mod variants;
-
-use std::collections::hash_map::Entry;
-use std::ops::Range;
+mod well_founded;
 
 use rustc_hash::FxHashMap;
 
 use crate::compile::PredicateId;
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, Next, State};
-use crate::load::clauses;
-use crate::load::declarations::{self, Tabled};
-use crate::load::progress::Loads;
-use crate::term::{Atom, AtomMarks, Cell, Compound, Error, Functor, Result, Tag};
+use crate::load::wrappers::{self, Role, Tabled, predicate_of};
+use crate::term::{Atom, AtomMarks, Cell, Error, Result, Tag};
+use conditions::Literal;
+pub use delays::Residue;
+use reading::{Abolished, read_table};
 use tables::{Path, Table, Tables};
-use variants::Copies;
 
 pub const TABLE: &[Builtin] = &[
     Builtin::det(
@@ -53,7 +54,25 @@ pub const TABLE: &[Builtin] = &[
         find_table,
         "The table for Goal, whose arguments with a mode are Moded. Next says what is left to do.",
     ),
-    Builtin::det(Pure, "$is_unfinished(+Table)", is_unfinished, "The table may still get answers."),
+    Builtin::det(Pure, "$negate(+Goal)", delays::negate, "Goal's table has no true answer."),
+    Builtin::det(
+        Pure,
+        "$delay_undefined(+Truth)",
+        delays::delay_undefined,
+        "Delays undefined/0, or its negation.",
+    ),
+    Builtin::det(
+        Pure,
+        "$count_delays(-Count)",
+        delays::count_delays,
+        "Count goals have been delayed.",
+    ),
+    Builtin::det(
+        Pure,
+        "$residue(+Older, -Goals, -Program)",
+        delays::residue,
+        "Goals have been delayed since the first Older. Program has Head-Bodies for each.",
+    ),
     Builtin::det(
         Pure,
         "$open_table(+Table)",
@@ -103,8 +122,14 @@ struct Tabling {
     era: Option<Atom>,
     /// For each complete table in use, how many choice points may come back for more answers.
     readers: FxHashMap<usize, usize>,
-    /// The answers of abolished tables that may still be read, by era and number.
-    abolished: FxHashMap<(Atom, usize), Copies>,
+    /// The abolished tables that may still be read, by era and number.
+    abolished: FxHashMap<(Atom, usize), Abolished>,
+    /// The cells that those hold, and how many of them the latest collection of atoms left.
+    abolished_cells: (usize, usize),
+    /// How often the tables have been abolished.
+    abolitions: usize,
+    /// The global variable that holds the delayed literals, once there has been one.
+    delays_name: Option<Atom>,
     /// The value of [`Tabled::reloads`] that the tables were made under.
     reloads: usize,
     /// The database's generation at the latest call of an incremental predicate.
@@ -120,25 +145,41 @@ impl State for Tabling {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.era.into_iter().for_each(|era| marks.mark(era));
         self.tables.mark_atoms(marks);
-        self.abolished.values().for_each(|answers| marks.mark_cells(answers.cells()));
+        self.abolished.values().for_each(|table| marks.mark_cells(table.answers.cells()));
     }
 
     fn forget_unmarked(&mut self, marks: &AtomMarks) {
         self.abolished.retain(|&(era, _), _| marks.contains(era));
+        let cells = self.abolished.values().map(|table| table.answers.cells().len()).sum();
+        self.abolished_cells = (cells, cells);
     }
 }
 
-impl Tabling {
-    fn abolish(&mut self) {
-        let tables = std::mem::take(&mut self.tables);
-        let Some(era) = self.era.take() else { return };
-        for (table, _) in self.readers.drain() {
-            let Table::Complete { first, count } = tables.all[table] else { continue };
-            let answers = self.abolished.entry((era, table)).or_default();
-            (first..first + count as usize).for_each(|at| answers.push(tables.complete.get(at)));
-        }
+/// Forgets all tables, none of which may be unfinished.
+fn abolish(machine: &mut Machine) {
+    const LEAST_CELLS: usize = 1 << 19;
+    let tabling = machine.states.get::<Tabling>();
+    let tables = std::mem::take(&mut tabling.tables);
+    tabling.abolitions += 1;
+    let Some(era) = tabling.era.take() else { return };
+    for (table, _) in tabling.readers.drain() {
+        let kept = Abolished::of(&tables, table);
+        tabling.abolished_cells.0 += kept.answers.cells().len();
+        tabling.abolished.insert((era, table), kept);
     }
+    // A cut leaves its reader counted. Only the collector can tell that nobody will come back.
+    let (cells, kept) = tabling.abolished_cells;
+    if cells > 2 * kept + machine.heap.top() + LEAST_CELLS {
+        machine.collect_soon();
+    }
+}
 
+/// The most bytes that the tables may take.
+fn space(machine: &mut Machine) -> usize {
+    machine.states.get::<Tabled>().space.unwrap_or(machine.memory.limit())
+}
+
+impl Tabling {
     /// A table's position among the unfinished ones.
     fn position(&self, table: Cell) -> Option<usize> {
         match self.tables.all.get(table.as_int()? as usize)? {
@@ -164,7 +205,7 @@ fn abolish_all(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
         // They go when the tabled call in progress has ended.
         machine.states.get::<Tabled>().reloads += 1;
     } else {
-        tabling.abolish();
+        abolish(machine);
     }
     Ok(true)
 }
@@ -177,38 +218,13 @@ fn refresh(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
     Ok(true)
 }
 
-/// The predicate of `Module:Head`, and the head.
-fn predicate_of(machine: &mut Machine, goal: Cell) -> Result<(PredicateId, Compound)> {
-    let (module, goal) = machine.heap.strip_module(Atom::USER, goal);
-    let goal = machine.heap.expect_callable(goal)?;
-    Ok((machine.database.predicate(&mut machine.heap.atoms, module, goal.functor()), goal))
-}
-
 fn wrap(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (id, head) = predicate_of(machine, args[0])?;
-    let module = machine.database[id].module;
-    declarations::own_predicate(machine, module, head.functor())?;
-    let name =
-        format!("{}:{}", machine.heap.atoms.text(module), machine.heap.atoms.text(head.name));
-    let name = machine.heap.atoms.intern(&name);
-    let home = machine.heap.atoms.permanent("$tabling");
-    let wrapper =
-        machine.database.predicate(&mut machine.heap.atoms, home, Functor::new(name, head.arity));
-    let arguments: Vec<Cell> = machine.heap.args(head).collect();
-    let head = machine.heap.callable(name, &arguments);
-    let rule = machine.heap.compound(Atom::NECK, &[head, args[1]]);
-    let prepared = clauses::prepare(&mut machine.heap, home, rule, None)?;
-    let earlier: Vec<_> = machine.database[wrapper].clauses().cloned().collect();
-    earlier.iter().for_each(|clause| machine.erase(wrapper, clause));
-    machine.database.add_clause(wrapper, prepared.clause, None, true);
-    let file = machine.states.get::<Loads>().open.last().map(|load| load.file);
-    declarations::set_wrapper(machine, id, Some(wrapper), file);
-    Ok(true)
+    wrappers::wrap(machine, Role::Tabling, args[0], args[1]).map(|()| true)
 }
 
 fn unwrap(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (id, _) = predicate_of(machine, args[0])?;
-    declarations::set_wrapper(machine, id, None, None);
+    wrappers::set_wrapper(machine, (id, Role::Tabling), None, None);
     Ok(true)
 }
 
@@ -248,14 +264,16 @@ fn copy(
 /// `Next` is `fresh` for a table that must be filled and read, `read` for one that must be read,
 /// and `done` if the goal is now unified with its only answer. It fails if there can be none.
 fn find_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (reloads, limit) = (machine.states.get::<Tabled>().reloads, machine.memory.limit());
+    let &mut Tabled { reloads, space, .. } = machine.states.get();
+    let limit = space.unwrap_or(machine.memory.limit());
+    let tabling = machine.states.get::<Tabling>();
+    if tabling.reloads != reloads && !tabling.tables.is_busy() {
+        tabling.reloads = reloads;
+        abolish(machine);
+    }
     let (id, goal) = predicate_of(machine, args[0])?;
     let (_, call) = machine.heap.strip_module(Atom::USER, args[0]);
     let tabling = copy(machine, Some(Cell::int(id.0.into())), call, goal.arity)?;
-    if tabling.reloads != reloads && !tabling.tables.is_busy() {
-        tabling.reloads = reloads;
-        tabling.abolish();
-    }
     let (table, is_new) = tabling.tables.calls.insert(&tabling.copy);
     if is_new {
         tabling.tables.all.push(Table::Fresh);
@@ -273,7 +291,7 @@ fn find_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let next = match tabling.tables.all[table] {
         Table::Fresh => Atom::FRESH,
         Table::Complete { count: 0, .. } => return Ok(false),
-        Table::Complete { first, count: 1 } => {
+        Table::Complete { first, count: 1 } if tabling.tables.conditions.is_empty() => {
             let start = heap.paste_cells(tabling.tables.complete.get(first));
             return Ok(unify_answer(machine, template, start)?
                 && machine.unify(args[4], Atom::DONE.into()));
@@ -306,14 +324,11 @@ fn set_path(machine: &mut Machine, path: Path) {
     }
 }
 
-fn is_unfinished(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    Ok(machine.states.get::<Tabling>().position(args[0]).is_some())
-}
-
 fn open_table(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let table = expect_table(machine, args[0])?;
     machine.states.get::<Tabling>().tables.open(table);
     set_path(machine, Path::default());
+    delays::clear(machine);
     Ok(true)
 }
 
@@ -321,17 +336,23 @@ fn next_run(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let table = expect_table(machine, args[0])?;
     let tables = &mut machine.states.get::<Tabling>().tables;
     let Some(next) = tables.next_run(table) else { return Ok(false) };
-    let start = machine.heap.paste_cells(tables.calls.copies.get(next));
-    let predicate = &machine.database[PredicateId(machine.heap.at(start).index() as u32)];
-    let slots = (1..=predicate.functor.arity as usize).map(|at| machine.heap.at(start + at));
-    let arguments: Vec<Cell> = slots.collect();
-    let goal = machine.heap.callable(predicate.functor.name, &arguments);
-    let goal = machine.heap.qualified(predicate.module, goal);
+    let (module, goal) = call_of(machine, next);
+    let goal = machine.heap.qualified(module, goal);
     Ok(machine.unify(args[1], goal))
 }
 
+/// A new copy of the call that a table is for, and its predicate's module.
+fn call_of(machine: &mut Machine, table: usize) -> (Atom, Cell) {
+    let calls = &machine.states.get::<Tabling>().tables.calls;
+    let start = machine.heap.paste_cells(calls.copies.get(table));
+    let predicate = &machine.database[PredicateId(machine.heap.at(start).index() as u32)];
+    let slots = (1..=predicate.functor.arity as usize).map(|at| machine.heap.at(start + at));
+    let arguments: Vec<Cell> = slots.collect();
+    (predicate.module, machine.heap.callable(predicate.functor.name, &arguments))
+}
+
 fn abandon(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (table, limit) = (expect_table(machine, args[0])?, machine.memory.limit());
+    let (table, limit) = (expect_table(machine, args[0])?, space(machine));
     let tables = &mut machine.states.get::<Tabling>().tables;
     tables.abandon(table);
     if tables.bytes > limit {
@@ -341,17 +362,30 @@ fn abandon(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn add_answer(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let limit = machine.memory.limit();
     let tabling = copy(machine, None, args[1], usize::MAX)?;
     let position = tabling.expect_unfinished(args[0])?;
-    if tabling.tables.answers(position).distinct.insert(&tabling.copy).1 {
+    let (entry, is_new) = tabling.tables.answers(position).distinct.insert(&tabling.copy);
+    let may_have_delays = tabling.delays_name.is_some();
+    if is_new {
         tabling.tables.note_growth(position);
-        tabling.charge(0, limit)?;
+        let limit = space(machine);
+        machine.states.get::<Tabling>().charge(0, limit)?;
+    }
+    if may_have_delays {
+        let body = delays::delayed(machine);
+        let tables = &mut machine.states.get::<Tabling>().tables;
+        tables.bytes += size_of_val::<[Literal]>(&body);
+        tables.conditions.add((args[0].index(), entry), is_new, body);
     }
     Ok(true)
 }
 
 fn best_answer(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    if !delays::delayed(machine).is_empty() {
+        let table = expect_table(machine, args[0])?;
+        return Err(Error::permission("aggregate", "undefined_answer", call_of(machine, table).1)
+            .because("a table with modes cannot depend on a negation in a cycle"));
+    }
     let template = machine.heap.expect_callable(args[1])?;
     let modes = machine.heap.expect_integer(args[2])? as usize;
     copy(machine, None, args[1], template.arity.saturating_sub(modes))?;
@@ -372,7 +406,7 @@ fn best_answer(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn set_best(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (slot, limit) = (machine.heap.expect_integer(args[1])? as usize, machine.memory.limit());
+    let (slot, limit) = (machine.heap.expect_integer(args[1])? as usize, space(machine));
     let tabling = copy(machine, None, args[2], usize::MAX)?;
     let position = tabling.expect_unfinished(args[0])?;
     let best = tabling.tables.answers(position).best.get_or_insert_default();
@@ -385,74 +419,6 @@ fn set_best(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     best.is_replaced.push(false);
     tabling.tables.note_growth(position);
     tabling.charge(size_of_val(&tabling.copy[..]), limit).map(|()| true)
-}
-
-fn read_table(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    let table = expect_table(machine, args[0])?;
-    let tabling = machine.states.get::<Tabling>();
-    match tabling.tables.all[table] {
-        Table::Fresh | Table::Complete { count: 0, .. } => Ok(Next::Fail),
-        Table::Unfinished(position) => {
-            let path = path_cell(machine);
-            let tables = &mut machine.states.get::<Tabling>().tables;
-            let from = tables.start_read(position, machine.heap.at(path).into());
-            read_unfinished(machine, &[args[0], args[1], Cell::size(from)])
-        }
-        Table::Complete { first, count: 1 } => {
-            let start = machine.heap.paste_cells(tabling.tables.complete.get(first));
-            unify_answer(machine, args[1], start).map(Next::from)
-        }
-        Table::Complete { .. } => {
-            *tabling.readers.entry(table).or_default() += 1;
-            let era = *tabling.era.get_or_insert_with(|| machine.heap.atoms.new_symbol("<tables>"));
-            read_complete(machine, &[args[0], args[1], Cell::size(0), era.into()])
-        }
-    }
-}
-
-/// Gets the table, the template and the entry to go on from. More may come until the very end.
-fn read_unfinished(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    let path = path_cell(machine);
-    let tabling = machine.states.get::<Tabling>();
-    let Some(position) = tabling.position(args[0]) else { return Ok(Next::Fail) };
-    let tables = &mut tabling.tables;
-    let Some(entry) = tables.answers(position).next_entry(args[2].index()) else {
-        tables.end_read(position);
-        return Ok(Next::Fail);
-    };
-    let path = tables.extend(machine.heap.at(path).into(), args[0].index(), entry);
-    machine.push_retry(read_unfinished, &[args[0], args[1], Cell::size(entry + 1)]);
-    set_path(machine, path);
-    let entries = machine.states.get::<Tabling>().tables.answers(position).entries();
-    let start = machine.heap.paste_cells(entries.get(entry));
-    unify_answer(machine, args[1], start).map(Next::from)
-}
-
-/// Gets the same, and the table's era.
-fn read_complete(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    fn find<'a>(tabling: &'a Tabling, args: &[Cell]) -> Option<(&'a Copies, Range<usize>)> {
-        let (era, table) = (args[3].as_atom()?, args[0].index());
-        if tabling.era != Some(era) {
-            return tabling.abolished.get(&(era, table)).map(|kept| (kept, 0..kept.len()));
-        }
-        let Table::Complete { first, count } = tabling.tables.all[table] else { return None };
-        Some((&tabling.tables.complete, first..first + count as usize))
-    }
-    let (tabling, entry) = (machine.states.get::<Tabling>(), args[2].index());
-    let Some((_, entries)) = find(tabling, args) else { return Ok(Next::Fail) };
-    if entry + 1 < entries.len() {
-        machine.push_retry(read_complete, &[args[0], args[1], Cell::size(entry + 1), args[3]]);
-    } else if tabling.era == args[3].as_atom()
-        && let Entry::Occupied(mut readers) = tabling.readers.entry(args[0].index())
-    {
-        *readers.get_mut() -= 1;
-        if *readers.get() == 0 {
-            readers.remove();
-        }
-    }
-    let Some((answers, _)) = find(machine.states.get(), args) else { return Ok(Next::Fail) };
-    let start = machine.heap.paste_cells(answers.get(entries.start + entry));
-    unify_answer(machine, args[1], start).map(Next::from)
 }
 
 /// Unifies a template's arguments with the heap's cells from `start` on.

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conditions::{AnswerId, Conditions};
 use super::variants::{Copies, Variants};
 use crate::term::{AtomMarks, Cell};
 
@@ -104,6 +105,7 @@ pub struct Tables {
     pub all: Vec<Table>,
     /// The answers of all complete tables, in one block since most tables have only one.
     pub complete: Copies,
+    pub conditions: Conditions,
     /// Roughly what they take.
     pub bytes: usize,
     /// Oldest first. The fields below hold positions in it.
@@ -123,6 +125,19 @@ impl Tables {
 
     pub fn answers(&mut self, position: usize) -> &mut Answers {
         &mut self.unfinished[position].answers
+    }
+
+    /// One answer of a table without modes, finished or not.
+    pub fn answer(&self, (table, entry): AnswerId) -> Option<&[Cell]> {
+        let (copies, first, count) = match *self.all.get(table)? {
+            Table::Fresh => return None,
+            Table::Complete { first, count } => (&self.complete, first, count as usize),
+            Table::Unfinished(position) => {
+                let entries = self.unfinished[position].answers.entries();
+                (entries, 0, entries.len())
+            }
+        };
+        (entry < count).then(|| copies.get(first + entry))
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
@@ -161,10 +176,17 @@ impl Tables {
             return Some(self.unfinished[position].table);
         }
         self.leaders.pop();
+        let refuted = (!self.conditions.is_empty()).then(|| {
+            let group = self.unfinished[first..].iter();
+            let sizes = Vec::from_iter(group.map(|it| (it.table, it.answers.entries().len())));
+            self.conditions.settle(&sizes)
+        });
         for Unfinished { table, answers, .. } in &self.unfinished[first..] {
             let (first, mut from) = (self.complete.len(), 0);
             while let Some(entry) = answers.next_entry(from) {
-                self.complete.push(answers.entries().get(entry));
+                if refuted.as_ref().is_none_or(|refuted| !refuted.contains(&(*table, entry))) {
+                    self.complete.push(answers.entries().get(entry));
+                }
                 from = entry + 1;
             }
             let count = (self.complete.len() - first) as u32;
@@ -179,7 +201,10 @@ impl Tables {
         let Some(&Table::Unfinished(first)) = self.all.get(table) else {
             return;
         };
-        self.unfinished.drain(first..).for_each(|member| self.all[member.table] = Table::Fresh);
+        for member in self.unfinished.drain(first..) {
+            self.all[member.table] = Table::Fresh;
+            self.conditions.forget(member.table, member.answers.entries().len());
+        }
         for positions in [&mut self.leaders, &mut self.running] {
             positions.truncate(positions.partition_point(|&position| position < first));
         }

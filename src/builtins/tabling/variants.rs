@@ -40,6 +40,14 @@ pub struct Variants {
 }
 
 impl Variants {
+    pub fn find(&self, copy: &[Cell]) -> Option<usize> {
+        let is_copy = |at: usize| self.copies.get(at) == copy;
+        if self.copies.len() <= FEW {
+            return (0..self.copies.len()).find(|&at| is_copy(at));
+        }
+        self.numbers.find(ShortHash::of(copy), |at| is_copy(at as usize)).map(|at| at as usize)
+    }
+
     /// The copy's number, and whether it is new.
     pub fn insert(&mut self, copy: &[Cell]) -> (usize, bool) {
         let (count, copies) = (self.copies.len(), &mut self.copies);

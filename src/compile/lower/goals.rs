@@ -21,14 +21,53 @@ struct Alternative {
 
 impl Lowering<'_> {
     pub(super) fn body(&mut self, slot: usize, scope: Scope) -> Result<()> {
-        let mut pending = vec![slot];
+        self.sequence(vec![slot], scope)
+    }
+
+    /// The goals at the `pending` slots, which are given last first.
+    fn sequence(&mut self, mut pending: Vec<usize>, scope: Scope) -> Result<()> {
         while let Some(slot) = pending.pop() {
             match self.construct(slot, &[Atom::COMMA]) {
                 Some(both) => pending.extend([both.first + 1, both.first]),
+                None if self.is_marker(slot, scope) => {
+                    return self.checked_rest(slot, pending, scope);
+                }
                 None => self.goal(slot, scope)?,
             }
         }
         Ok(())
+    }
+
+    /// Whether the goal is `$`, and the program has not defined that itself.
+    fn is_marker(&mut self, slot: usize, scope: Scope) -> bool {
+        self.heap.at(slot) == Atom::DOLLAR.into()
+            && matches!(
+                self.linker.callee(self.heap, scope.module, Functor::new(Atom::DOLLAR, 0)),
+                Callee::Builtin { .. }
+            )
+    }
+
+    /// `$`: a cut, and a check that the `rest` of the conjunction, last goal first, has one answer.
+    fn checked_rest(&mut self, marker: usize, rest: Vec<usize>, scope: Scope) -> Result<()> {
+        let cut = self.made_up("!", &[]);
+        self.goal(cut, scope)?;
+        let heap = &mut *self.heap;
+        let goals = Vec::from_iter(rest.into_iter().map(|slot| heap.at(slot)));
+        let joined =
+            goals.into_iter().reduce(|rest, goal| heap.compound(Atom::COMMA, &[goal, rest]));
+        let Some(rest) = joined else { return Ok(()) };
+        let (name, arity) = match heap.atoms.text(self.head.name).starts_with('$') {
+            true => (heap.atom("<meta-call>"), 1),
+            false => (self.head.name.into(), self.head.arity),
+        };
+        let (rest, kind) = (heap.qualified(scope.module, rest), heap.atom("guard"));
+        let parts = [rest, scope.module.into(), name, Cell::int(arity.into()), kind];
+        let check = heap.atoms.intern("$call_det");
+        // These atoms are in the code, and not in the clause.
+        parts.iter().filter_map(|part| part.as_atom()).for_each(|atom| heap.atoms.pin(atom));
+        self.goal = (marker - self.base) as u32;
+        let args = parts.into_iter().map(|part| self.operand(part)).collect();
+        self.call(Atom::SYSTEM, check, args)
     }
 
     /// The goal at `slot`, if it has two arguments and one of these names.
@@ -146,7 +185,7 @@ impl Lowering<'_> {
             }
             (Atom::CUT, []) => self.push(Op::Cut(scope.level)),
             (Atom::COMMA, [_, _]) => {
-                return goal.slots().try_for_each(|slot| self.body(slot, scope));
+                return self.sequence(vec![first + 1, first], scope);
             }
             (Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, [_, _]) => {
                 let whole = self.heap.pair(term, Cell::NIL).index();

@@ -29,6 +29,7 @@ struct Lowering<'a> {
     seen_in_order: Vec<Var>,
     position: Position,
     goal: u32,
+    head: Functor,
     culprit: Functor,
     /// Whether every step so far fits the clause's guard.
     in_guard: bool,
@@ -60,9 +61,10 @@ pub fn lower(
     }
     let rule = heap.as_compound(term).filter(|rule| rule.functor() == Functor::new(Atom::NECK, 2));
     let head = heap.expect_callable(rule.map_or(term, |rule| heap.arg(rule, 0)))?;
-    // A clause that mentions the flag may be about to set it.
+    // A clause that mentions the flag, or sets one that it is given, may be about to turn it on.
+    let signs = [Atom::OCCURS_CHECK.into(), Cell::header(Functor::new(Atom::SET_PROLOG_FLAG, 2))];
     let is_checked =
-        linker.checks_occurs() || clause.term.cells().contains(&Atom::OCCURS_CHECK.into());
+        linker.checks_occurs() || clause.term.cells().iter().any(|cell| signs.contains(cell));
     let checked_unify =
         match is_checked.then(|| linker.callee(heap, Atom::SYSTEM, Functor::new(Atom::UNIFY, 2))) {
             Some(Callee::Builtin { id, .. }) => Some(id),
@@ -79,6 +81,7 @@ pub fn lower(
         seen_in_order: Vec::new(),
         position: 0,
         goal: 0,
+        head: head.functor(),
         culprit: head.functor(),
         in_guard: entry != Entry::GivenLevel,
     };

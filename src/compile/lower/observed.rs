@@ -145,6 +145,8 @@ fn wrap_goals(
         } else if goal == Atom::CUT.into() {
             let report = heap.atom("$cut_port");
             heap.compound(Atom::COMMA, &[report, goal])
+        } else if goal == Atom::DOLLAR.into() {
+            goal
         } else {
             let qualified = heap.qualified(module, goal);
             heap.compound(Atom::OBSERVE, &[qualified, site_at(from).cell()])

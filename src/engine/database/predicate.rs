@@ -22,6 +22,8 @@ pub struct Predicate {
     pub import: Option<PredicateId>,
     /// The predicate that takes its calls, as a tabled predicate has one.
     pub wrapper: Option<PredicateId>,
+    /// The predicate that takes them before that, to check a `det/1` declaration.
+    pub checker: Option<PredicateId>,
     /// If it has `=>` rules, the last clause, which the program did not write and is not shown.
     pub fallback: Option<Rc<StoredClause>>,
     /// Its `meta_predicate` declaration.
@@ -62,6 +64,7 @@ impl Predicate {
             is_multifile: false,
             import: None,
             wrapper: None,
+            checker: None,
             fallback: None,
             modes: None,
             qualified: 0,
@@ -77,6 +80,11 @@ impl Predicate {
     /// Whether the module has this predicate itself.
     pub fn is_defined(&self) -> bool {
         self.clause_count() > 0 || self.is_dynamic || self.is_discontiguous || self.is_multifile
+    }
+
+    /// The predicate that a call goes to in its place.
+    pub fn outermost_wrapper(&self) -> Option<PredicateId> {
+        self.checker.or(self.wrapper)
     }
 
     pub fn clause_count(&self) -> usize {

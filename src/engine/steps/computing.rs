@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 use std::hint::cold_path;
 
-use crate::arithmetic::{Function, Operator, Rounding};
+use crate::arithmetic::{Function, Operator};
 use crate::compile::{Instr, Reg, TypeTest};
 use crate::engine::fast_arithmetic::{accepts, accepts_small, small_result};
 use crate::engine::hot::{Expected, Hot, has_tag};
@@ -231,7 +231,7 @@ impl<S: Step, const OPERATOR: u8> Step for WithFloats<S, OPERATOR> {
         let (a, b) = as_floats(hot, hot.register(a), b)?;
         match cpu.instruction() {
             Instr::Apply { to, operator, .. } | Instr::ApplyConstant { to, operator, .. }
-                if cpu.machine.evaluator.rounding == Rounding::Nearest =>
+                if cpu.machine.evaluator.has_plain_floats() =>
             {
                 let result = operator_of::<OPERATOR>(operator).on_floats(a, b);
                 cpu.put_float(*to, result.ok_or(Exit::Unusual)?)

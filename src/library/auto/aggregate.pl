@@ -119,7 +119,9 @@ plan(Spec, Item, Plan) :-
 simple_plan(Spec, Item, Plan) :-
     (   operation(Spec, Item, Plan)
     ->  true
-    ;   domain_error(aggregate_template, Spec)
+    ;   callable(Spec)
+    ->  domain_error(aggregate_template, Spec)
+    ;   type_error(aggregate_template, Spec)
     ).
 
 operation(sum(X), X, sum).
@@ -132,8 +134,7 @@ operation(bag(X), X, bag).
 operation(set(X), X, set).
 
 summary(count, Items, Count) :-
-    length(Items, Length),
-    Count = Length.
+    length(Items, Count).
 summary(sum, Items, Sum) :-
     sum_list(Items, Sum).
 summary(max, [X|Xs], Max) :-

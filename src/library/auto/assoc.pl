@@ -64,9 +64,18 @@ not_a_tree(Term) :-
     must_be(nonvar, Term),
     type_error(btree, Term).
 
+% SWI-Prolog's error for a term that is no tree names the goal that met it.
+expect_tree(Tree, Goal) :-
+    (   nonvar(Tree),
+        ( Tree == t ; Tree = t(_, _, _, _, _) )
+    ->  true
+    ;   existence_error(matching_rule, assoc:Goal)
+    ).
+
 %!  get_assoc(+Key, +Assoc, ?Old, -Changed, ?New)
 %   Assoc maps Key to Old, and Changed is the same but maps it to New.
 get_assoc(Key, Assoc, Old, Changed, New) :-
+    expect_tree(Assoc, get_assoc(Key, Assoc, Old, Changed, New)),
     get_assoc(Key, Assoc, Old),
     put_assoc(Key, Assoc, New, Changed).
 
@@ -82,8 +91,8 @@ gen_assoc(Key, Tree, Value) :-
             Value = V
         ;   gen_assoc(Key, Right, Value)
         )
-    ;   Tree \== t,
-        not_a_tree(Tree)
+    ;   expect_tree(Tree, gen_assoc_(Key, Tree, Value)),
+        fail
     ).
 
 %!  put_assoc(+Key, +Assoc, +Value, -Changed)
@@ -164,6 +173,7 @@ leans_after_lift(>, <, -).
 %!  del_assoc(+Key, +Assoc, ?Value, -Rest)
 %   Assoc maps Key to Value, and Rest is Assoc without Key.
 del_assoc(Key, Assoc, Value, Rest) :-
+    expect_tree(Assoc, delete(Assoc, Key, Value, Rest, _)),
     remove(Assoc, Key, Value, Tree, _),
     Rest = Tree.
 
@@ -201,14 +211,14 @@ del_max_assoc(Assoc, Key, Value, Rest) :-
     remove_max(Assoc, Key, Value, Rest, _).
 
 remove_min(t(K, V, Lean, Left, Right), Key, Value, New, Shrank) :-
-    (   Left == t
+    (   Left = t
     ->  Key = K, Value = V, New = Right, Shrank = yes
     ;   remove_min(Left, Key, Value, NewLeft, SideShrank),
         after_shrinking(SideShrank, >, t(K, V, Lean, NewLeft, Right), New, Shrank)
     ).
 
 remove_max(t(K, V, Lean, Left, Right), Key, Value, New, Shrank) :-
-    (   Right == t
+    (   Right = t
     ->  Key = K, Value = V, New = Left, Shrank = yes
     ;   remove_max(Right, Key, Value, NewRight, SideShrank),
         after_shrinking(SideShrank, <, t(K, V, Lean, Left, NewRight), New, Shrank)
@@ -217,13 +227,17 @@ remove_max(t(K, V, Lean, Left, Right), Key, Value, New, Shrank) :-
 %!  min_assoc(+Assoc, ?Key, ?Value)
 %!  max_assoc(+Assoc, ?Key, ?Value)
 %   Key is the least or greatest key of Assoc, and maps to Value.
-min_assoc(t(K, V, _, Left, _), Key, Value) :-
+min_assoc(Assoc, Key, Value) :-
+    expect_tree(Assoc, min_assoc(Assoc, Key, Value)),
+    Assoc = t(K, V, _, Left, _),
     (   Left == t
     ->  Key = K, Value = V
     ;   min_assoc(Left, Key, Value)
     ).
 
-max_assoc(t(K, V, _, _, Right), Key, Value) :-
+max_assoc(Assoc, Key, Value) :-
+    expect_tree(Assoc, max_assoc(Assoc, Key, Value)),
+    Assoc = t(K, V, _, _, Right),
     (   Right == t
     ->  Key = K, Value = V
     ;   max_assoc(Right, Key, Value)
@@ -241,10 +255,15 @@ list_to_assoc(Pairs, Assoc) :-
 %!  ord_list_to_assoc(+Pairs, -Assoc)
 %   Like list_to_assoc/2, for pairs that are already in the order of their keys.
 ord_list_to_assoc(Pairs, Assoc) :-
-    (   from_ordered(Pairs, Tree)
+    (   must_be(nonvar, Pairs),
+        is_list(Pairs),
+        maplist(is_pair, Pairs),
+        from_ordered(Pairs, Tree)
     ->  Assoc = Tree
     ;   domain_error(key_ordered_pairs, Pairs)
     ).
+
+is_pair(_-_).
 
 from_ordered(Pairs, Tree) :-
     sort(1, @<, Pairs, Distinct),
@@ -289,10 +308,12 @@ in_order(t(K, V, _, Left, Right), Pairs, Rest) :-
 %!  map_assoc(:Goal, +Assoc, -Mapped)
 %   Like maplist, over the values of Assoc. Mapped has the same keys.
 map_assoc(Goal, Assoc) :-
+    expect_tree(Assoc, map_assoc_(Assoc, Goal)),
     assoc_to_values(Assoc, Values),
     maplist(Goal, Values).
 
 map_assoc(Goal, Assoc, Mapped) :-
+    expect_tree(Assoc, map_assoc_(Assoc, Goal, Mapped)),
     map_values(Assoc, Mapped, Goal).
 
 map_values(t, t, _).

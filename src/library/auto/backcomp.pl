@@ -49,7 +49,7 @@ merge([X|Xs], [Y|Ys], [First|Rest]) :-
 
 %!  merge_set(+Set1, +Set2, -Union)
 %   An old name for ord_union/3.
-merge_set(Set1, Set2, Union) :- ord_union(Set1, Set2, Union).
+merge_set(Set1, Set2, Union) :- once(ord_union(Set1, Set2, Union, _)).
 
 %!  concat(?Front, ?Back, ?Whole)
 %   An old name for atom_concat/3.
@@ -59,7 +59,7 @@ concat(Front, Back, Whole) :- atom_concat(Front, Back, Whole).
 %!  concat_atom(?Parts, +Separator, ?Atom)
 %   An old name for atomic_list_concat.
 concat_atom(Parts, Atom) :-
-    (   is_list(Parts),
+    (   ( is_list(Parts) ; var(Parts), nonvar(Atom) ),
         Parts = [Front, Back]
     ->  atom_concat(Front, Back, Atom)
     ;   atomic_list_concat(Parts, Atom)
@@ -166,5 +166,5 @@ at_initialization(Goal) :- initialization(Goal).
 %!  index(+Head)
 %!  hash(+Head)
 %   Has no effect, because every argument is indexed when it is needed.
-index(Head) :- must_be(callable, Head).
-hash(Head) :- must_be(callable, Head).
+index(Head) :- must_be(callable, Head), '$no_effect'('The declaration', index/1).
+hash(Head) :- must_be(callable, Head), '$no_effect'('The declaration', hash/1).

@@ -19,10 +19,7 @@ csv(Rows, Options) -->
     (   { ground(Rows) }
     ->  { arg(1, Format, Separator) },
         written_rows(Rows, Separator)
-    ;   (   { option(skip_header(Start), Options), atom_codes(Start, Codes) }
-        ->  header(Codes)
-        ;   []
-        ),
+    ;   skipped_header(Options),
         rows(Read, Format),
         { Rows = Read }
     ).
@@ -30,6 +27,7 @@ csv(Rows, Options) -->
 %!  csv_options(-Format, +Options)
 %   Format is Options as csv_read_row/3 takes them.
 csv_options(format(Separator, IgnoresQuotes, Strips, Converts, Case, Name, Arity, Matches), Options) :-
+    must_be(list, Options),
     option(separator(Separator), Options, 0',),
     option(ignore_quotes(IgnoresQuotes), Options, false),
     option(strip(Strips), Options, false),
@@ -65,11 +63,31 @@ file_options(File, Options, All) :-
     ).
 
 %!  csv_read_file_row(+File, -Row, +Options)
-%   Row is each row of File in turn. The option line(Number) counts them.
+%   Row is each row of File in turn, of any length unless arity(Arity) is given.
+%   The option line(Number) counts them.
 csv_read_file_row(File, Row, Options) :-
-    csv_read_file(File, Rows, Options),
+    file_options(File, Options, All),
+    csv_options(Format, All),
     option(line(Number), Options, _),
-    nth1(Number, Rows, Row).
+    setup_call_cleanup(open(File, read, Stream),
+                       ( '$decode_stream'(Stream), read_stream_to_codes(Stream, Saved) ),
+                       close(Stream)),
+    '$composed'(Saved, Codes),
+    phrase(skipped_header(Options), Codes, Body),
+    each_row(Body, Format, 1, Number, Row).
+
+% Each row gets its own copy of Format, so that none fixes the arity for the next.
+each_row(Codes, Format, Count, Number, Row) :-
+    Codes = [_|_],
+    copy_term(Format, Own),
+    once(phrase(row(Read, Own), Codes, Rest)),
+    (   Rest == []
+    ->  Number-Row = Count-Read
+    ;   (   Number-Row = Count-Read
+        ;   Next is Count + 1,
+            each_row(Rest, Format, Next, Number, Row)
+        )
+    ).
 
 %!  csv_read_row(+Stream, -Row, +Format)
 %   Reads the next row, or end_of_file.
@@ -90,6 +108,12 @@ read_row(Stream, Earlier, Row, Format) :-
     ;   read_row(Stream, Codes, Row, Format)
     ).
 
+skipped_header(Options) -->
+    (   { option(skip_header(Start), Options), atom_codes(Start, Codes) }
+    ->  header(Codes)
+    ;   []
+    ).
+
 header(Start) -->
     (   peek(_), ( Start, rest_of_line ; line_end )
     ->  header(Start)
@@ -104,11 +128,12 @@ rest_of_line -->
     ).
 
 rows(Rows, Format) -->
-    (   peek(_)
-    ->  row(Row, Format),
+    (   end
+    ->  { Rows = [] }
+    ;   peek(_),
+        row(Row, Format),
         { Rows = [Row|Rest] },
         rows(Rest, Format)
-    ;   { Rows = [] }
     ).
 
 row(Row, Format) -->
@@ -168,6 +193,8 @@ blanks(Strips, Separator) -->
 
 line_end -->
     ( "\r\n" -> [] ; "\n" -> [] ; "\r" -> [] ; \+ [_] ).
+
+end([], []).
 
 peek(Code, Codes, Codes) :-
     Codes = [Code|_].

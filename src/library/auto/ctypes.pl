@@ -97,30 +97,54 @@ is_paren(0'{, 0'}).
 %!  is_digit(?Code, +Base, ?Weight)
 %   Code is the digit with the value Weight in Base.
 is_digit(Code, Base, Weight) :-
+    between(2, 36, Base),
     (   var(Code)
-    ->  Last is min(Base, 36) - 1,
+    ->  Last is Base - 1,
         between(0, Last, Weight),
         format(codes([Code]), "~36r", [Weight])
-    ;   to_lower(Code, Lower),
-        char_code(Char, Lower),
-        once(sub_atom('0123456789abcdefghijklmnopqrstuvwxyz', Weight, 1, _, Char)),
-        Weight < Base
+    ;   Code \== -1,
+        to_lower(Code, Lower),
+        once(nth0(Place, `0123456789abcdefghijklmnopqrstuvwxyz`, Lower)),
+        Place < Base,
+        Weight = Place
     ).
 
 %!  to_lower(+Code, -Lower)
 %!  to_upper(+Code, -Upper)
 %   The lower-case or upper-case form of Code, or Code if it has none.
 to_lower(Code, Lower) :-
-    (   upper_lower(Code, Other)
-    ->  Lower = Other
-    ;   Lower = Code
-    ).
+    in_case(downcase_atom, upcase_atom, Code, Lower).
 
 to_upper(Code, Upper) :-
-    (   upper_lower(Other, Code)
-    ->  Upper = Other
-    ;   Upper = Code
+    in_case(upcase_atom, downcase_atom, Code, Upper).
+
+in_case(Change, Undo, Given, Changed) :-
+    var(Given),
+    nonvar(Changed),
+    !,
+    in_case(Undo, Change, Changed, Given).
+in_case(Change, _, Given, Changed) :-
+    (   var(Given)
+    ->  between(0, 255, Given)
+    ;   true
+    ),
+    character(Given, Char),
+    call(Change, Char, New),
+    (   var(Changed)
+    ->  char_code(New, Changed)
+    ;   character(Changed, New)
     ).
+
+% A character may be given as a code or as text.
+character(Given, Char) :-
+    (   is_of_type(code, Given)
+    ->  char_code(Found, Given)
+    ;   is_of_type(text, Given),
+        string_chars(Given, [Found])
+    ->  true
+    ;   type_error(character, Given)
+    ),
+    Char = Found.
 
 %!  upper_lower(?Upper, ?Lower)
 %   Upper and Lower are the two cases of one letter.

@@ -1,7 +1,8 @@
 % dif/2: two terms must stay different, whatever they are bound to later.
 %
 % Each variable that could make them equal carries a list of pending(Done,
-% Left, Right). Binding it marks those as done and states them afresh.
+% Left, Right, Bindings). Binding it marks those as done and states them afresh.
+% A variable whose list is all done becomes plain again.
 
 :- module(dif, [dif/2]).
 
@@ -17,7 +18,7 @@ dif(Left, Right) :-
 keep_apart(Left, Right) :-
     (   unifiable(Left, Right, Bindings)
     ->  Bindings = [_|_],
-        watch(Bindings, pending(_, Left, Right))
+        watch(Bindings, pending(_, Left, Right, Bindings))
     ;   true
     ).
 
@@ -39,7 +40,7 @@ attach(Variable, Pending) :-
 
 % Only from the front, so that attaching takes constant time.
 without_done(List, Open) :-
-    (   List = [pending(Done, _, _)|Rest],
+    (   List = [pending(Done, _, _, _)|Rest],
         nonvar(Done)
     ->  without_done(Rest, Open)
     ;   Open = List
@@ -50,11 +51,29 @@ attr_unify_hook(Pendings, _) :-
 
 % The oldest first, so that they keep their order.
 restate([]).
-restate([pending(Done, Left, Right)|Earlier]) :-
+restate([pending(Done, Left, Right, Bindings)|Earlier]) :-
     restate(Earlier),
     (   var(Done)
     ->  Done = true,
-        keep_apart(Left, Right)
+        keep_apart(Left, Right),
+        release(Bindings)
+    ;   true
+    ).
+
+release([]).
+release([Variable=Value|Bindings]) :-
+    detach(Variable),
+    detach(Value),
+    release(Bindings).
+
+detach(Variable) :-
+    (   get_attr(Variable, dif, [pending(Done, _, _, _)|Earlier]),
+        nonvar(Done)
+    ->  without_done(Earlier, Open),
+        (   Open == []
+        ->  del_attr(Variable, dif)
+        ;   put_attr(Variable, dif, Open)
+        )
     ;   true
     ).
 
@@ -63,9 +82,9 @@ attribute_goals(Variable) -->
     goals(Pendings, Variable).
 
 goals([], _) --> [].
-goals([pending(Done, Left, Right)|Earlier], Variable) -->
+goals([pending(Done, Left, Right, Bindings)|Earlier], Variable) -->
     goals(Earlier, Variable),
-    (   { var(Done), unifiable(Left, Right, Bindings) }
+    (   { var(Done) }
     ->  { Done = true, simplest(Bindings, Left, Right, Goal) },
         [Goal]
     ;   []

@@ -68,8 +68,8 @@ link(Tree1, Tree2, Tree) :-
 %!  get_from_heap(+Heap, ?Priority, ?Key, -Rest)
 %   Takes the entry with the least Priority out of Heap.
 get_from_heap(heap(t(Key, Priority, Below), Size), Priority, Key, heap(Tree, NewSize)) :-
-    link_in_pairs(Below, Tree),
-    NewSize is Size - 1.
+    NewSize is Size - 1,
+    link_in_pairs(Below, Tree).
 
 % Linking neighbours first is what keeps later removals cheap.
 link_in_pairs([], nil).
@@ -103,7 +103,6 @@ min_of_heap(Heap, Priority1, Key1, Priority2, Key2) :-
 %!  list_to_heap(+Pairs, -Heap)
 %   Heap has an entry for each Priority-Key pair.
 list_to_heap(Pairs, Heap) :-
-    must_be(list, Pairs),
     empty_heap(Empty),
     foldl(add_pair, Pairs, Empty, Heap).
 
@@ -113,13 +112,9 @@ add_pair(Priority-Key, Heap, Larger) :-
 %!  heap_to_list(+Heap, -Pairs)
 %   Pairs lists the entries as Priority-Key, the least first.
 heap_to_list(Heap, Pairs) :-
-    must_be(nonvar, Heap),
-    drain(Heap, Pairs).
-
-drain(Heap, Pairs) :-
-    (   get_from_heap(Heap, Priority, Key, Rest)
-    ->  Pairs = [Priority-Key|Later],
-        drain(Rest, Later)
-    ;   empty_heap(Heap),
-        Pairs = []
+    (   empty_heap(Heap)
+    ->  Pairs = []
+    ;   get_from_heap(Heap, Priority, Key, Rest),
+        Pairs = [Priority-Key|Later],
+        heap_to_list(Rest, Later)
     ).

@@ -12,10 +12,15 @@
 %   Option matches the first of Options with its name.
 %   If there is none, its value is Default, or without one the call fails.
 option(Option, Options) :-
-    find_option(Option, Options, Found, _),
-    Option = Found.
+    (   is_list(Options)
+    ->  find_option(Option, Options, Found, _),
+        Option = Found
+    ;   existence_error(matching_rule, swi_option:option(Option, Options))
+    ).
 
 option(Option, Options, Default) :-
+    '$skip_list'(_, Options, End),
+    must_be(list_or_partial_list, End),
     select_option(Option, Options, _, Default).
 
 %!  select_option(?Option, +Options, -Rest)
@@ -35,7 +40,6 @@ select_option(Option, Options, Rest, Default) :-
     ).
 
 find_option(Option, Options, Found, Rest) :-
-    must_be(list, Options),
     functor(Option, Name, Arity),
     functor(Found, Name, Arity),
     (   select(Found, Options, Rest)
@@ -47,13 +51,22 @@ find_option(Option, Options, Found, Rest) :-
 %!  merge_options(+New, +Old, -Merged)
 %   Merged is New and those of Old whose names are not in New, sorted.
 merge_options(New, Old, Merged) :-
-    maplist(standard_form, New, Preferred),
-    maplist(standard_form, Old, Defaults),
+    maplist(expect_options, [New, Old]),
+    once(maplist(standard_form, New, Preferred)),
+    once(maplist(standard_form, Old, Defaults)),
     (   ( New == [] ; Old == [] )
     ->  append(Preferred, Defaults, Merged)
     ;   exclude(named_in(Preferred), Defaults, Kept),
         append(Preferred, Kept, All),
         sort(All, Merged)
+    ).
+
+% An unbound list is taken to be empty.
+expect_options(Options) :-
+    (   var(Options)
+    ->  true
+    ;   '$skip_list'(_, Options, End),
+        must_be(list, End)
     ).
 
 standard_form(Written, Option) :-

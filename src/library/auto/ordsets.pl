@@ -69,7 +69,8 @@ ord_selectchk(X, Set, Rest) :-
     (   is_list(Set)
     ->  ord_memberchk(X, Set),
         ord_del_element(Set, X, Rest)
-    ;   \+ ord_memberchk(X, Rest),
+    ;   is_list(Rest),
+        \+ ord_memberchk(X, Rest),
         once(ord_add_element(Rest, X, Set))
     ).
 
@@ -108,63 +109,91 @@ ord_intersect(Set1, Set2, Common) :-
 %!  ord_intersection(+Sets, -Common)
 %!  ord_intersection(+Set1, +Set2, -Common)
 %   Common is the elements that all the sets hold.
-ord_intersection([Set|Sets], Common) :-
-    foldl(ord_intersection, Sets, Set, Common).
+ord_intersection(Sets, Common) :-
+    must_be(list, Sets),
+    maplist(expect_list, Sets),
+    Sets = [First|Others],
+    foldl(ord_intersection, Others, First, Common).
 
-ord_intersection(Set1, Set2, Common) :-
-    (   Set1 = [X|Xs],
-        Set2 = [Y|Ys]
-    ->  compare(Order, X, Y),
-        (   Order == (=)
-        ->  Common = [X|Rest],
-            ord_intersection(Xs, Ys, Rest)
-        ;   Order == (<)
-        ->  ord_intersection(Xs, Set2, Common)
-        ;   ord_intersection(Set1, Ys, Common)
-        )
-    ;   one_is_empty(Set1, Set2),
-        Common = []
+expect_list(Set) :-
+    (   is_list(Set)
+    ->  true
+    ;   type_error(list, Set)
+    ).
+
+ord_intersection([], _, []).
+ord_intersection([X|Xs], Set2, Common) :-
+    common_from(Set2, X, Xs, Common).
+
+% The walks below take the other set first, so that its clause is chosen at once.
+common_from([], _, _, []).
+common_from([Y|Ys], X, Xs, Common) :-
+    compare(Order, X, Y),
+    (   Order == (=)
+    ->  Common = [X|Rest],
+        ord_intersection(Xs, Ys, Rest)
+    ;   Order == (<)
+    ->  common_from(Xs, Y, Ys, Common)
+    ;   common_from(Ys, X, Xs, Common)
     ).
 
 %!  ord_intersection(+Set1, +Set2, -Common, -Others)
 %   Common is the elements of Set2 that are in Set1, and Others is the rest.
 ord_intersection(Set1, Set2, Common, Others) :-
-    ord_intersection(Set1, Set2, Common),
-    ord_subtract(Set2, Set1, Others).
+    once(ord_intersection(Set1, Set2, Shared)),
+    once(without(Set2, Set1, Rest)),
+    Common-Others = Shared-Rest.
 
 %!  ord_subtract(+Set, +Unwanted, -Rest)
 %   Rest is the elements of Set that are not in Unwanted.
 ord_subtract(Set, Unwanted, Rest) :-
-    (   Set = [X|Xs],
-        Unwanted = [Y|Ys]
-    ->  compare(Order, X, Y),
-        (   Order == (=)
-        ->  ord_subtract(Xs, Ys, Rest)
-        ;   Order == (<)
-        ->  Rest = [X|Kept],
-            ord_subtract(Xs, Unwanted, Kept)
-        ;   ord_subtract(Set, Ys, Rest)
-        )
-    ;   one_is_empty(Set, Unwanted),
-        Rest = Set
+    (   nonvar(Set),
+        ( Set == [] ; Set = [_|_] )
+    ->  without(Set, Unwanted, Rest)
+    ;   existence_error(matching_rule, ordsets:ord_subtract(Set, Unwanted, Rest))
     ).
 
-one_is_empty([], _) :- !.
-one_is_empty(_, []).
+without([], _, []).
+without([X|Xs], Unwanted, Rest) :-
+    kept_from(Unwanted, X, Xs, Rest).
+
+kept_from([], X, Xs, [X|Xs]).
+kept_from([Y|Ys], X, Xs, Rest) :-
+    compare(Order, X, Y),
+    (   Order == (=)
+    ->  without(Xs, Ys, Rest)
+    ;   Order == (<)
+    ->  Rest = [X|Kept],
+        without(Xs, [Y|Ys], Kept)
+    ;   kept_from(Ys, X, Xs, Rest)
+    ).
 
 %!  ord_symdiff(+Set1, +Set2, -Difference)
 %   Difference is the elements that are in just one of the two sets.
-ord_symdiff(Set1, Set2, Difference) :-
-    ord_subtract(Set1, Set2, Only1),
-    ord_subtract(Set2, Set1, Only2),
-    ord_union(Only1, Only2, Difference).
+ord_symdiff([], Set2, Set2).
+ord_symdiff([X|Xs], Set2, Difference) :-
+    unshared_from(Set2, X, Xs, Difference).
+
+unshared_from([], X, Xs, [X|Xs]).
+unshared_from([Y|Ys], X, Xs, Difference) :-
+    compare(Order, X, Y),
+    (   Order == (=)
+    ->  ord_symdiff(Xs, Ys, Difference)
+    ;   Order == (<)
+    ->  Difference = [X|Rest],
+        unshared_from(Xs, Y, Ys, Rest)
+    ;   Difference = [Y|Rest],
+        unshared_from(Ys, X, Xs, Rest)
+    ).
 
 %!  ord_union(+Sets, -Union)
 %!  ord_union(+Set1, +Set2, -Union)
 %   Union is the elements that any of the sets holds.
 ord_union(Sets, Union) :-
-    append(Sets, Elements),
-    sort(Elements, Union).
+    (   is_list(Sets)
+    ->  unite_all(Sets, Union)
+    ;   existence_error(matching_rule, ordsets:ord_union(Sets, Union))
+    ).
 
 ord_union(Set1, Set2, Union) :-
     (   Set1 == []
@@ -186,8 +215,39 @@ ord_union(Set1, Set2, Union) :-
     ;   existence_error(matching_rule, ordsets:ord_union(Set1, Set2, Union))
     ).
 
+% Uniting neighbours, round after round, walks each element only a few times.
+unite_all([], []).
+unite_all([Set|Sets], Union) :-
+    (   Sets == []
+    ->  Union = Set
+    ;   unite_neighbours([Set|Sets], Fewer),
+        unite_all(Fewer, Union)
+    ).
+
+unite_neighbours(Sets, Fewer) :-
+    (   Sets = [First, Second|Later]
+    ->  ord_union(First, Second, Both),
+        Fewer = [Both|Rest],
+        unite_neighbours(Later, Rest)
+    ;   Fewer = Sets
+    ).
+
 %!  ord_union(+Set1, +Set2, -Union, -New)
 %   Like ord_union/3, and New is the elements of Set2 that Set1 lacks.
-ord_union(Set1, Set2, Union, New) :-
-    ord_union(Set1, Set2, Union),
-    ord_subtract(Set2, Set1, New).
+ord_union([], Set2, Set2, Set2).
+ord_union([X|Xs], Set2, Union, New) :-
+    added_from(Set2, X, Xs, Union, New).
+
+added_from([], X, Xs, [X|Xs], []).
+added_from([Y|Ys], X, Xs, [First|Union], New) :-
+    compare(Order, X, Y),
+    (   Order == (=)
+    ->  First = X,
+        ord_union(Xs, Ys, Union, New)
+    ;   Order == (<)
+    ->  First = X,
+        ord_union(Xs, [Y|Ys], Union, New)
+    ;   First = Y,
+        New = [Y|Later],
+        added_from(Ys, X, Xs, Union, Later)
+    ).

@@ -99,7 +99,14 @@ in_full(Option, Full) :-
 valid_options(IsValid, Domain, Options) :-
     must_be(list, Options),
     forall(( member(Option, Options), \+ call(IsValid, Option) ),
-           domain_error(plunit:Domain, Option)).
+           domain_error(plunit:Domain, Option)),
+    forall(( member(Option, Options), is_idle(Domain, Option) ),
+           '$no_effect'('The test option', Option)).
+
+is_idle(global_test_option, cleanup(true)).
+is_idle(_, concurrent(true)).
+is_idle(_, sto(true)).
+is_idle(_, sto(finite_trees)).
 
 test_option(Option) :-
     (   is_expectation(Option)

@@ -15,8 +15,8 @@ semicolon_list(Disjunction, Goals) :-
     joined(;, Disjunction, Goals).
 
 joined(Name, Term, Goals) :-
-    (   var(Term),
-        is_list(Goals)
+    must_be(list_or_partial_list, Goals),
+    (   var(Term)
     ->  Goals = [First|Rest],
         join(Rest, First, Name, Term)
     ;   parts(Name, Term, Goals, [])
@@ -67,8 +67,9 @@ pi_head(Indicator, Head) :-
         Indicator = Name//Shown
     ->  Arity is Shown + 2,
         functor(Head, Name, Arity)
-    ;   Indicator = Name/Arity,
-        functor(Head, Name, Arity)
+    ;   Indicator = Name/Arity
+    ->  goal_functor(Head, Name, Arity)
+    ;   type_error(predicate_indicator, Indicator)
     ).
 
 %!  head_name_arity(?Head, ?Name, ?Arity)
@@ -78,14 +79,27 @@ head_name_arity(Head, Name, Arity) :-
     ->  Head = Module:PlainHead,
         Name = Module:PlainName,
         functor(PlainHead, PlainName, Arity)
-    ;   functor(Head, Name, Arity)
+    ;   goal_functor(Head, Name, Arity)
     ).
+
+goal_functor(Head, Name, Arity) :-
+    (   var(Head)
+    ->  true
+    ;   must_be(callable, Head)
+    ),
+    functor(Head, Name, Arity).
 
 %!  most_general_goal(+Goal, -General)
 %   General is Goal with a new variable for each argument.
 most_general_goal(Goal, General) :-
-    head_name_arity(Goal, Name, Arity),
-    head_name_arity(General, Name, Arity).
+    (   ( var(Goal) ; atom(Goal) )
+    ->  General = Goal
+    ;   Goal = Module:Plain
+    ->  General = Module:PlainGeneral,
+        most_general_goal(Plain, PlainGeneral)
+    ;   compound_name_arity(Goal, Name, Arity),
+        compound_name_arity(General, Name, Arity)
+    ).
 
 %!  extend_goal(+Goal, +Arguments, -Extended)
 %   Extended is Goal with more arguments.
@@ -95,9 +109,11 @@ extend_goal(Goal, Arguments, Extended) :-
     ;   Goal = Module:Plain
     ->  Extended = Module:PlainExtended,
         extend_goal(Plain, Arguments, PlainExtended)
-    ;   Goal =.. Parts,
-        append(Parts, Arguments, AllParts),
-        Extended =.. AllParts
+    ;   atom(Goal)
+    ->  Extended =.. [Goal|Arguments]
+    ;   compound_name_arguments(Goal, Name, Given),
+        append(Given, Arguments, All),
+        compound_name_arguments(Extended, Name, All)
     ).
 
 %!  is_control_goal(@Goal)

@@ -73,7 +73,7 @@ prolog_flag(Flag, Value) :- current_prolog_flag(Flag, Value).
 
 %!  mode(+Declaration)
 %   Accepts a mode declaration, which has no effect.
-mode(_).
+mode(_) :- '$no_effect'('The declaration', mode/1).
 
 %!  raise_exception(+Ball)
 %   Another name for throw/1.

@@ -20,6 +20,15 @@
     rb_partial_map(+, +, 2, -),
     rb_fold(3, +, +, -).
 
+% Goal is the call to blame if Tree is no tree.
+root(Tree, Goal, Root) :-
+    (   nonvar(Tree),
+        Tree = t(_, Root),
+        nonvar(Root)
+    ->  true
+    ;   existence_error(matching_rule, rbtrees:Goal)
+    ).
+
 % The parts of a node of either colour. It fails on Nil.
 node(red(Left, Key, Value, Right), red, Left, Key, Value, Right).
 node(black(Left, Key, Value, Right), black, Left, Key, Value, Right) :-
@@ -67,12 +76,15 @@ black_height(Node, Height) :-
 %!  rb_size(+Tree, -Size)
 %   Tree has Size keys.
 rb_size(Tree, Size) :-
+    root(Tree, rb_size(Tree, Size), _),
     rb_visit(Tree, Pairs),
-    length(Pairs, Size).
+    length(Pairs, Count),
+    Size = Count.
 
 %!  rb_lookup(+Key, ?Value, +Tree)
 %   Tree maps Key to Value.
-rb_lookup(Key, Value, t(_, Root)) :-
+rb_lookup(Key, Value, Tree) :-
+    root(Tree, rb_lookup(Key, Value, Tree), Root),
     lookup(Root, Key, Value).
 
 lookup(Node, Key, Value) :-
@@ -87,7 +99,8 @@ lookup(Node, Key, Value) :-
 
 %!  rb_in(?Key, ?Value, +Tree)
 %   Gives each Key of Tree with its Value, in the order of the keys.
-rb_in(Key, Value, t(_, Root)) :-
+rb_in(Key, Value, Tree) :-
+    root(Tree, rb_in(Key, Value, Tree), Root),
     entry(Root, Key, Value).
 
 entry(Node, Key, Value) :-
@@ -101,10 +114,12 @@ entry(Node, Key, Value) :-
 %!  rb_min(+Tree, ?Key, ?Value)
 %!  rb_max(+Tree, ?Key, ?Value)
 %   Key is the least or greatest key of Tree, and maps to Value.
-rb_min(t(_, Root), Key, Value) :-
+rb_min(Tree, Key, Value) :-
+    root(Tree, rb_min(Tree, Key, Value), Root),
     outermost(Root, <, none, Key-Value).
 
-rb_max(t(_, Root), Key, Value) :-
+rb_max(Tree, Key, Value) :-
+    root(Tree, rb_max(Tree, Key, Value), Root),
     outermost(Root, >, none, Key-Value).
 
 outermost(Node, Side, Last, Pair) :-
@@ -120,10 +135,12 @@ child(>, _, Right, Right).
 %!  rb_next(+Tree, +Key, -Next, -Value)
 %!  rb_previous(+Tree, +Key, -Previous, -Value)
 %   The key that comes just after or just before Key, which is in Tree.
-rb_next(t(_, Root), Key, Next, Value) :-
+rb_next(Tree, Key, Next, Value) :-
+    root(Tree, rb_next(Tree, Key, Next, Value), Root),
     beside(Root, Key, >, <, none, Next-Value).
 
-rb_previous(t(_, Root), Key, Previous, Value) :-
+rb_previous(Tree, Key, Previous, Value) :-
+    root(Tree, rb_previous(Tree, Key, Previous, Value), Root),
     beside(Root, Key, <, >, none, Previous-Value).
 
 beside(Node, Key, Side, Opposite, Nearest, Pair) :-
@@ -144,9 +161,11 @@ beside(Node, Key, Side, Opposite, Nearest, Pair) :-
 %   Changed is Tree with Key mapped to Value.
 %   rb_insert_new/4 fails if Key is already there.
 rb_insert(Tree, Key, Value, Changed) :-
+    root(Tree, rb_insert(Tree, Key, Value, Changed), _),
     insert(Tree, replace, Key, Value, Changed).
 
 rb_insert_new(Tree, Key, Value, Changed) :-
+    root(Tree, rb_insert_new(Tree, Key, Value, Changed), _),
     insert(Tree, refuse, Key, Value, Changed).
 
 insert(t(Nil, Root), IfPresent, Key, Value, t(Nil, NewRoot)) :-
@@ -156,8 +175,7 @@ insert(t(Nil, Root), IfPresent, Key, Value, t(Nil, NewRoot)) :-
 insert_below(Node, IfPresent, Key, Value, New) :-
     (   node(Node, Colour, Left, K, V, Right)
     ->  compare(Order, Key, K),
-        (   Order == (=),
-            IfPresent \== duplicate
+        (   Order == (=)
         ->  IfPresent == replace,
             coloured(Colour, Left, K, Value, Right, New)
         ;   Order == (<)
@@ -196,15 +214,18 @@ in_a_row(A, K1,V1, red(B,K2,V2,red(C,K3,V3,D)),  A,K1,V1,B,K2,V2,C,K3,V3,D).
 %!  rb_update(+Tree, +Key, ?Old, ?New, -Changed)
 %   Changed maps Key to New. It fails unless Tree maps Key, to Old.
 rb_update(Tree, Key, New, Changed) :-
+    root(Tree, rb_update(Tree, Key, New, Changed), _),
     rb_update(Tree, Key, _, New, Changed).
 
 rb_update(Tree, Key, Old, New, Changed) :-
+    root(Tree, rb_update(Tree, Key, Old, New, Changed), _),
     rb_lookup(Key, Old, Tree),
     rb_insert(Tree, Key, New, Changed).
 
 %!  rb_apply(+Tree, +Key, :Goal, -Changed)
 %   Changes the value of Key from Old to New, by call(Goal, Old, New).
 rb_apply(Tree, Key, Goal, Changed) :-
+    root(Tree, rb_apply(Tree, Key, Goal, Changed), _),
     rb_update(Tree, Key, Old, New, Changed),
     call(Goal, Old, New).
 
@@ -212,9 +233,13 @@ rb_apply(Tree, Key, Goal, Changed) :-
 %!  rb_delete(+Tree, +Key, ?Value, -Rest)
 %   Rest is Tree without Key. It fails unless Tree maps Key, to Value.
 rb_delete(Tree, Key, Rest) :-
+    root(Tree, rb_delete(Tree, Key, Rest), _),
     rb_delete(Tree, Key, _, Rest).
 
-rb_delete(t(Nil, Root), Key, Value, t(Nil, NewRoot)) :-
+rb_delete(Tree, Key, Value, Rest) :-
+    root(Tree, rb_delete(Tree, Key, Value, Rest), Root),
+    Tree = t(Nil, _),
+    Rest = t(Nil, NewRoot),
     remove(Root, Key, Value, Node, _),
     blackened(Node, NewRoot).
 
@@ -276,10 +301,12 @@ levelled(Colour, Left, K, V, Right, New, Short) :-
 %!  rb_del_max(+Tree, ?Key, ?Value, -Rest)
 %   Rest is Tree without its least or greatest Key, which maps to Value.
 rb_del_min(Tree, Key, Value, Rest) :-
+    root(Tree, rb_del_min(Tree, Key, Value, Rest), _),
     rb_min(Tree, Key, Value),
     rb_delete(Tree, Key, Rest).
 
 rb_del_max(Tree, Key, Value, Rest) :-
+    root(Tree, rb_del_max(Tree, Key, Value, Rest), _),
     rb_max(Tree, Key, Value),
     rb_delete(Tree, Key, Rest).
 
@@ -291,19 +318,36 @@ list_to_rbtree(Pairs, Tree) :-
     ord_list_to_rbtree(Sorted, Tree).
 
 ord_list_to_rbtree(Pairs, Tree) :-
-    rb_new(Empty),
-    foldl(insert_pair, Pairs, Empty, Tree).
+    must_be(list, Pairs),
+    length(Pairs, Count),
+    rb_new(t(Nil, Nil)),
+    Levels is msb(max(Count, 1)),
+    build(Count, Levels, Nil, Node, Pairs, []),
+    blackened(Node, Root),
+    Tree = t(Nil, Root).
 
-insert_pair(Key-Value, Tree, Larger) :-
-    insert(Tree, duplicate, Key, Value, Larger).
+% Takes Count pairs. Levels of black nodes are followed by a last level of red ones.
+build(Count, Levels, Nil, Node, Pairs, Rest) :-
+    (   Count =:= 0
+    ->  Node = Nil, Rest = Pairs
+    ;   LeftCount is (Count - 1) // 2,
+        RightCount is Count // 2,
+        Below is Levels - 1,
+        build(LeftCount, Below, Nil, Left, Pairs, [Key-Value|Later]),
+        build(RightCount, Below, Nil, Right, Later, Rest),
+        ( Levels =:= 0 -> Colour = red ; Colour = black ),
+        coloured(Colour, Left, Key, Value, Right, Node)
+    ).
 
 %!  rb_visit(+Tree, -Pairs)
 %!  rb_keys(+Tree, -Keys)
 %   The Key-Value pairs, or the keys, of Tree in order.
-rb_visit(t(_, Root), Pairs) :-
+rb_visit(Tree, Pairs) :-
+    root(Tree, rb_visit(Tree, Pairs), Root),
     in_order(Root, Pairs, []).
 
 rb_keys(Tree, Keys) :-
+    root(Tree, rb_keys(Tree, Keys), _),
     rb_visit(Tree, Pairs),
     pairs_keys(Pairs, Keys).
 
@@ -318,11 +362,15 @@ in_order(Node, Pairs, Rest) :-
 %!  rb_map(+Tree, :Goal, -Mapped)
 %   Like maplist, over the values of Tree. Mapped has the same keys.
 rb_map(Tree, Goal) :-
+    root(Tree, rb_map(Tree, Goal), _),
     rb_visit(Tree, Pairs),
     pairs_values(Pairs, Values),
     once(maplist(Goal, Values)).
 
-rb_map(t(Nil, Root), Goal, t(Nil, NewRoot)) :-
+rb_map(Tree, Goal, Mapped) :-
+    root(Tree, rb_map(Tree, Goal, Mapped), Root),
+    Tree = t(Nil, _),
+    Mapped = t(Nil, NewRoot),
     map_values(Root, Goal, NewRoot).
 
 map_values(Node, Goal, New) :-
@@ -337,6 +385,7 @@ map_values(Node, Goal, New) :-
 %!  rb_partial_map(+Tree, +Keys, :Goal, -Mapped)
 %   Like rb_map/3, but changes only the values of Keys.
 rb_partial_map(Tree, Keys, Goal, Mapped) :-
+    root(Tree, rb_partial_map(Tree, Keys, Goal, Mapped), _),
     foldl(apply_at(Goal), Keys, Tree, Mapped).
 
 apply_at(Goal, Key, Tree, Changed) :-
@@ -345,12 +394,14 @@ apply_at(Goal, Key, Tree, Changed) :-
 %!  rb_fold(:Goal, +Tree, +Start, -End)
 %   Like foldl/4, over the Key-Value pairs of Tree in order.
 rb_fold(Goal, Tree, Start, End) :-
+    root(Tree, rb_fold(Goal, Tree, Start, End), _),
     rb_visit(Tree, Pairs),
     foldl(Goal, Pairs, Start, End).
 
 %!  rb_clone(+Tree, -Clone, -Pairs)
 %   Clone has the keys of Tree with unbound values, and Pairs lists them.
 rb_clone(Tree, Clone, Pairs) :-
+    root(Tree, rb_clone(Tree, Clone, Pairs), _),
     rb_map(Tree, unrelated, Clone),
     rb_visit(Clone, Pairs).
 

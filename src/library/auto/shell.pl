@@ -62,7 +62,8 @@ cd :-
     cd(~).
 
 cd(Folder) :-
-    matching(Folder, [Path|_]),
+    matching(Folder, Paths),
+    Paths = [Path|_],
     working_directory(_, Path).
 
 %!  pwd

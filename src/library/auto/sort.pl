@@ -8,6 +8,7 @@
 %   Sorts List by call(Compare, Order, A, B), where Order is <, = or >.
 %   Of elements that compare as =, only the first is kept.
 predsort(Compare, List, Sorted) :-
+    must_be(list, List),
     length(List, Length),
     (   Length =:= 0
     ->  Sorted = []
@@ -58,6 +59,12 @@ merge(Left, Right, Compare, Merged) :-
 %!  locale_sort(+Texts, -Sorted)
 %   Sorts atoms or strings by their characters, and keeps duplicates.
 locale_sort(Texts, Sorted) :-
-    map_list_to_pairs(atom_codes, Texts, Pairs),
+    map_list_to_pairs(text_codes, Texts, Pairs),
     keysort(Pairs, SortedPairs),
     pairs_values(SortedPairs, Sorted).
+
+text_codes(Text, Codes) :-
+    (   number(Text)
+    ->  type_error(atom, Text)
+    ;   atom_codes(Text, Codes)
+    ).

@@ -30,12 +30,16 @@ indent_lines(Prefix, Text, Indented) :-
 
 indent_lines(Test, Prefix, Text, Indented) :-
     split_string(Text, "\n", "", Lines),
-    maplist(indented(Test, Prefix), Lines, NewLines),
+    (   append(Ended, [""], Lines)
+    ->  maplist(indented(Test, Prefix), Ended, NewEnded),
+        append(NewEnded, [""], NewLines)
+    ;   maplist(indented(Test, Prefix), Lines, NewLines)
+    ),
     joined(NewLines, Indented).
 
 indented(Test, Prefix, Line, Indented) :-
     (   call(Test, Line)
-    ->  string_concat(Prefix, Line, Indented)
+    ->  atomics_to_string([Prefix, Line], Indented)
     ;   Indented = Line
     ).
 
@@ -43,30 +47,66 @@ has_text(Line) :-
     \+ split_string(Line, "", " \t", [""]).
 
 %!  dedent_lines(+Text, -Dedented, +Options)
-%   Takes away the indentation that all lines share. The option tab(Width) sets
-%   the tab stops, and chars(Text) the characters that count as indentation.
+%   Takes away the indentation that all lines share. With the option tab(Width),
+%   a tab counts as the spaces that it stands for. chars(Text) gives the
+%   characters that count as indentation.
 dedent_lines(Text, Dedented, Options) :-
-    option(tab(Tab), Options, 8),
+    option(tab(Tab), Options, 0),
     option(chars(Blanks), Options, " \t"),
     string_chars(Blanks, Chars),
     split_string(Text, "\n", "", Lines),
+    (   nonvar(Tab),
+        Tab > 0
+    ->  without_shared_columns(Lines, Chars, Tab, NewLines)
+    ;   without_shared_start(Lines, Chars, NewLines)
+    ),
+    joined(NewLines, Dedented).
+
+without_shared_start(Lines, Blanks, NewLines) :-
+    maplist(string_chars, Lines, Rows),
+    convlist(indentation(Blanks), Rows, Starts),
+    (   Starts = [First|Others]
+    ->  foldl(shared_start, Others, First, Shared),
+        maplist(after_start(Shared), Rows, NewLines)
+    ;   findall("", member(_, Lines), NewLines)
+    ).
+
+% Fails on a blank line.
+indentation(Blanks, [Char|Chars], Start) :-
+    (   memberchk(Char, Blanks)
+    ->  Start = [Char|Rest],
+        indentation(Blanks, Chars, Rest)
+    ;   Start = []
+    ).
+
+shared_start(Chars, Others, Shared) :-
+    (   Chars = [Char|Rest],
+        Others = [Char|OtherRest]
+    ->  Shared = [Char|More],
+        shared_start(Rest, OtherRest, More)
+    ;   Shared = []
+    ).
+
+after_start(Start, Chars, Line) :-
+    (   append(Start, Rest, Chars)
+    ->  string_chars(Line, Rest)
+    ;   Line = ""
+    ).
+
+without_shared_columns(Lines, Blanks, Tab, NewLines) :-
     findall(Column,
-            ( member(Line, Lines), skipped(Line, Chars, Tab, inf, Column, [_|_]) ),
+            ( member(Line, Lines), skipped(Line, Blanks, Tab, inf, Column, [_|_]) ),
             Columns),
     (   min_list(Columns, Shared)
     ->  true
     ;   Shared = inf
     ),
-    maplist(dedented(Chars, Tab, Shared), Lines, NewLines),
-    joined(NewLines, Dedented).
+    maplist(dedented(Blanks, Tab, Shared), Lines, NewLines).
 
 dedented(Blanks, Tab, Shared, Line, Dedented) :-
-    (   skipped(Line, Blanks, Tab, inf, _, [])
-    ->  Dedented = ""
-    ;   skipped(Line, Blanks, Tab, Shared, Column, Rest),
-        Spare is Column - Shared,
-        format(string(Dedented), "~*c~s", [Spare, 0'\s, Rest])
-    ).
+    skipped(Line, Blanks, Tab, Shared, Column, Rest),
+    Spare is Column - min(Column, Shared),
+    format(string(Dedented), "~*c~s", [Spare, 0'\s, Rest]).
 
 % Rest follows the indentation of Line up to the column Most, and starts at Column.
 skipped(Line, Blanks, Tab, Most, Column, Rest) :-

@@ -14,7 +14,8 @@
 vertices_edges_to_ugraph(Vertices, Edges, Graph) :-
     sort(Edges, Sorted),
     pairs_keys_values(Sorted, Froms, Tos),
-    ord_union([Vertices, Froms, Tos], All),
+    once(append([Vertices, Froms, Tos], Ends)),
+    sort(Ends, All),
     group_pairs_by_key(Sorted, Groups),
     maplist(isolated, All, Bare),
     ugraph_union(Bare, Groups, Graph).
@@ -24,12 +25,12 @@ isolated(Vertex, Vertex-[]).
 %!  vertices(+Graph, -Vertices)
 %   Vertices is the vertices of Graph, in order.
 vertices(Graph, Vertices) :-
-    pairs_keys(Graph, Vertices).
+    once(pairs_keys(Graph, Vertices)).
 
 %!  edges(+Graph, -Edges)
 %   Edges is the edges of Graph as From-To pairs, in order.
 edges(Graph, Edges) :-
-    foldl(edges_from, Graph, Edges, []).
+    once(foldl(edges_from, Graph, Edges, [])).
 
 edges_from(From-Tos, Edges, Rest) :-
     foldl(edge(From), Tos, Edges, Rest).
@@ -51,7 +52,8 @@ neighbors(Vertex, Graph, Neighbours) :-
 %!  add_vertices(+Graph, +Vertices, -Larger)
 %   Larger is Graph with Vertices in it.
 add_vertices(Graph, Vertices, Larger) :-
-    vertices_edges_to_ugraph(Vertices, [], Extra),
+    sort(Vertices, Sorted),
+    maplist(isolated, Sorted, Extra),
     ugraph_union(Graph, Extra, Larger).
 
 %!  add_edges(+Graph, +Edges, -Larger)
@@ -64,6 +66,7 @@ add_edges(Graph, Edges, Larger) :-
 %   Smaller is Graph without Vertices and the edges that touch them.
 del_vertices(Graph, Vertices, Smaller) :-
     sort(Vertices, Unwanted),
+    vertices(Graph, _),
     convlist(row_without(Unwanted), Graph, Smaller).
 
 row_without(Unwanted, From-Tos, From-Kept) :-
@@ -76,15 +79,20 @@ del_edges(Graph, Edges, Smaller) :-
     vertices(Graph, Vertices),
     edges(Graph, All),
     sort(Edges, Unwanted),
+    pairs_keys(Unwanted, _),
     ord_subtract(All, Unwanted, Kept),
     vertices_edges_to_ugraph(Vertices, Kept, Smaller).
 
 %!  ugraph_union(+Graph1, +Graph2, -Union)
 %   Union has the vertices and edges of both graphs.
 ugraph_union(Graph1, Graph2, Union) :-
-    (   Graph1 = [V1-Tos1|Rest1],
-        Graph2 = [V2-Tos2|Rest2]
-    ->  (   V1 == V2
+    (   Graph2 = []
+    ->  Union = Graph1
+    ;   Graph1 = []
+    ->  Union = Graph2
+    ;   Graph1 = [V1-Tos1|Rest1],
+        Graph2 = [V2-Tos2|Rest2],
+        (   V1 == V2
         ->  ord_union(Tos1, Tos2, Tos),
             Union = [V1-Tos|Rest],
             ugraph_union(Rest1, Rest2, Rest)
@@ -94,7 +102,6 @@ ugraph_union(Graph1, Graph2, Union) :-
         ;   Union = [V2-Tos2|Rest],
             ugraph_union(Graph1, Rest2, Rest)
         )
-    ;   append(Graph1, Graph2, Union)
     ).
 
 %!  transpose_ugraph(+Graph, -Transposed)
@@ -118,10 +125,16 @@ missing_edges(Vertices, From-Tos, From-Missing) :-
 %!  compose(+Graph1, +Graph2, -Composed)
 %   An edge of Composed is an edge of Graph1 followed by one of Graph2.
 compose(Graph1, Graph2, Composed) :-
-    list_to_assoc(Graph2, Index),
+    index(Graph2, Index),
+    vertices(Graph1, _),
     maplist(second_step(Index), Graph1, Rows),
     vertices(Graph2, Vertices),
     add_vertices(Rows, Vertices, Composed).
+
+% Fails if Graph is no list of pairs.
+index(Graph, Index) :-
+    vertices(Graph, _),
+    list_to_assoc(Graph, Index).
 
 second_step(Index, From-Tos, From-Ends) :-
     convlist(neighbours_in(Index), Tos, Lists),
@@ -133,7 +146,7 @@ neighbours_in(Index, Vertex, Neighbours) :-
 %!  transitive_closure(+Graph, -Closure)
 %   Closure has an edge wherever Graph has a path.
 transitive_closure(Graph, Closure) :-
-    list_to_assoc(Graph, Index),
+    index(Graph, Index),
     maplist(closed_row(Index), Graph, Closure).
 
 closed_row(Index, From-Tos, From-Reached) :-
@@ -142,7 +155,7 @@ closed_row(Index, From-Tos, From-Reached) :-
 %!  reachable(+Vertex, +Graph, -Vertices)
 %   Vertices is Vertex and all that a path from it leads to.
 reachable(Vertex, Graph, Vertices) :-
-    list_to_assoc(Graph, Index),
+    index(Graph, Index),
     get_assoc(Vertex, Index, _),
     reached_from([Vertex], Index, Vertices).
 
@@ -169,7 +182,7 @@ top_sort(Graph, Order) :-
     top_sort(Graph, [], Order).
 
 top_sort(Graph, Tail, Order) :-
-    list_to_assoc(Graph, Index),
+    index(Graph, Index),
     transpose_ugraph(Graph, Transposed),
     convlist(isolated_vertex, Transposed, Ready),
     list_to_assoc(Transposed, Sources),
@@ -197,7 +210,7 @@ release(Vertex, Ready0-Waiting0, Ready-Waiting) :-
 
 %!  connect_ugraph(+Graph, -Start, -Connected)
 %   Connected is Graph with a new first vertex, Start, joined to all the others.
-connect_ugraph([], 0, []).
+connect_ugraph([], 0, []) :- !.
 connect_ugraph([First-Tos|Rows], Start, [Start-Vertices, First-Tos|Rows]) :-
     vertices([First-Tos|Rows], Vertices),
     (   number(First)

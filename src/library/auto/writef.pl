@@ -5,13 +5,17 @@
 %!  writef(+Format)
 %!  writef(+Format, +Arguments)
 %   Writes Format, with each directive in it replaced by the next argument.
-%   %w writes, %d writes with quotes, %p prints, %s writes a list of codes, %n
-%   one code, and %r repeats. %Nl, %Nr and %Nc align in N columns.
+%   %w writes, %q writes with quotes, %d without operators too, %p and %t print,
+%   %s writes a list of codes, %n one code, and %r repeats. %Nl, %Nr and %Nc
+%   align in N columns.
 writef(Format) :-
     writef(Format, []).
 
 writef(Format, Arguments) :-
-    string_codes(Format, Codes),
+    (   number(Format)
+    ->  Codes = []
+    ;   string_codes(Format, Codes)
+    ),
     emit(Codes, Arguments).
 
 %!  swritef(-String, +Format)
@@ -38,9 +42,10 @@ emit([Code|Codes], Arguments) :-
     ).
 
 directive(write(X), [X|Xs], Xs) --> "w".
-directive(writeq(X), [X|Xs], Xs) --> "d".
-directive(print(X), [X|Xs], Xs) --> "p".
-directive(format("~s", [X]), [X|Xs], Xs) --> "s".
+directive(writeq(X), [X|Xs], Xs) --> "q".
+directive(write_term(X, [quoted(true), ignore_ops(true)]), [X|Xs], Xs) --> "d".
+directive(print(X), [X|Xs], Xs) --> "p" ; "t".
+directive(maplist(put, X), [X|Xs], Xs) --> "s", { is_list(X) }.
 directive(put_code(X), [X|Xs], Xs) --> "n".
 directive(forall(between(1, Count, _), write(X)), [X, Count|Xs], Xs) --> "r".
 directive(flush_output, Xs, Xs) --> "f".
@@ -48,10 +53,9 @@ directive(aligned(Side, Width, X), [X|Xs], Xs) --> decimal(3, Width), side(Side)
 
 side(left) --> "l" ; "L".
 side(right) --> "r" ; "R".
-side(centre) --> "c" ; "C" ; "j" ; "J".
+side(centre) --> "c" ; "C".
 
-escape(0'\n) --> "n" ; "l".
-escape(0'\r) --> "r".
+escape(0'\n) --> "n" ; "l" ; "r".
 escape(0'\t) --> "t".
 escape(0'%) --> "%".
 escape(0'\\) --> "\\".

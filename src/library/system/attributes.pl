@@ -1,9 +1,11 @@
 % What happens when an attributed variable is bound or shown, and freeze/2,
 % the simplest use of one.
 
-:- module('$attributes', [freeze/2, frozen/2, copy_term/3, '$wake'/1]).
+:- module('$attributes', [freeze/2, frozen/2, copy_term/3, call_residue_vars/2, '$wake'/1]).
 
-:- meta_predicate freeze(?, 0).
+:- meta_predicate
+    freeze(?, 0),
+    call_residue_vars(0, -).
 
 % The engine calls this with Attributes-Value for each variable that was bound.
 '$wake'([Attributes-Value|Bindings]) :-
@@ -27,6 +29,9 @@ call_hook(freeze, Goal, Value) :-
     ->  add_frozen(Value, Goal)
     ;   thaw(Goal)
     ).
+call_hook('$cycle', Variable, Value) :-
+    !,
+    throw(error(occurs_check(Variable, Value), context(system:(=)/2, _))).
 call_hook(Module, Attribute, Value) :-
     call(Module:attr_unify_hook, Attribute, Value).
 
@@ -54,12 +59,20 @@ thaw(Goal) :-
 %!  frozen(@Term, -Goal)
 %   Goal is all that waits for the variables of Term, or `true`.
 frozen(Term, Goal) :-
-    copy_term(Term, Copy, Goals),
-    % The goals must be about Term's own variables, without waking them.
-    term_variables(Copy, Copies),
-    term_variables(Term, Variables),
-    Copies = Variables,
+    term_attvars(Term, Waiting),
+    maplist(get_attrs, Waiting, Attributes),
+    term_variables(Waiting-Attributes, Variables),
+    % The goals must be about the variables themselves. Binding plain copies wakes nothing.
+    copy_term(Variables, Copies, Goals),
+    maplist(restore, Copies, Variables),
     conjunction(Goals, Goal).
+
+% A module may have bound the copy, to note what it has shown.
+restore(Copy, Variable) :-
+    (   var(Copy)
+    ->  Copy = Variable
+    ;   true
+    ).
 
 conjunction([], true).
 conjunction([First|Rest], Goal) :-
@@ -68,6 +81,34 @@ conjunction([First|Rest], Goal) :-
     ;   Goal = (First, More),
         conjunction(Rest, More)
     ).
+
+%!  call_residue_vars(:Goal, -Variables)
+%   Variables are those that Goal gave an attribute and left waiting, whether
+%   or not the query can still reach them.
+call_residue_vars(Goal, Variables) :-
+    (   nb_current('$residue', Outer)
+    ->  true
+    ;   Outer = false
+    ),
+    term_attvars(Goal, Old),
+    % While this is a list, put_attr/3 adds each of its variables.
+    b_setval('$residue', []),
+    call(Goal),
+    b_getval('$residue', Latest),
+    (   Outer == false
+    ->  b_setval('$residue', false)
+    ;   append(Latest, Outer, Both),
+        b_setval('$residue', Both)
+    ),
+    % A copy gets its attributes without put_attr/3.
+    term_attvars(Goal, Now),
+    include(var, Old, Unbound),
+    term_variables(Unbound, Known),
+    term_variables(Known-Now, KnownAndNew),
+    append(Known, New, KnownAndNew),
+    reverse(Latest, Touched),
+    include(attvar, Touched, Waiting),
+    term_variables(Waiting-New, Variables).
 
 %!  copy_term(+Term, -Copy, -Goals)
 %   Copy is Term without attributes, and Goals would put them back.

@@ -3,7 +3,8 @@
 :- module('$control',
           [ catch/3, catch_with_backtrace/3, call_cleanup/2, setup_call_cleanup/3,
             setup_call_catcher_cleanup/4, findall/4, phrase/2, phrase/3, abolish/2,
-            '$memberchk'/2, '$open_member'/2, '$no_matching_rule'/1
+            '$memberchk'/2, '$open_member'/2, '$no_matching_rule'/1,
+            '$warn_of_unknown'/1
           ]).
 
 :- meta_predicate
@@ -124,3 +125,8 @@ abolish(Module:Name, Arity) :-
     ),
     pi_head(Indicator, Goal),
     throw(error(existence_error(matching_rule, Goal), context(Indicator, _))).
+
+% What an unknown predicate does when the flag `unknown` is `warning`.
+'$warn_of_unknown'(Indicator) :-
+    print_message(warning, error(existence_error(procedure, Indicator), _)),
+    fail.

@@ -2,7 +2,7 @@
 
 :- module('$declare',
           [ (dynamic)/2, (thread_local)/1, (volatile)/1, (public)/1,
-            det/1, import/1, call_cleanup/3, call_dcg/3, notrace/1, with_mutex/2,
+            import/1, call_cleanup/3, call_dcg/3, notrace/1, with_mutex/2,
             functor/4, copy_term/4, nth_clause/3, source_file/2, compile_aux_clauses/1,
             read_clause/3, require/1, set_prolog_stack/2
           ]).
@@ -26,18 +26,23 @@ dynamic(Indicators, Options) :-
     must_be(list, Options),
     dynamic(Indicators),
     forall(option(multifile(true), Options), multifile(Indicators)),
-    forall(option(discontiguous(true), Options), discontiguous(Indicators)).
+    forall(option(discontiguous(true), Options), discontiguous(Indicators)),
+    forall(( member(Option, [volatile(true), abstract(_)]), option(Option, Options) ),
+           '$no_effect'('The option', Option)).
 
 thread_local(Indicators) :-
     dynamic(Indicators).
 
 %!  volatile(+Indicators)
 %!  public(+Indicators)
-%!  det(+Indicators)
-%   Notes for SWI-Prolog's tools, which Hornbook accepts and does not check.
-volatile(Indicators) :- must_be(nonvar, Indicators).
-public(Indicators) :- must_be(nonvar, Indicators).
-det(Indicators) :- must_be(nonvar, Indicators).
+%   Notes for SWI-Prolog's tools. Hornbook says that they have no effect.
+volatile(Indicators) :-
+    must_be(nonvar, Indicators),
+    '$no_effect'('The declaration', 'volatile/1').
+
+public(Indicators) :-
+    must_be(nonvar, Indicators),
+    '$no_effect'('The declaration', 'public/1').
 
 %!  import(:Indicator)
 %   Makes Module:Name/Arity visible in the module that is being loaded, or in user.
@@ -71,12 +76,17 @@ with_mutex(_, Goal) :- once(Goal).
 %!  functor(?Term, ?Name, ?Arity, ?Type)
 %   Like functor/3. Type is atom, atomic or compound, so f() differs from f.
 functor(Term, Name, Arity, Type) :-
-    (   ( compound(Term) ; var(Term), Type == compound )
+    (   var(Type)
+    ->  true
+    ;   must_be(atom, Type)
+    ),
+    (   ( compound(Term) ; var(Term), ( Type == compound ; integer(Arity), Arity > 0 ) )
     ->  compound_name_arity(Term, Name, Arity),
-        Type = compound
+        memberchk(Type, [compound, callable])
+    ;   var(Term), var(Type), atom(Name), Arity == 0
+    ->  instantiation_error(Type)
     ;   functor(Term, Name, Arity),
-        (   compound(Term) -> Kinds = [compound, callable]
-        ;   atom(Term) -> Kinds = [atom, atomic, callable]
+        (   atom(Term) -> Kinds = [atom, atomic, callable]
         ;   Kinds = [atomic]
         ),
         memberchk(Type, Kinds)
@@ -128,7 +138,8 @@ read_clause(Stream, Term, Options) :-
 %!  require(+Indicators)
 %   Has no effect, because a library is loaded when it is first called.
 require(Indicators) :-
-    must_be(nonvar, Indicators).
+    must_be(nonvar, Indicators),
+    '$no_effect'('The declaration', require/1).
 
 %!  set_prolog_stack(+Stack, +Setting)
 %   With limit(Bytes), sets the flag `stack_limit`. Other settings have no effect.
@@ -137,5 +148,5 @@ set_prolog_stack(_, Setting) :-
     (   Setting = limit(Expression)
     ->  Bytes is integer(Expression),
         set_prolog_flag(stack_limit, Bytes)
-    ;   true
+    ;   '$no_effect'('The stack setting', Setting)
     ).

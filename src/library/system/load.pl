@@ -133,8 +133,12 @@ initialization(Goal, When) :-
         assertz('$main_goal'(Goal))
     ;   When == now
     ->  initialize(Goal)
-    ;   must_be(oneof([after_load, program]), When),
-        initialization(Goal)
+    ;   must_be(atom, When),
+        memberchk(When, [after_load, program])
+    ->  initialization(Goal)
+    ;   memberchk(When, [restore, restore_state, prepare_state])
+    ->  '$no_effect'('With no saved states, the kind of initialization', When)
+    ;   domain_error(initialization_type, When)
     ).
 
 initialize(Goal) :-

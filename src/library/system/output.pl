@@ -1,7 +1,7 @@
 % The parts of input and output that call goals, which a built-in cannot do.
 
 :- module('$output',
-          [with_output_to/2, stream_position_data/3, '$write_portrayed'/3]).
+          [with_output_to/2, stream_position_data/3, '$write_portrayed'/3, '$portrayed_answer'/3]).
 
 :- meta_predicate
     with_output_to(?, 0).
@@ -37,9 +37,23 @@ stream_position_data(byte_count, '$stream_position'(_, _, _, Count), Count).
     ),
     write_term(Stream, Shown, ['$portrayed'(Texts)|Options]).
 
+% An answer keeps its values, and lists as Text=Part the parts that portray/1 writes.
+'$portrayed_answer'(Values, Shown, Goals-Texts) :-
+    copy_term(Values, Shown, Goals),
+    (   acyclic_term(Shown),
+        catch(portrayed_parts(Shown, Outline, Texts, []), error(_, _), fail)
+    ->  Outline = Shown
+    ;   Texts = []
+    ).
+
+portray_hook(Term) :-
+    member(Module, [user, portray_text]),
+    current_predicate(Module:portray/1),
+    Module:portray(Term).
+
 portrayed(Term, Shown, Texts, Rest) :-
     (   nonvar(Term),
-        with_output_to(string(Text), \+ \+ user:portray(Term))
+        with_output_to(string(Text), \+ \+ portray_hook(Term))
     ->  Texts = [Text=Shown|Rest]
     ;   portrayed_parts(Term, Shown, Texts, Rest)
     ).

@@ -1,12 +1,15 @@
 % Tabling: a predicate remembers its answers, so it works each call out once
 % and left recursion ends. The tables are in builtins/tabling.
 
-:- module('$tabling', [(table)/1, untable/1, tnot/1, abolish_table_subgoals/1]).
+:- module('$tabling',
+          [ (table)/1, untable/1, tnot/1, not_exists/1, undefined/0, abolish_table_subgoals/1
+          ]).
 
 :- meta_predicate
     table(:),
     untable(:),
     tnot(0),
+    not_exists(0),
     abolish_table_subgoals(:).
 
 % modes(Module, Head, Moded, Modes): the arguments Moded of Head have these Modes.
@@ -25,19 +28,36 @@ untable(Predicates) :-
     forall(declared(user, Predicates, Module, Spec, _), '$unwrap'(Module:Spec)).
 
 %!  tnot(:Goal)
-%   The tabled Goal cannot be proved. It is an error if Goal depends on the goal that asks.
-tnot(Module:Goal) :-
-    pi_head(Indicator, Goal),
+%   The tabled Goal cannot be proved, under the well-founded semantics: where
+%   a cycle of negations leaves that open, the answer is undefined.
+tnot(Qualified) :-
+    strip_module(Qualified, Module, Goal),
+    must_be(callable, Goal),
     (   predicate_property(Module:Goal, tabled)
-    ->  \+ Module:Goal
-    ;   permission_error(tnot, non_tabled_procedure, Indicator)
-    ),
-    ( predicate_property(Module:Goal, imported_from(Home)) -> true ; Home = Module ),
-    (   '$find_table'(Home:Goal, [], Table, _, _),
-        '$is_unfinished'(Table)
-    ->  permission_error(tnot, unfinished_table, Goal)
-    ;   true
+    ->  \+ \+ ignore(Module:Goal),
+        '$negate'(Module:Goal)
+    ;   Goal == undefined
+    ->  '$delay_undefined'(false)
+    ;   pi_head(Indicator, Goal),
+        permission_error(tnot, non_tabled_procedure, Indicator)
     ).
+
+%!  not_exists(:Goal)
+%   Like tnot/1, for a Goal that need not be tabled.
+not_exists(Goal) :-
+    (   predicate_property(Goal, tabled)
+    ->  tnot(Goal)
+    ;   ( predicate_property(tabled_call(_), tabled) -> true ; table(tabled_call/1) ),
+        tnot(tabled_call(Goal))
+    ).
+
+tabled_call(Goal) :-
+    call(Goal).
+
+%!  undefined
+%   Succeeds, and makes the answer neither true nor false.
+undefined :-
+    '$delay_undefined'(true).
 
 %!  abolish_table_subgoals(:Goal)
 %   Forgets the answers to Goal, with those of every other table.
@@ -72,6 +92,7 @@ wrap(Module, Spec, Options) :-
     same_length(Marks, Arguments),
     Head =.. [Name|Arguments],
     moded(Marks, Module, Arguments, Moded, Modes),
+    maplist(apply_option(Module:Head), Options),
     retractall(modes(Module, Head, _, _)),
     assertz(modes(Module, Head, Moded, Modes)),
     (   Modes == []
@@ -81,6 +102,18 @@ wrap(Module, Spec, Options) :-
     (   ( memberchk(incremental, Options) ; memberchk(monotonic, Options) )
     ->  '$wrap'(Module:Head, ( '$refresh_tables', Body ))
     ;   '$wrap'(Module:Head, Body)
+    ).
+
+apply_option(Head, Option) :-
+    must_be(nonvar, Option),
+    (   Option == (dynamic)
+    ->  pi_head(Indicator, Head),
+        dynamic(Indicator)
+    ;   memberchk(Option, [variant, incremental, monotonic, lazy, opaque, shared, private])
+    ->  true
+    ;   memberchk(Option, [subsumptive, max_answers(_), subgoal_abstract(_), answer_abstract(_)])
+    ->  '$no_effect'('The table option', Option)
+    ;   domain_error(table_option, Option)
     ).
 
 moded([], _, [], [], []).

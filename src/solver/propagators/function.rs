@@ -142,6 +142,9 @@ impl Function {
             Multiply => return nonlinear::product(store, x, y, result),
             ExactQuotient => return nonlinear::product(store, result, y, x).map(|_| Outcome::Open),
             Quotient | FloorQuotient => nonlinear::quotient(store, self)?,
+            Modulo if !store.min(x).is_negative() && store.max(x) < store.min(y) => {
+                return nonlinear::copy(store, x, result);
+            }
             Modulo | Remainder => nonlinear::remainder(store, self)?,
             Power => return nonlinear::power(store, self),
             Minimum | Maximum => return nonlinear::extreme(store, self),
@@ -149,6 +152,27 @@ impl Function {
             _ => {}
         }
         Ok(Outcome::Open)
+    }
+
+    /// Whether the result and one argument are known, and the other's domain holds only values
+    /// that give that result.
+    pub(in crate::solver) fn is_entailed(&self, store: &Store) -> bool {
+        let &Function { operation, x, y, result, defined } = self;
+        let is_symmetric = matches!(operation, Minimum | Maximum);
+        let (open, known) = if is_symmetric && store.is_fixed(x) { (y, x) } else { (x, y) };
+        let (Some(known), Some(result)) = (store.value(known), store.value(result)) else {
+            return false;
+        };
+        let (low, high) = store.bounds(open);
+        let fits = |end: &Int| operation.apply(end, &known) == Ok(Some(result.clone()));
+        store.truth(defined) == Some(true)
+            && match operation {
+                // These only rise or only fall, so what holds at both ends holds between.
+                Minimum | Maximum => fits(&low) && fits(&high),
+                Quotient | FloorQuotient => store.is_finite(open) && fits(&low) && fits(&high),
+                Power => store.size(open) == Int::Small(2) && fits(&low) && fits(&high),
+                _ => false,
+            }
     }
 
     /// Finds out whether the operation has a value, before all its arguments are known.

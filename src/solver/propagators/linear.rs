@@ -64,6 +64,12 @@ impl Linear {
         self.summands.iter_mut().map(|summand| &mut summand.var)
     }
 
+    /// Gives the variables of the written form other numbers, and drops it if one has none.
+    pub(in crate::solver) fn rename_written(&mut self, renamed: impl Fn(Var) -> Option<Var>) {
+        self.written =
+            self.written.and_then(|[a, b, c]| Some([renamed(a)?, renamed(b)?, renamed(c)?]));
+    }
+
     pub fn negated(mut self) -> Linear {
         self.relation = match self.relation {
             Relation::Equal => Relation::Different,
@@ -327,6 +333,11 @@ impl Linear {
                     true => store.keep_between(to.var, &(&min - &rest), &(&max - &rest))?,
                     false => store.keep_between(to.var, &(&rest - &max), &(&rest - &min))?,
                 }
+            }
+            // A hole may have taken more from the second than the first allowed for.
+            let ((low, high), (min, max)) = (open[0].bounds(store), open[1].bounds(store));
+            if low != &rest - &max || high != &rest - &min {
+                return Ok(Outcome::Open);
             }
             return equal_pair(store, id, open, &rest);
         }

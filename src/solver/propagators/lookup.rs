@@ -54,7 +54,9 @@ pub fn table(store: &mut Store, tuple: &[Var], rows: &[Vec<Int>], truth: Var) ->
                     store.restrict(var, &column(at))?;
                 }
             }
-            Ok(if tuple.len() == 1 { Outcome::Entailed } else { Outcome::Stable })
+            // Each value that is left of a pair's open side has its row.
+            let is_settled = tuple.len() <= 2 && only_open.is_some();
+            Ok(if is_settled { Outcome::Entailed } else { Outcome::Stable })
         }
         (Some(false), Some(at)) => {
             store.restrict(tuple[at], &column(at).complement())?;

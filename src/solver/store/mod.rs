@@ -66,6 +66,8 @@ struct Notes {
     is_reported: bool,
     /// How much its infinite domain has been narrowed, and in which era.
     creep: (u64, u32),
+    /// In how many eras that has happened, up to a limit.
+    creeping_eras: u8,
 }
 
 enum Undo {
@@ -75,13 +77,14 @@ enum Undo {
     Watch { var: Var, event: Event },
     Alias(Var),
     Reported(Var),
+    Crept(Var),
 }
 
 /// The lengths of the store's stacks at some moment.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Mark {
     trail: u32,
-    slots: u32,
+    pub slots: u32,
     words: u32,
     lists: u32,
     pub fixed: u32,
@@ -98,6 +101,8 @@ pub struct Store {
     trail: Vec<Undo>,
     /// Goes up at each mark and each return to one.
     era: u64,
+    /// The latest era in which infinite domains were narrowed, and how many of them.
+    creepers: (u64, u8),
     /// The lists from here on were made in this era, and may be overwritten.
     fresh_lists: usize,
     pub(super) watchers: Vec<Watchers>,
@@ -115,7 +120,13 @@ impl Store {
     fn push_var(&mut self, min: i64, max: i64, holes: Holes) -> Var {
         let var = Var::from_index(self.slots.len());
         self.slots.push(Slot { min, max, holes, saved_in: self.era });
-        self.notes.push(Notes { alias: var, is_named: false, is_reported: false, creep: (0, 0) });
+        self.notes.push(Notes {
+            alias: var,
+            is_named: false,
+            is_reported: false,
+            creep: (0, 0),
+            creeping_eras: 0,
+        });
         self.watchers.push(Watchers::default());
         var
     }
@@ -234,6 +245,7 @@ impl Store {
                 }
                 Undo::Alias(var) => self.notes[var.index()].alias = var,
                 Undo::Reported(var) => self.notes[var.index()].is_reported = false,
+                Undo::Crept(var) => self.notes[var.index()].creeping_eras -= 1,
             }
         }
         if self.slots.len() > mark.slots as usize {

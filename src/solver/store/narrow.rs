@@ -14,6 +14,11 @@ const CREEP_LIMIT: u32 = 32;
 /// What a change counts for when a bound is big, since such a bound may be squared each time.
 const BIG_CREEP: u32 = 8;
 
+/// How far a bound always travels along a chain of infinite domains. Beyond that, it passes only
+/// those that have been narrowed in no more eras than this. Otherwise a recursion that adds a link
+/// such as `N #> 0, N #= M + 1` at each step would go over the whole chain each time.
+const CHAIN_LIMIT: u8 = 12;
+
 impl Store {
     #[inline]
     fn save(&mut self, var: Var) {
@@ -277,16 +282,26 @@ impl Store {
         let (min, max) = enclosure(low, high);
         let slot = &mut self.slots[var.index()];
         (slot.min, slot.max, slot.holes) = (min, max, holes);
-        if !low.is_finite() || !high.is_finite() {
-            let (era, creep) = &mut self.notes[var.index()].creep;
-            let cost = if fits_slot(low, high) { 1 } else { BIG_CREEP };
-            *creep = if *era == self.era { creep.saturating_add(cost) } else { cost };
-            *era = self.era;
-            if *creep > CREEP_LIMIT {
-                return;
+        let cost = if fits_slot(low, high) { 1 } else { BIG_CREEP };
+        if low.is_finite() && high.is_finite() || self.may_creep(var, cost) {
+            self.announce(var, if low == high { Event::Fixed } else { Event::Bounds });
+        }
+    }
+
+    /// Counts a change to an infinite domain, and tells whether it may wake propagators.
+    fn may_creep(&mut self, var: Var, cost: u32) -> bool {
+        let notes = &mut self.notes[var.index()];
+        if notes.creep.0 != self.era {
+            notes.creep = (self.era, 0);
+            let others = if self.creepers.0 == self.era { self.creepers.1 } else { 0 };
+            self.creepers = (self.era, others.saturating_add(1));
+            if notes.creeping_eras <= CHAIN_LIMIT {
+                notes.creeping_eras += 1;
+                self.trail.push(Undo::Crept(var));
             }
         }
-        self.announce(var, if low == high { Event::Fixed } else { Event::Bounds });
+        notes.creep.1 = notes.creep.1.saturating_add(cost);
+        notes.creep.1 <= CREEP_LIMIT && notes.creeping_eras.min(self.creepers.1) <= CHAIN_LIMIT
     }
 
     /// Narrows `x` to the values of `y + offset`, or of `offset - y` if `is_reversed`.

@@ -16,7 +16,12 @@ main :-
     is_stopped(catch(call_with_time_limit(1000, ( repeat, fail )), other, true)),
     call_with_time_limit(1000, ( is_stopped(( repeat, fail )), sleep(0.1) )),
     runs_out(_ is powm(3, 1 << 1000000, (1 << 1000000) - 1)),
-    is_stopped(_ is powm(3, 1 << 40000, (1 << 40000) - 1)).
+    is_stopped(_ is powm(3, 1 << 40000, (1 << 40000) - 1)),
+    Huge is (1 << 20000000) - 1,
+    is_stopped(nth_integer_root_and_remainder(3, Huge, _, _)),
+    is_stopped(_ is Huge ** 1r3),
+    is_stopped(atom_length(Huge, _)),
+    is_stopped(format(atom(_), "~d", [Huge])).
 
 pigeons(N) :-
     length(Pigeons, N),

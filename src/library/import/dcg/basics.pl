@@ -78,12 +78,10 @@ alpha_to_lower(Lower) -->
     [Code],
     {   var(Code)
     ->  Code = Lower
-    ;   code_type(Code, upper(Small))
-    ->  Lower = Small
     ;   code_type(Code, alpha),
         Code \== 0'_,
         \+ code_type(Code, digit),
-        Lower = Code
+        to_lower(Code, Lower)
     }.
 
 %!  prolog_var_name(-Name)//
@@ -123,8 +121,6 @@ number(Number) -->
 %!  float(?Float)//
 %   A number with a fraction or an exponent.
 float(Float) -->
-    { var(Float) ; float(Float) },
-    !,
     number(Float),
     { float(Float) }.
 
@@ -180,7 +176,7 @@ add_hex_digit(Weight, SoFar, Next) :-
 %!  atom(+Term)//
 %   Generates the text that write/1 would print for Term.
 atom(Term) -->
-    { must_be(nonvar, Term) },
+    { must_be(ground, Term) },
     formatted("~w", Term).
 
 formatted(Format, Value, Codes, Rest) :-

@@ -33,7 +33,8 @@ separated([X|Xs], Element, Separator) -->
     ->  !,
         { Xs = [_|_] },
         separated(Xs, Element, Separator)
-    ;   { Xs = [] }
+    ;   !,
+        { Xs = [] }
     ).
 separated([], _, _) --> [].
 

@@ -1,0 +1,2 @@
+:- use_module(library(bounds)).
+pair(X, Y) :- [X, Y] in 1..3, X #> Y, label([X, Y]).

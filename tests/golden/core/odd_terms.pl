@@ -1,0 +1,4 @@
+polite, please --> [].
+please --> [please].
+either, ([x] ; [y], please) --> [].
+nothing --> {}.
