@@ -1,6 +1,7 @@
 //! Whatever the program or the file, Hornbook answers or says what is wrong, and goes on.
 
 mod arithmetic;
+mod beside_swipl;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
