@@ -16,6 +16,7 @@ fn allow_tail_calls() {
     if matches!(&*setting("OPT_LEVEL"), "2" | "3")
         && matches!(&*setting("CARGO_CFG_TARGET_ARCH"), "x86_64" | "aarch64")
         && std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none()
+        && std::env::var_os("CARGO_FEATURE_LOOP_DISPATCH").is_none()
     {
         println!("cargo::rustc-cfg=tail_calls");
     }

@@ -14,13 +14,16 @@
 //!
 //! To read the source, start with `docs/architecture.md`. Each module below uses only those
 //! that come before it.
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
 
-mod solver;
-mod source;
+#[doc(hidden)]
+pub mod source;
 
-mod diagnostic;
+#[doc(hidden)]
+pub mod diagnostic;
 
-mod host;
+#[doc(hidden)]
+pub mod host;
 
 mod term;
 
@@ -30,26 +33,58 @@ mod syntax;
 
 mod stream;
 
+mod solver;
+
 mod compile;
 
 mod engine;
 
 mod load;
 
+mod check;
+
+mod advice;
+
 mod builtins;
+
+mod tabling;
+
+mod clpfd;
 
 mod library;
 
 mod explain;
 
-mod session;
+#[doc(hidden)]
+pub mod session;
 
+#[doc(hidden)]
+pub mod marking;
+
+#[doc(hidden)]
+pub mod notebook;
+
+#[cfg(feature = "cli")]
 mod cli;
+
+#[cfg(feature = "web")]
+#[path = "../web/binding/mod.rs"]
+mod web;
+
+#[cfg(test)]
+mod choose_runs;
 
 #[cfg(fuzzing)]
 #[doc(hidden)]
-pub use cli::fuzz;
+pub mod fuzz;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
-pub use diagnostic::{Diagnostic, Severity};
-pub use session::{Answer, Answers, Error, Session};
+#[doc(inline)]
+pub use {
+    diagnostic::{Diagnostic, Fix, Severity},
+    host::{Host, MemoryHost, NativeHost, Sandbox, Stopper},
+    session::{Answer, Answers, BigInteger, Error, Session, Step, Term, Terms},
+    source::Place,
+};

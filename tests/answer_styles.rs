@@ -1,8 +1,6 @@
 //! Answers as a table, as CSV and as JSON.
 
-mod common;
-
-use common::run_among;
+use crate::common::run_among;
 
 fn shown(style: &str, query: &str) -> String {
     run_among(&[], &["-g", "use_module(library(clpfd))", "--format", style, "--query", query], "")

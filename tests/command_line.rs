@@ -1,11 +1,9 @@
 //! The command's options, its exit statuses, and what it says about bad input.
 
-mod common;
-
 use std::io::Read;
 use std::process::Stdio;
 
-use common::{hornbook, run_among};
+use crate::common::{hornbook, run_among};
 
 const COLOURS: (&str, &str) = ("colours.pl", "colour(red).\ncolour(green).\ncolour(blue).\n");
 const ARGV: (&str, &str) = ("argv.pl", "show :- current_prolog_flag(argv, A), print(A), nl.\n");

@@ -1,8 +1,6 @@
 //! `help/1`, `apropos/1`, and the page that is made from the same source.
 
-mod common;
-
-use common::{hornbook, run_with_input};
+use crate::common::{hornbook, run_with_input};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/predicates.md");
 
@@ -32,7 +30,7 @@ fn apropos_lists_matching_names_first() {
 #[test]
 fn the_page_of_predicates_is_current() {
     let page = std::fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
-    assert!(page == output("'$write_manual'"), "run `cargo test --test help -- --ignored`");
+    assert!(page == output("'$write_manual'"), "run `cargo test --test all -- --ignored help::`");
 }
 
 #[test]

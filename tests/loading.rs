@@ -1,8 +1,6 @@
 //! Consulting, through the public interface: warnings, reloading and the keyboard.
 
-mod common;
-
-use common::run_among;
+use crate::common::run_among;
 use hornbook::{Error, Session, Severity};
 
 fn values(session: &mut Session, query: &str) -> Vec<String> {

@@ -4,8 +4,6 @@
 //! other is loaded. A `console` block shows commands and their output. A line such as
 //! `<!-- load FILE -->` loads a file.
 
-mod common;
-
 use std::path::Path;
 
 use hornbook::Session;
@@ -86,7 +84,10 @@ fn check_page(root: &Path, page: &Path) -> usize {
             }
             Some(("console", block)) => {
                 for (command, expected) in exchanges(block, "$ hornbook ", |_| true) {
-                    let ran = common::run_with_input(common::hornbook().args(words(&command)), "");
+                    let ran = crate::common::run_with_input(
+                        crate::common::hornbook().args(words(&command)),
+                        "",
+                    );
                     assert_eq!(
                         tidy(&(ran.stderr + &ran.stdout)),
                         expected,

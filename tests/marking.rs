@@ -1,10 +1,8 @@
 //! `--check`, `--record` and `--sandbox`.
 
-mod common;
-
 use std::path::Path;
 
-use common::{Ran, hornbook, run_among, run_with_input};
+use crate::common::{Ran, hornbook, run_among, run_with_input};
 
 const FAMILY: &str = "parent(tom, bob). parent(tom, liz). parent(bob, ann).\n";
 

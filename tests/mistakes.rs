@@ -4,11 +4,9 @@
 //! A program's opening comments, `% ?- Query`, are typed after it is loaded. After changing a
 //! message, run the test with `INSTA_UPDATE=always` and read the difference.
 
-mod common;
-
 use std::path::Path;
 
-use common::run_among;
+use crate::common::run_among;
 
 #[test]
 fn each_mistake_gets_its_message() {
@@ -25,8 +23,12 @@ fn each_mistake_gets_its_message() {
             .lines()
             .filter_map(|line| Some(format!("{}\n", line.strip_prefix("% ?- ")?)))
             .collect();
-        let ran = common::run_with_input(
-            common::hornbook().current_dir(&folder).args(["--why", "--stack-limit=8m", name]),
+        let ran = crate::common::run_with_input(
+            crate::common::hornbook().current_dir(&folder).args([
+                "--why",
+                "--stack-limit=8m",
+                name,
+            ]),
             &queries,
         );
         format!("=== {name}\n{}{}", ran.stderr, ran.stdout.replace("\n\n", "\n"))
@@ -233,9 +235,9 @@ fn observed_code_gives_the_same_answers() {
             .filter_map(|line| Some(format!("{}\n", line.strip_prefix("?- ")?)))
             .collect();
         let answers = |first: &str| {
-            let mut command = common::hornbook();
+            let mut command = crate::common::hornbook();
             command.arg(golden.join(name)).args(["-g", first]);
-            without_numbers(&common::run_with_input(&mut command, &queries).stdout)
+            without_numbers(&crate::common::run_with_input(&mut command, &queries).stdout)
         };
         let plain = answers("true");
         assert!(plain.len() > 200, "{name}");
@@ -266,7 +268,7 @@ fn lint_reports_without_running() {
         (text.status, &*text.stdout, json.status, &*json.stderr),
         (Some(1), "", Some(1), "")
     );
-    insta::assert_snapshot!(text.stderr + &json.stdout.replace("},{", "},\n{"));
+    insta::assert_snapshot!(text.stderr + &json.stdout.replace("},{\"code", "},\n{\"code"));
 }
 
 #[test]

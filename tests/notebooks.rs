@@ -1,8 +1,6 @@
 //! SWISH notebooks.
 
-mod common;
-
-use common::{Ran, run_among};
+use crate::common::{Ran, run_among};
 
 fn run(cells: &[(&str, &str)], more: &[&str]) -> Ran {
     let cell =

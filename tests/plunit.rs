@@ -1,8 +1,6 @@
 //! What an autograder sees of plunit: its messages and the exit status.
 
-mod common;
-
-use common::{Ran, run_among};
+use crate::common::{Ran, run_among};
 
 fn grade(tests: &str) -> Ran {
     let tests = format!(":- begin_tests(double).\n{tests}\n:- end_tests(double).\n");

@@ -1,10 +1,8 @@
 //! The programs of `programs/`: each board and tour is checked here by the rules of chess.
 
-mod common;
-
 use std::collections::HashSet;
 
-use common::{hornbook, run_among, run_with_input};
+use crate::common::{hornbook, run_among, run_with_input};
 use hornbook::Session;
 
 /// The numbers in `X`, for each of the first answers.

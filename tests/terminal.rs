@@ -1,8 +1,6 @@
 //! The prompt, as a person meets it: through a terminal.
 #![cfg(unix)]
 
-mod common;
-
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
@@ -20,7 +18,7 @@ struct Prompt {
 
 fn start_with(history: Option<&Path>, colour: bool) -> Prompt {
     let home = tempfile::tempdir().unwrap();
-    let mut command = common::hornbook();
+    let mut command = crate::common::hornbook();
     command
         .arg("programs/eight_queens.pl")
         .env("TERM", "xterm")
@@ -254,7 +252,7 @@ fn start_plain(mut command: Command, term: &str) -> Prompt {
 
 #[test]
 fn a_dumb_terminal_shows_a_question_once_and_obeys_ctrl_c() {
-    let mut prompt = start_plain(common::hornbook(), "dumb");
+    let mut prompt = start_plain(crate::common::hornbook(), "dumb");
     prompt.ask("atom_concat('Na', 'me? ', Q), write(Q), read(N), Q = _.", "Name? ");
     prompt.press("ada.\n");
     assert!(!prompt.see("Q = ").contains("Name? "));

@@ -6,15 +6,14 @@
 //! records the answers again from `swipl`:
 //!
 //! ```text
-//! cargo test --test transcripts -- --ignored record
+//! cargo test --test all -- --ignored transcripts::record
 //! ```
-
-mod common;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::{Ran, hornbook, run_with_input};
+use crate::common::{Ran, hornbook, run_with_input};
+use hornbook::{Answer, Error, MemoryHost, Session, Step};
 
 /// Makes `swipl` give every answer, write terms in full, and never ask a question.
 const SWIPL_SETUP: &str = r#"
@@ -127,6 +126,58 @@ fn every_transcript_gives_the_recorded_answers() {
     }
     assert!(checked > 1000, "only {checked} queries were found");
     assert!(differences.is_empty(), "\n{differences}");
+}
+
+/// What each query of a transcript writes and answers, when `next` finds the answers.
+fn shown_in_memory(
+    path: &Path,
+    mut next: impl FnMut(&mut hornbook::Answers) -> Option<Result<Answer, Error>>,
+) -> Vec<String> {
+    let host = MemoryHost::new();
+    host.end_input();
+    for file in path.parent().unwrap().read_dir().unwrap().flatten() {
+        if let Ok(bytes) = std::fs::read(file.path()) {
+            host.write_file(file.file_name(), bytes).unwrap();
+        }
+    }
+    let mut session = Session::with_host(host.clone());
+    let load = program(path).map(|file| format!("consult({:?}).", file.file_name().unwrap()));
+    let mut show = |query: String| {
+        let (mut answers, mut shown) = (session.query(&query), format!("?- {query}\n"));
+        while let Some(answer) = next(&mut answers) {
+            let answer = answer.map_or_else(|error| error.to_string(), |it| it.to_string());
+            shown += &format!("{}{answer} ;\n", host.take_output());
+        }
+        shown + &host.take_output()
+    };
+    let queries = read_cases(path).into_iter().map(|case| case.query);
+    load.into_iter().chain(queries).map(&mut show).collect()
+}
+
+#[test]
+fn a_query_that_pauses_all_the_time_gives_the_same_answers() {
+    let (mut queries, mut pauses, mut differences) = (0, 0, String::new());
+    for path in all_transcripts() {
+        let straight = shown_in_memory(&path, |answers| answers.next());
+        let stepped = shown_in_memory(&path, |answers| {
+            loop {
+                match answers.step(1 + pauses % 3) {
+                    Ok(Step::Answer(answer)) => return Some(Ok(answer)),
+                    Ok(Step::End) => return None,
+                    Ok(_) => pauses += 1,
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+        });
+        queries += straight.len() as u64;
+        for (straight, stepped) in straight.iter().zip(&stepped) {
+            if straight != stepped && pieces(straight) != pieces(stepped) {
+                differences += &format!("{}\n{straight}\n{stepped}\n", path.display());
+            }
+        }
+    }
+    assert!(differences.is_empty(), "\n{differences}");
+    assert!(pauses > 100 * queries, "{queries} queries paused only {pauses} times");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use super::{Evaluator, floats, integers, mixed, powers};
+use super::{Evaluator, elementary, floats, integers, mixed, powers};
 use crate::term::{Number, Result};
 use Body::*;
 
@@ -74,17 +74,17 @@ static FUNCTIONS: &[(&str, Body)] = &[
     ("rdiv", Binary(|_, x, y| mixed::divide_exactly(x, y))),
     // Floats.
     ("sqrt", Unary(|e, x| e.square_root(x))),
-    ("exp", Unary(|e, x| e.real(x, f64::exp))),
-    ("log", Unary(|e, x| e.real(x, f64::ln))),
+    ("exp", Unary(|e, x| e.real(x, elementary::exp))),
+    ("log", Unary(|e, x| e.real(x, elementary::log))),
     ("log10", Unary(|e, x| e.real(x, f64::log10))),
-    ("sin", Unary(|e, x| e.wave(x, f64::sin))),
-    ("cos", Unary(|e, x| e.wave(x, f64::cos))),
-    ("tan", Unary(|e, x| e.real(x, f64::tan))),
-    ("asin", Unary(|e, x| e.real(x, f64::asin))),
-    ("acos", Unary(|e, x| e.real(x, f64::acos))),
-    ("atan", Unary(|e, x| e.real(x, f64::atan))),
-    ("atan", Binary(|e, y, x| e.widened(e.float(&y)?.atan2(e.float(&x)?)))),
-    ("atan2", Binary(|e, y, x| e.widened(e.float(&y)?.atan2(e.float(&x)?)))),
+    ("sin", Unary(|e, x| e.wave(x, elementary::sin))),
+    ("cos", Unary(|e, x| e.wave(x, elementary::cos))),
+    ("tan", Unary(|e, x| e.real(x, elementary::tan))),
+    ("asin", Unary(|e, x| e.real(x, elementary::asin))),
+    ("acos", Unary(|e, x| e.real(x, elementary::acos))),
+    ("atan", Unary(|e, x| e.real(x, elementary::atan))),
+    ("atan", Binary(|e, y, x| e.widened(elementary::atan2(e.float(&y)?, e.float(&x)?)))),
+    ("atan2", Binary(|e, y, x| e.widened(elementary::atan2(e.float(&y)?, e.float(&x)?)))),
     ("sinh", Unary(|e, x| e.real(x, f64::sinh))),
     ("cosh", Unary(|e, x| e.real(x, f64::cosh))),
     ("tanh", Unary(|e, x| e.real(x, f64::tanh))),
@@ -116,12 +116,13 @@ impl Body {
 }
 
 impl Function {
+    pub fn name(self) -> &'static str {
+        FUNCTIONS[usize::from(self.0)].0
+    }
+
     /// Whether its time is only in proportion to the length of the integers.
     pub(super) fn is_linear(self) -> bool {
-        matches!(
-            FUNCTIONS[usize::from(self.0)].0,
-            "+" | "-" | "max" | "min" | "/\\" | "\\/" | "xor"
-        )
+        matches!(self.name(), "+" | "-" | "max" | "min" | "/\\" | "\\/" | "xor")
     }
 
     pub(super) fn body(self) -> Body {
@@ -131,7 +132,7 @@ impl Function {
 
 impl fmt::Debug for Function {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}/{}", FUNCTIONS[usize::from(self.0)].0, self.body().arity())
+        write!(f, "{}/{}", self.name(), self.body().arity())
     }
 }
 

@@ -3,6 +3,7 @@
 //! Integers have no bound, and a result stays exact until a float takes part. Each function is
 //! a row in `functions`. The parts of an expression wait on a stack, so it may be of any depth.
 
+mod elementary;
 mod floats;
 mod functions;
 mod integers;
@@ -12,15 +13,12 @@ mod powers;
 mod tests;
 mod words;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 pub use floats::Rounding;
 pub use functions::{Function, function_named, function_names};
 pub use integers::divide_with_remainder;
 pub use words::Operator;
 
-use crate::host::{alarm, clock};
+use crate::host::Alarm;
 use crate::term::{Atom, Atoms, Cell, Error, ErrorKind, Functor, Heap, Number, Result, Term};
 use functions::Body;
 
@@ -44,10 +42,10 @@ pub struct Evaluator {
     pub random: fastrand::Rng,
     /// How many values have come from the random generator or the clock.
     pub chances_taken: u64,
-    /// Whether a random number is refused, as it is in a rehearsal.
+    /// Whether a random number is refused, as it is in a dry run.
     pub refuses_chance: bool,
-    /// Set this to stop a long evaluation.
-    pub interrupt: Arc<AtomicBool>,
+    /// Stops a long evaluation.
+    pub alarm: Alarm,
     /// Kept between calls so that small expressions allocate nothing.
     steps: Vec<Step>,
     values: Vec<Number>,
@@ -64,10 +62,10 @@ impl Default for Evaluator {
             rounding: Rounding::Nearest,
             has_plain_floats: true,
             max_bytes: 1 << 30,
-            random: fastrand::Rng::with_seed(crate::host::random_seed()),
+            random: fastrand::Rng::with_seed(0),
             chances_taken: 0,
             refuses_chance: false,
-            interrupt: Arc::default(),
+            alarm: Alarm::default(),
             steps: Vec::new(),
             values: Vec::new(),
         }
@@ -117,7 +115,7 @@ impl Evaluator {
                 Step::Restore(rounding) => self.rounding = rounding,
             }
             // An expression that shares its parts can be far longer than it looks.
-            if self.interrupt.load(Ordering::Relaxed) {
+            if self.alarm.rings() {
                 return Err(ErrorKind::Interrupt.into());
             }
             if self.steps.len() > SUSPICIOUSLY_DEEP && !is_finite {
@@ -220,13 +218,13 @@ impl Evaluator {
     ) -> Result<Number> {
         let copy = || Evaluator {
             random: self.random.clone(),
-            interrupt: Arc::default(),
+            alarm: Alarm::default(),
             steps: Vec::new(),
             values: Vec::new(),
             ..*self
         };
         let (mut evaluator, attempt) = (copy(), work.clone());
-        let outcome = alarm::unless_stopped(&self.interrupt, move || attempt(&mut evaluator).ok());
+        let outcome = self.alarm.unless_rung(move || attempt(&mut evaluator).ok());
         // An error cannot leave its thread, but it is found before the slow part.
         outcome.ok_or(ErrorKind::Interrupt)?.map_or_else(|| work(&mut copy()), Ok)
     }
@@ -239,7 +237,7 @@ impl Evaluator {
 
     fn cpu_time(&mut self) -> Result<Number> {
         self.chances_taken += 1;
-        Ok(Number::Float(clock::cpu_time()))
+        Ok(Number::Float((self.alarm.clock().cpu_time)()))
     }
 
     /// Refuses a result of about `bits` bits that would not fit, before it is computed.

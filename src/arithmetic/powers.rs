@@ -5,6 +5,7 @@ use dashu_int::fast_div::ConstDivisor;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
+use super::elementary::pow;
 use super::integers::at_least;
 use super::mixed::{exact, is_negative, with_sign};
 use super::{Evaluator, SLOW_BITS, zero_divisor};
@@ -21,7 +22,7 @@ pub fn power(evaluator: &mut Evaluator, base: Number, exponent: Number) -> Resul
     match (&base, &exponent) {
         (Int(1), _) | (_, Int(0) | Float(0.0)) => Ok(Int(1)),
         (Float(0.0), _) if is_negative(&exponent) && evaluator.zero_division_is_infinite => {
-            Ok(Float(base.to_float().powf(exponent.to_float())))
+            Ok(Float(pow(base.to_float(), exponent.to_float())))
         }
         (Int(0) | Float(0.0), _) if is_negative(&exponent) => Err(zero_divisor("**")),
         (Int(0), _) => Ok(Int(0)),
@@ -42,7 +43,7 @@ pub fn power(evaluator: &mut Evaluator, base: Number, exponent: Number) -> Resul
 }
 
 fn float_power(evaluator: &Evaluator, base: &Number, exponent: &Number) -> Result<Number> {
-    evaluator.widened(evaluator.float(base)?.powf(evaluator.float(exponent)?))
+    evaluator.widened(pow(evaluator.float(base)?, evaluator.float(exponent)?))
 }
 
 fn exact_power(evaluator: &Evaluator, base: RBig, exponent: &IBig) -> Result<Number> {

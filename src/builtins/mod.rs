@@ -6,90 +6,90 @@
 //!
 //! Built-ins that call goals are written in Prolog, in `library/system`.
 
-mod advice;
-mod atoms;
-mod attributes;
-mod characters;
-mod clpfd;
-mod comparison;
-mod control;
-mod database;
-mod dates;
-mod determinism;
-mod environment;
-mod files;
-mod flags;
-mod folders;
-mod format;
-mod globals;
-mod help;
-mod input;
-mod limits;
-mod lists;
-mod loading;
-mod messages;
-mod numbers;
-mod operators;
-pub mod option_lists;
-mod plot;
-mod reading;
-mod reflection;
-mod stream_arguments;
-mod stream_properties;
-mod streams;
-mod strings;
-mod subtext;
+pub mod arguments;
+
+mod text;
+
+mod io;
+
+pub mod terms;
+
+mod program;
+
 mod system;
-mod tabling;
-mod terms;
-pub mod text;
-mod unbound;
-mod writing;
 
-pub use advice::{Recursion, SeenRecursion, atom_for_variable, is_arithmetic, opens_its_body};
-pub use database::referred_to;
-pub use files::save_text;
-pub use flags::{AnswerFormat, AnswerStyle, set_flag};
-pub use messages::{describe, describe_interrupt, unknown_procedure_help};
-pub use system::Clocks;
-pub use tabling::Residue;
-pub use unbound::{explain as unbound_variable, note_unbound};
-pub use writing::term_text;
+mod plot;
 
-use crate::engine::Builtin;
+pub use io::files::save_text;
+pub use io::writing::term_text;
+pub use plot::Renderer;
+pub use program::database::referred_to;
+pub use program::help::{Help, help_on};
+pub use system::flags::{AnswerFormat, AnswerStyle, set_flag};
+
+use crate::engine::{Builtin, Part, Parts};
+use crate::term::AtomMarks;
 
 pub const TABLES: &[&[Builtin]] = &[
-    atoms::TABLE,
-    attributes::TABLE,
-    characters::TABLE,
-    clpfd::TABLE,
-    comparison::TABLE,
-    control::TABLE,
-    database::TABLE,
-    dates::TABLE,
-    determinism::TABLE,
-    environment::TABLE,
-    files::TABLE,
-    flags::TABLE,
-    folders::TABLE,
-    format::TABLE,
-    globals::TABLE,
-    help::TABLE,
-    input::TABLE,
-    limits::TABLE,
-    lists::TABLE,
-    loading::TABLE,
-    messages::TABLE,
-    numbers::TABLE,
-    operators::TABLE,
+    io::files::TABLE,
+    io::folders::TABLE,
+    io::format::TABLE,
+    io::input::TABLE,
+    io::operators::TABLE,
+    io::reading::TABLE,
+    io::stream_properties::TABLE,
+    io::streams::TABLE,
+    io::writing::TABLE,
     plot::TABLE,
-    reading::TABLE,
-    reflection::TABLE,
-    stream_properties::TABLE,
-    streams::TABLE,
-    strings::TABLE,
-    system::TABLE,
-    tabling::TABLE,
-    terms::TABLE,
-    writing::TABLE,
+    program::control::TABLE,
+    program::database::TABLE,
+    program::determinism::TABLE,
+    program::help::TABLE,
+    program::instructions::TABLE,
+    program::limits::TABLE,
+    program::loading::TABLE,
+    program::messages::TABLE,
+    program::reflection::TABLE,
+    system::dates::TABLE,
+    system::environment::TABLE,
+    system::flags::TABLE,
+    system::process::TABLE,
+    terms::attributes::TABLE,
+    terms::comparison::TABLE,
+    terms::globals::TABLE,
+    terms::lists::TABLE,
+    terms::numbers::TABLE,
+    terms::structure::TABLE,
+    text::atoms::TABLE,
+    text::characters::TABLE,
+    text::strings::TABLE,
 ];
+
+/// What the built-ins remember between calls.
+#[derive(Default)]
+pub struct Remembered {
+    pub answer_style: AnswerStyle,
+    pub renderers: Vec<Renderer>,
+    pub clocks: system::process::Clocks,
+    conversions: text::characters::Conversions,
+    flags: system::flags::Stored,
+    references: program::database::References,
+    uncalled: program::database::Uncalled,
+}
+
+impl Part for Remembered {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.flags.mark_atoms(marks);
+        self.references.mark_atoms(marks);
+    }
+
+    fn forget_unmarked(&mut self, marks: &AtomMarks) {
+        self.references.forget_unmarked(marks);
+    }
+}
+
+impl Parts {
+    pub fn builtins(&mut self) -> &mut Remembered {
+        self.builtins.get()
+    }
+}

@@ -7,14 +7,16 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 
+use super::check;
 use super::switches::Switches;
-use super::terminal::Manners;
-use super::{check, notebook};
-use crate::builtins::AnswerStyle;
+use super::terminal::{Manners, Terminal};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::host::file_names::name_of;
-use crate::load::files::{find, has_ending};
-use crate::load::near_names::nearest_file;
-use crate::load::reports::Consequence;
+use crate::host::{NativeHost, Outside, Sandbox};
+use crate::notebook;
+use crate::session::{
+    AnswerStyle, Consequence, Session, Settings, find_program, has_ending, nearest_file,
+};
 use crate::source::{Legacy, legacy_named};
 
 pub struct Arguments {
@@ -23,24 +25,12 @@ pub struct Arguments {
     pub toplevel: Option<String>,
     pub query: Option<String>,
     pub limit: Option<usize>,
-    pub style: Option<AnswerStyle>,
-    pub stack_limit: Option<usize>,
-    pub on_error: Consequence,
-    pub on_warning: Consequence,
-    pub is_quiet: bool,
-    /// Whether to explain each query that has no answer.
-    pub explains: bool,
+    pub settings: Settings,
     /// Whether to leave the goal of `initialization(Goal, main)` alone.
     pub skips_main: bool,
     pub lints: bool,
     pub has_sandbox: bool,
     pub check: Option<check::Options>,
-    /// The program's own arguments.
-    pub argv: Vec<String>,
-    pub encoding: Option<Legacy>,
-    pub table_space: Option<usize>,
-    /// Each alias for `file_search_path/2`, with its folder.
-    pub search_paths: Vec<(String, String)>,
     /// The options that are accepted for SWI-Prolog's sake, and ask for what Hornbook lacks.
     pub idle_options: Vec<String>,
     pub manners: Manners,
@@ -283,9 +273,11 @@ fn existing(path: &Path) -> Result<PathBuf, Stop> {
         return Ok(path.to_owned());
     }
     let problem = if path.is_dir() { "is a folder, not a Prolog file" } else { "does not exist" };
-    find(&name_of(path), None).ok_or_else(|| {
+    let outside = Outside::new(NativeHost::new());
+    find_program(&outside, &name_of(path), None).ok_or_else(|| {
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
-        let meant = path.file_name().and_then(|name| nearest_file(name.to_str()?, &folder));
+        let meant =
+            path.file_name().and_then(|name| nearest_file(&outside, name.to_str()?, &folder));
         let guess =
             meant.map(|it| format!("; did you mean {}?", path.with_file_name(it).display()));
         Stop::Wrong(format!("{} {problem}{}", path.display(), guess.unwrap_or_default()))
@@ -302,6 +294,21 @@ fn chosen<T: Copy>(matches: &ArgMatches, option: &str, choices: &[(&str, T)]) ->
 }
 
 impl Arguments {
+    /// A session on which each option has had its effect.
+    pub fn new_session(&self, terminal: &Terminal) -> Session {
+        let mut session = match self.has_sandbox {
+            true => Session::with_host(Sandbox::around(NativeHost::new(), &self.files)),
+            false => Session::new(),
+        };
+        terminal.attach(&mut session);
+        session.configure(&self.settings);
+        for option in &self.idle_options {
+            let message = format!("{option} has no effect in Hornbook");
+            session.inform(Diagnostic::new(Severity::Note, "no_effect", message));
+        }
+        session
+    }
+
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Arguments, Stop> {
         let (command, words) = (command(), Vec::from_iter(words));
         let Split { own, mut switches, programs } = split(&command, &words)?;
@@ -327,6 +334,19 @@ impl Arguments {
         }
         let site = matches.get_one::<String>("site").filter(|file| *file != "none");
         switches.idle.extend(site.map(|file| format!("-F {file}")));
+        let settings = Settings {
+            style,
+            memory: matches.get_one("stack-limit").copied(),
+            on_error: consequence("on-error"),
+            on_warning: consequence("on-warning"),
+            explains_stops: true,
+            stops_loops: matches.get_flag("why"),
+            is_quiet: switches.is_quiet || matches.get_flag("quiet"),
+            encoding: matches.get_one("encoding").copied(),
+            table_space: matches.get_one("table-space").copied(),
+            search_paths: all::<Vec<_>>(&matches, "paths").concat(),
+            argv: programs.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+        };
         Ok(Arguments {
             check: check::Options::of(&matches, &files).map_err(|line| Stop::Wrong(line.into()))?,
             lints: matches.get_flag("lint"),
@@ -336,19 +356,10 @@ impl Arguments {
             toplevel: matches.get_one("toplevel").cloned(),
             query: matches.get_one("query").cloned(),
             limit: matches.get_one("limit").copied(),
-            style,
-            stack_limit: matches.get_one("stack-limit").copied(),
-            on_error: consequence("on-error"),
-            on_warning: consequence("on-warning"),
-            explains: matches.get_flag("why"),
-            is_quiet: switches.is_quiet || matches.get_flag("quiet"),
-            encoding: matches.get_one("encoding").copied(),
-            table_space: matches.get_one("table-space").copied(),
-            search_paths: all::<Vec<_>>(&matches, "paths").concat(),
+            settings,
             idle_options: switches.idle,
             manners: switches.manners,
             skips_main: matches.contains_id("libraries"),
-            argv: programs.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
         })
     }
 }

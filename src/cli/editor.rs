@@ -11,7 +11,7 @@ use rustyline::history::FileHistory;
 use rustyline::validate::Validator;
 use rustyline::{ColorMode, CompletionType, Config, Context, Helper};
 
-use crate::syntax::{Highlight, highlight, is_alphanumeric};
+use crate::session::{Highlight, highlight, is_alphanumeric};
 
 pub type Editor = rustyline::Editor<Assistant, FileHistory>;
 

@@ -1,120 +1,74 @@
-//! Reads a SWISH notebook: HTML in which each cell is a `div` with the class `nb-cell`.
+//! Runs a notebook from top to bottom.
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use std::path::Path;
 
-/// The ending of a notebook's file name.
-pub const ENDING: &str = "swinb";
+use super::arguments::Arguments;
+use super::exit::{FAILED, RAISED, report_interrupt, say, status_after};
+use super::render::printable;
+use super::terminal::Terminal;
+use crate::diagnostic::Diagnostic;
+use crate::host::Console;
+use crate::notebook::{Kind, NotebookCell, loading, parse};
+use crate::session::{AnswerStyle, Appetite, Error, Session, show_answers};
+use crate::source::text_of;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Prose,
-    Program(Reach),
-    /// With whether its answers go in a table.
-    Query {
-        is_tabled: bool,
-    },
-}
+/// How many answers a query shows, unless `--limit` says otherwise.
+const ANSWERS_SHOWN: usize = 20;
 
-/// Which queries see a program.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    /// Those between it and the next such program.
-    Nearest,
-    Below,
-    All,
-}
-
-pub struct NotebookCell {
-    pub kind: Kind,
-    /// The cell's `name`, or its number.
-    pub name: String,
-    pub text: String,
-}
-
-fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
-    tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).into_owned())
-}
-
-fn has_class(tag: &StartTag<()>, class: &str) -> bool {
-    attribute(tag, "class")
-        .is_some_and(|classes| classes.split_ascii_whitespace().any(|own| own == class))
-}
-
-fn start_cell(tag: &StartTag<()>, number: usize) -> NotebookCell {
-    let is_set = |name| attribute(tag, name).is_some_and(|value| value != "false");
-    let kind = if has_class(tag, "program") {
-        Kind::Program(match (is_set("data-background"), is_set("data-below")) {
-            (true, true) => Reach::Below,
-            (true, false) => Reach::All,
-            (false, _) => Reach::Nearest,
-        })
-    } else if has_class(tag, "query") {
-        Kind::Query { is_tabled: is_set("data-tabled") }
-    } else {
-        Kind::Prose
+/// Gives the exit status, which tells whether any cell had an error.
+pub fn run(path: &Path, terminal: &Terminal, arguments: &Arguments) -> i32 {
+    let file = path.display().to_string();
+    let text = std::fs::read(path).map_err(|error| format!("cannot be read: {error}"));
+    let cells = match text.and_then(|bytes| {
+        let html = text_of(&bytes, arguments.settings.encoding)
+            .map_err(|kind| format!("is not a SWISH notebook: it is {kind}"))?;
+        Diagnostic::of_encoding(&file, &html)
+            .into_iter()
+            .for_each(|it| terminal.clone().report(it));
+        parse(&html.text).map_err(|reason| format!("is not a SWISH notebook: {reason}"))
+    }) {
+        Ok(cells) => cells,
+        Err(problem) => {
+            return say(&mut std::io::stderr(), &format!("hornbook: {file} {problem}"), FAILED);
+        }
     };
-    NotebookCell {
-        kind,
-        name: attribute(tag, "name").unwrap_or_else(|| format!("cell {number}")),
-        text: String::new(),
-    }
-}
-
-/// The cells, or the reason why this is no notebook.
-pub fn parse(html: &str) -> Result<Vec<NotebookCell>, &'static str> {
-    let mut emitter = DefaultEmitter::default();
-    // So that a `<` in a script does not start a tag.
-    emitter.naively_switch_states(true);
-    let (mut cells, mut is_notebook) = (Vec::<NotebookCell>::new(), false);
-    // How many `div`s are open in the current cell, itself included.
-    let (mut depth, mut is_hidden) = (0, false);
-    let hides = |name: &[u8]| matches!(name, b"script" | b"style");
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
-        match token {
-            Token::StartTag(tag) if has_class(&tag, "nb-cell") => {
-                cells.push(start_cell(&tag, cells.len() + 1));
-                depth = 1;
-            }
-            Token::StartTag(tag) => {
-                is_notebook |= has_class(&tag, "notebook");
-                depth += usize::from(depth > 0 && *tag.name == b"div");
-                is_hidden = hides(&tag.name);
-            }
-            Token::EndTag(tag) => {
-                depth -= usize::from(depth > 0 && *tag.name == b"div");
-                is_hidden = false;
-            }
-            Token::String(text) if depth > 0 && !is_hidden => {
-                cells
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|cell| cell.text += &String::from_utf8_lossy(&text));
-            }
-            _ => {}
+    let mut status = 0;
+    for index in (0..cells.len()).filter(|&index| !cells[index].text.trim().is_empty()) {
+        let mut session = arguments.new_session(terminal);
+        let outcome = run_cell(&mut session, arguments, &file, &cells, index);
+        if let Err(error) = session.flush() {
+            return status_after(&mut session, error);
+        }
+        match outcome {
+            // `halt` ends only its own cell.
+            Ok(()) | Err(Error::Halted(_)) => {}
+            Err(Error::Interrupted) => report_interrupt(&mut session),
+            Err(error) => status = status_after(&mut session, error),
+        }
+        if session.has_had_errors() {
+            status = RAISED;
         }
     }
-    // SWISH starts a cell's text on a new line, which would put every line number out by one.
-    cells.iter_mut().for_each(|cell| {
-        cell.text = cell.text.strip_prefix('\n').unwrap_or(&cell.text).trim_end().to_owned()
-    });
-    match (is_notebook, html.trim().is_empty()) {
-        (_, true) => Err("it is empty"),
-        (false, _) => Err("it has no <div class=\"notebook\">"),
-        _ if cells.is_empty() => Err("it has no cells"),
-        _ => Ok(cells),
-    }
+    status
 }
 
-/// The cells that make the program of the cell at `index`, in the order of their loading.
-/// A program is the last of its own.
-pub fn program_of(cells: &[NotebookCell], index: usize) -> Vec<&NotebookCell> {
-    let is_background = matches!(cells[index].kind, Kind::Program(Reach::All | Reach::Below));
-    let serves = |&(at, cell): &(usize, &NotebookCell)| match cell.kind {
-        Kind::Program(Reach::All) => at <= index || !is_background,
-        Kind::Program(Reach::Below) => at <= index,
-        _ => false,
-    };
-    let nearest = cells[..=index].iter().rfind(|cell| cell.kind == Kind::Program(Reach::Nearest));
-    let background = cells.iter().enumerate().filter(serves).map(|(_, cell)| cell);
-    background.chain(nearest.filter(|_| !is_background)).collect()
+fn run_cell(
+    session: &mut Session,
+    arguments: &Arguments,
+    file: &str,
+    cells: &[NotebookCell],
+    index: usize,
+) -> Result<(), Error> {
+    let cell = &cells[index];
+    if cell.kind == Kind::Prose {
+        return session.write(&printable(&format!("{}\n\n", cell.text.trim())));
+    }
+    loading(session, file, cells, index).succeeds()?;
+    let Kind::Query { is_tabled } = cell.kind else { return Ok(()) };
+    session.write(&printable(&format!("?- {}\n", cell.query().replace('\n', "\n   "))))?;
+    let own = if is_tabled { AnswerStyle::Table } else { AnswerStyle::Prolog };
+    let appetite = Appetite::AtMost(arguments.limit.unwrap_or(ANSWERS_SHOWN));
+    let answers = session.query_named(&cell.name_in(file), cell.query());
+    let shown = show_answers(answers, arguments.settings.style.unwrap_or(own), appetite);
+    session.write("\n").and(shown.map(drop))
 }

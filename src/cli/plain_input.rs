@@ -4,7 +4,6 @@
 //! can be given up. That thread's line then goes to whoever asks next.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -19,13 +18,13 @@ pub struct PlainInput {
 }
 
 impl PlainInput {
-    pub fn read_line(&mut self, interrupt: &AtomicBool) -> io::Result<Option<String>> {
+    pub fn read_line(&mut self, is_stopped: impl Fn() -> bool) -> io::Result<Option<String>> {
         let reading = self.reading.take().unwrap_or_else(|| {
             let (sender, line) = channel();
             std::thread::spawn(move || sender.send(StandardConsole.read_line("")));
             line
         });
-        while !interrupt.swap(false, Ordering::Relaxed) {
+        while !is_stopped() {
             match reading.recv_timeout(GLANCE) {
                 Err(RecvTimeoutError::Timeout) => {}
                 line => return line.unwrap_or(Ok(None)),

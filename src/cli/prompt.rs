@@ -1,19 +1,10 @@
 //! The `?-` prompt: reads queries, and has them answered.
 
-use std::sync::atomic::Ordering;
-
-use super::answers::{Appetite, show_answers};
 use super::arguments::Arguments;
+use super::exit::{FAILED, report_interrupt, status_after};
 use super::terminal::Terminal;
-use super::{FAILED, report_interrupt, status_after};
-use crate::builtins::AnswerStyle;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::engine::Machine;
-use crate::explain::{check_new_loads, forget_failed_query, keep_failed_query, prompt_prefix};
-use crate::load::libraries;
-use crate::load::reports::Reports;
-use crate::session::{Error, Session};
-use crate::term::{self, Atom};
+use crate::session::{AnswerStyle, Appetite, Error, Session, show_answers};
 
 const BANNER: &str = concat!(
     "Hornbook ",
@@ -24,15 +15,12 @@ const BANNER: &str = concat!(
 
 /// Answers queries until the input ends or the program halts, and gives the exit status.
 pub fn converse(session: &mut Session, terminal: &Terminal, arguments: &Arguments) -> i32 {
-    let mut greeting = if terminal.has_keyboard() && !arguments.is_quiet { BANNER } else { "" };
+    let mut greeting =
+        if terminal.has_keyboard() && !arguments.settings.is_quiet { BANNER } else { "" };
     loop {
-        check_new_loads(&mut session.machine);
-        let text = session
-            .machine
-            .streams
-            .write_user_output(std::mem::take(&mut greeting))
-            .and_then(|()| read_query(session, terminal));
-        let text = match text.map_err(|error| session.describe(error)) {
+        session.check_new_loads();
+        let greeted = session.write(std::mem::take(&mut greeting));
+        let text = match greeted.and_then(|()| read_query(session, terminal)) {
             Ok(Some(text)) if text != "end_of_file." => text,
             Ok(_) => return 0,
             Err(Error::Interrupted) => {
@@ -42,35 +30,25 @@ pub fn converse(session: &mut Session, terminal: &Terminal, arguments: &Argument
             }
             Err(error) => return status_after(session, error),
         };
-        session.machine.interrupt.store(false, Ordering::Relaxed);
         let unlimited = if terminal.has_keyboard() { Appetite::Ask } else { Appetite::All };
-        match answer(session, terminal, arguments, &text, unlimited) {
+        match answer(session, arguments, &text, unlimited) {
             Ok(_) => {}
             Err(Error::Halted(status)) => return status,
-            Err(Error::Interrupted) => {
+            Err(Error::Interrupted | Error::OutOfTime | Error::OutOfInferences) => {
                 terminal.drop_pasted_lines();
                 report_interrupt(session);
             }
-            Err(Error::Exception(diagnostic)) => {
-                session.machine.states.get::<Reports>().errors += 1;
-                session.machine.streams.report(diagnostic);
-            }
+            Err(Error::Exception(diagnostic)) => session.report_uncaught(diagnostic),
         }
-        let is_for_scripts =
-            matches!(session.machine.states.get(), AnswerStyle::Csv | AnswerStyle::Json);
+        let is_for_scripts = matches!(session.answer_style(), AnswerStyle::Csv | AnswerStyle::Json);
         greeting = if is_for_scripts && !terminal.has_keyboard() { "" } else { "\n" };
     }
 }
 
 /// Does `--query`, and gives the exit status.
-pub fn answer_once(
-    session: &mut Session,
-    terminal: &Terminal,
-    query: &str,
-    arguments: &Arguments,
-) -> i32 {
-    match answer(session, terminal, arguments, query, Appetite::All) {
-        Ok(true) => session.machine.states.get::<Reports>().status(),
+pub fn answer_once(session: &mut Session, query: &str, arguments: &Arguments) -> i32 {
+    match answer(session, arguments, query, Appetite::All) {
+        Ok(true) => session.status(),
         Ok(false) => FAILED,
         Err(error) => status_after(session, error),
     }
@@ -79,63 +57,31 @@ pub fn answer_once(
 /// Tells whether the query had an answer. If not, it is kept for `why/0`.
 fn answer(
     session: &mut Session,
-    terminal: &Terminal,
     arguments: &Arguments,
     query: &str,
     unlimited: Appetite,
 ) -> Result<bool, Error> {
-    let style = *session.machine.states.get::<AnswerStyle>();
-    let had_answers = show_answers(
-        session.query(query),
-        terminal,
-        style,
-        arguments.limit.map_or(unlimited, Appetite::AtMost),
-    );
-    if had_answers != Ok(false) {
-        forget_failed_query(&mut session.machine);
-    } else {
-        let is_first = keep_failed_query(&mut session.machine, query);
-        if arguments.explains {
-            // In `system`, the name never means a predicate of the program's own.
-            // An explanation that goes wrong must not turn the failure into an error.
-            session.query("catch(system:why, error(_, _), true)").succeeds()?;
-        } else if is_first && unlimited == Appetite::Ask {
-            session.machine.streams.report(Diagnostic::new(
-                Severity::Note,
-                "hint",
-                "To see why a query fails, type `why.` after it.",
-            ));
-        }
+    let (style, appetite) =
+        (session.answer_style(), arguments.limit.map_or(unlimited, Appetite::AtMost));
+    let had_answers = show_answers(session.query(query), style, appetite);
+    let failed = (had_answers == Ok(false)).then_some(query);
+    let is_first = session.note_failure(failed);
+    if failed.is_some() && arguments.settings.stops_loops {
+        session.why().succeeds()?;
+    } else if is_first && unlimited == Appetite::Ask {
+        let hint = "To see why a query fails, type `why.` after it.";
+        session.console().report(Diagnostic::new(Severity::Note, "hint", hint));
     }
     had_answers
 }
 
-fn read_query(session: &mut Session, terminal: &Terminal) -> term::Result<Option<String>> {
-    let machine = &mut *session.machine;
+fn read_query(session: &mut Session, terminal: &Terminal) -> Result<Option<String>, Error> {
     if !terminal.has_keyboard() {
-        return Ok(machine.streams.read_user_clause("", "")?.map(|text| text.trim().to_owned()));
+        return session.read_query("", "");
     }
-    let prompt = format!("{}?- ", prompt_prefix(machine));
-    let text = terminal.editing_query(predicate_names(machine), || {
-        machine.streams.read_user_clause(&prompt, "|    ")
-    })?;
-    Ok(text.map(|text| text.trim().to_owned()).inspect(|text| terminal.remember(text)))
-}
-
-/// The names that a query could call.
-fn predicate_names(machine: &mut Machine) -> Vec<String> {
-    let provided = libraries::provided(machine);
-    let database = &machine.database;
-    let visible = database
-        .all()
-        .map(|id| &database[id])
-        .filter(|own| own.module == Atom::USER && (own.is_defined() || own.import.is_some()));
-    let mut names: Vec<String> = (visible.map(|own| machine.heap.atoms.text(own.functor.name)))
-        .chain(provided.into_iter().map(|(name, _)| name))
-        .filter(|name| name.starts_with(char::is_alphabetic))
-        .map(str::to_owned)
-        .collect();
-    names.sort_unstable();
+    let prompt = format!("{}?- ", session.prompt_prefix());
+    let mut names: Vec<String> = session.callable().into_iter().map(|(name, ..)| name).collect();
     names.dedup();
-    names
+    let text = terminal.editing_query(names, || session.read_query(&prompt, "|    "))?;
+    Ok(text.inspect(|text| terminal.remember(text)))
 }

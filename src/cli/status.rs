@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use console::{Style, Term};
 
-use crate::engine::Progress;
+use crate::session::Progress;
 
 const QUIET_AT_FIRST: Duration = Duration::from_secs(2);
 const TICK: Duration = Duration::from_millis(200);

@@ -4,19 +4,18 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
-use console::{Key, Term};
+use console::{Key, Style, Term};
 use rustyline::error::ReadlineError;
 
 use super::editor::{Editor, history_path, new_editor};
 use super::plain_input::PlainInput;
 use super::render::render;
 use super::status::StatusLine;
-use crate::diagnostic::Diagnostic;
-use crate::engine::Machine;
-use crate::host::{Channel, Console, StandardConsole};
+use crate::diagnostic::{Diagnostic, Port, TracePart, TracedPort};
+use crate::host::{Channel, Console, Emphasis, StandardConsole, Stopper};
+use crate::session::Session;
 
 /// Clones are one terminal: the machine has one, and the prompt another.
 #[derive(Clone)]
@@ -33,9 +32,10 @@ struct Shared {
     /// The lines of a pasted block that have not been asked for yet.
     pasted: VecDeque<String>,
     status: StatusLine,
-    /// Set by Ctrl-C.
-    interrupt: Arc<AtomicBool>,
-    route: Route,
+    /// What Ctrl-C stops.
+    stopper: Arc<Mutex<Option<Stopper>>>,
+    /// Whether the program's output goes to standard error.
+    is_output_aside: bool,
 }
 
 /// What the user has asked the terminal not to do.
@@ -45,13 +45,6 @@ pub struct Manners {
     pub is_plain: bool,
     /// Ctrl-C ends the process.
     pub leaves_signals: bool,
-}
-
-/// Where a program's output goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Route {
-    Usual,
-    ToErrors,
 }
 
 /// The values of `TERM` that the editor cannot draw on.
@@ -70,6 +63,10 @@ fn allows_colour(stream: &impl IsTerminal) -> bool {
     can_redraw(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
+fn current(stopper: &Mutex<Option<Stopper>>) -> Option<Stopper> {
+    stopper.lock().ok()?.clone()
+}
+
 impl Terminal {
     pub fn new(manners: Manners) -> Terminal {
         let shared = Shared {
@@ -80,13 +77,13 @@ impl Terminal {
             editor: None,
             pasted: VecDeque::new(),
             status: StatusLine::default(),
-            interrupt: Arc::default(),
-            route: Route::Usual,
+            stopper: Arc::default(),
+            is_output_aside: false,
         };
         if shared.has_keyboard && !manners.leaves_signals {
-            let flag = shared.interrupt.clone();
+            let stopper = shared.stopper.clone();
             // Without the handler, Ctrl-C ends the process, which is all that can then be done.
-            let _ = ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed));
+            let _ = ctrlc::set_handler(move || current(&stopper).iter().for_each(Stopper::stop));
         }
         if shared.has_screen && can_redraw(&io::stderr()) {
             shared.status.start(allows_colour(&io::stderr()));
@@ -94,22 +91,16 @@ impl Terminal {
         Terminal(Rc::new(RefCell::new(shared)))
     }
 
-    /// Makes this the machine that Ctrl-C stops and that the status line follows.
-    pub fn attach(&self, machine: &mut Machine) {
+    /// Becomes the console of a session, which Ctrl-C now stops and the status line follows.
+    pub fn attach(&self, session: &mut Session) {
         let shared = self.0.borrow();
-        machine.share_interrupt(shared.interrupt.clone());
-        shared.status.follow(&machine.progress);
+        session.set_console(self.clone());
+        shared.stopper.lock().into_iter().for_each(|mut slot| *slot = Some(session.stopper()));
+        shared.status.follow(&session.progress());
     }
 
     pub fn stop_status_line(&self) {
         self.0.borrow().status.set_running(false);
-    }
-
-    pub fn routed<T>(&self, route: Route, run: impl FnOnce() -> T) -> T {
-        let before = std::mem::replace(&mut self.0.borrow_mut().route, route);
-        let result = run();
-        self.0.borrow_mut().route = before;
-        result
     }
 
     /// Waits for the user, which is not time that the query takes.
@@ -129,10 +120,6 @@ impl Terminal {
 
     pub fn is_plain(&self) -> bool {
         self.0.borrow().plain.is_some()
-    }
-
-    pub fn has_colour(&self) -> bool {
-        self.has_keyboard() && allows_colour(&io::stdout())
     }
 
     /// Runs `read` with the editor set up for a query, in which Tab completes `names`.
@@ -178,7 +165,7 @@ impl Shared {
         let mut shown = std::mem::take(&mut self.status.cleared().unfinished_line);
         if let Some(plain) = &mut self.plain {
             self.output.write_all(prompt.as_bytes()).and_then(|()| self.output.flush())?;
-            return plain.read_line(&self.interrupt);
+            return plain.read_line(|| current(&self.stopper).is_some_and(|it| it.take_stop()));
         }
         // The editor redraws only one row, so longer text stays where it is.
         if self.has_screen
@@ -224,7 +211,7 @@ fn read_key(term: &Term) -> io::Result<char> {
 impl Console for Terminal {
     fn write(&mut self, channel: Channel, text: &str) -> io::Result<()> {
         let shared = &mut *self.0.borrow_mut();
-        let is_error = channel == Channel::Error || shared.route == Route::ToErrors;
+        let is_error = channel != Channel::Output || shared.is_output_aside;
         let is_on_screen = shared.has_screen && (!is_error || io::stderr().is_terminal());
         // Held until the text is out.
         let mut screen = is_on_screen.then(|| shared.status.cleared());
@@ -259,6 +246,37 @@ impl Console for Terminal {
             .into_iter()
             .find(|term| self.has_keyboard() && term.is_term());
         self.waiting(|_| term.as_ref().map(read_key).transpose())
+    }
+
+    fn trace(&mut self, traced: TracedPort) -> io::Result<()> {
+        let line = traced.line(|part, text| {
+            let style = match (part, traced.port) {
+                (TracePart::Place, _) => Style::new().dim(),
+                (_, Port::Call | Port::Exit) => Style::new().green().bold(),
+                (_, Port::Redo) => Style::new().yellow().bold(),
+                (_, Port::Fail | Port::Exception) => Style::new().red().bold(),
+            };
+            style.apply_to(text).to_string()
+        });
+        self.write(Channel::Tracer, &line)
+    }
+
+    fn size(&self) -> Option<(u16, u16)> {
+        Term::stdout().size_checked()
+    }
+
+    fn has_colours(&self) -> bool {
+        console::colors_enabled()
+    }
+
+    fn emphasised(&self, emphasis: Emphasis, text: &str) -> String {
+        let bold =
+            Style::new().bold().force_styling(self.has_keyboard() && allows_colour(&io::stdout()));
+        if emphasis == Emphasis::False { bold.red() } else { bold }.apply_to(text).to_string()
+    }
+
+    fn set_output_aside(&mut self, is_aside: bool) {
+        self.0.borrow_mut().is_output_aside = is_aside;
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -14,6 +14,7 @@ mod comparisons;
 mod generate;
 mod instruction;
 mod ir;
+mod listing;
 mod lower;
 mod registers;
 mod selection;
@@ -26,6 +27,7 @@ pub use instruction::{
     BuiltinId, Instr, LiveSlots, PredicateId, Reg, Shortcut, Target, Transfer, Transfers, TypeTest,
     WIDTH, no_target,
 };
+pub use listing::Listing;
 pub use lower::observed::{GoalSite, Observation, joins_goals, observed_body, starts_tracer};
 pub use selection::{Branching, Found, Purpose, Selection, Switch};
 

@@ -35,7 +35,7 @@ pub struct Branching {
 
 impl Branching {
     /// The key of a row that stands for all the keys that no clause has.
-    const OTHERS: Key = Key(Cell::reference(0));
+    pub(super) const OTHERS: Key = Key(Cell::reference(0));
 
     /// The row for a key, in a table whose rows `row` gives.
     #[inline(always)]
@@ -77,10 +77,14 @@ enum Question {
 }
 
 /// What a switch has found. A variable has no key, and only two small integers have an order.
+#[derive(Clone, Copy)]
 pub enum Found {
     Key(Option<Key>),
     Order(Option<Ordering>),
 }
+
+/// What a switch may find, and the numbers of the clauses that are then left.
+pub(super) type Branch = (Found, Vec<usize>);
 
 /// A part of the call that a switch could look at.
 #[derive(Clone)]
@@ -266,6 +270,12 @@ impl Selection {
         switch: &Switch,
         found: Found,
     ) -> Result<*const Line> {
+        let node = self.narrowed(switch, found);
+        self.build(heap, linker, node)
+    }
+
+    /// What is known once a switch has found something.
+    fn narrowed(&self, switch: &Switch, found: Found) -> Node {
         let mut node = switch.node.clone();
         match (&switch.question, found) {
             (Question::Key(probe), Found::Key(Some(key))) => {
@@ -290,7 +300,26 @@ impl Selection {
             }
             _ => {}
         }
-        self.build(heap, linker, node)
+        node
+    }
+
+    /// The code of the first switch, if there is one, and the clauses that each of its branches leaves.
+    pub(super) fn first_switch(&self) -> Option<(&Code, Vec<Branch>)> {
+        let switch = self.switches.first()?;
+        let outcomes: Vec<Found> = match &switch.question {
+            Question::Key(probe) => {
+                let keys =
+                    self.clauses.iter().filter_map(|it| head_key((**it).as_ref(), &probe.path));
+                let keys: indexmap::IndexSet<Key> = keys.chain([Branching::OTHERS]).collect();
+                keys.into_iter().map(Some).chain([None]).map(Found::Key).collect()
+            }
+            Question::Order(_) => {
+                let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+                orders.into_iter().map(Some).chain([None]).map(Found::Order).collect()
+            }
+        };
+        let branch = |found| (found, self.narrowed(switch, found).candidates);
+        Some((self.blocks.first()?, outcomes.into_iter().map(branch).collect()))
     }
 
     fn build(

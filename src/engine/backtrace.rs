@@ -1,7 +1,8 @@
 //! Which of the program's own goals were in progress when an error was raised.
 
 use super::choices::Kind;
-use super::stubs::{self, code_of};
+use super::lines::code_of;
+use super::stubs;
 use super::{Address, Machine};
 use crate::source::Place;
 use crate::term::Functor;
@@ -33,7 +34,7 @@ impl LibraryCall {
     }
 }
 
-fn active_goal(address: Address) -> Option<ActiveGoal> {
+unsafe fn active_goal(address: Address) -> Option<ActiveGoal> {
     let code = code_of(address)?;
     let (origin, site) = (code.origin.as_ref()?, code.sites(address).last()?);
     Some(ActiveGoal {
@@ -47,7 +48,8 @@ fn active_goal(address: Address) -> Option<ActiveGoal> {
 impl Machine {
     /// Whether a `catch/3` has begun and may not have ended.
     pub fn may_catch(&self) -> bool {
-        self.levels().any(|level| self.is_kind(level, Kind::Catch))
+        // SAFETY: the levels are the machine's own (rule 5).
+        unsafe { self.levels().any(|level| self.is_kind(level, Kind::Catch)) }
     }
 
     /// Raises the memory limit just enough for a query that has overflowed to be observed.
@@ -58,18 +60,19 @@ impl Machine {
     }
 
     /// The goal at `at` and its callers, innermost first.
-    pub(super) fn active_goals(&self, at: Address) -> Vec<ActiveGoal> {
+    pub(super) unsafe fn active_goals(&self, at: Address) -> Vec<ActiveGoal> {
         let in_clause = code_of(at).is_some_and(|code| code.predicate.is_some());
-        let innermost = if in_clause { at } else { self.last_call };
+        let innermost = if in_clause { at } else { self.errors.last_call };
         let mut goals = Vec::from_iter(active_goal(innermost));
-        let chain = std::iter::successors(Some((self.frame, self.continuation)), |&(frame, _)| {
-            (frame > 0).then(|| self.caller_of(frame))
-        });
+        let chain = std::iter::successors(
+            Some((self.stacks.frame, self.stacks.continuation)),
+            |&(frame, _)| (frame > 0).then(|| self.caller_of(frame)),
+        );
         for (depth, (frame, continuation)) in chain.take(CALLERS_SEARCHED).enumerate() {
-            if goals.is_empty() && (frame, continuation) == self.library_call.returns_to {
+            if goals.is_empty() && (frame, continuation) == self.errors.library_call.returns_to {
                 goals.extend(
-                    active_goal(self.library_call.call)
-                        .filter(|_| self.library_call.call.wrapping_add(1) != continuation),
+                    active_goal(self.errors.library_call.call)
+                        .filter(|_| self.errors.library_call.call.wrapping_add(1) != continuation),
                 );
             }
             // In a clause that has a frame, the continuation is left over from its own last call.

@@ -30,7 +30,7 @@ struct Shape {
 
 impl Machine {
     #[inline]
-    pub(super) fn control(&mut self, id: BuiltinId) -> Result<Address> {
+    pub(super) unsafe fn control(&mut self, id: BuiltinId) -> Result<Address> {
         let row = self.database.builtin(id);
         let Action::Control(run) = row.action else {
             unreachable!("only these get this instruction")
@@ -42,7 +42,7 @@ impl Machine {
 
     /// Does what a built-in asked for.
     #[inline]
-    pub(super) fn follow(&mut self, next: Next) -> Result<Address> {
+    pub(super) unsafe fn follow(&mut self, next: Next) -> Result<Address> {
         self.keep_margin();
         match next {
             Next::Fail => Ok(self.backtrack()),
@@ -53,7 +53,7 @@ impl Machine {
                 if self.count_call() {
                     return self.poll(0, stubs::proceed());
                 }
-                Ok(self.continuation)
+                Ok(self.stacks.continuation)
             }
         }
     }
@@ -64,7 +64,7 @@ impl Machine {
         stubs::call_goal()
     }
 
-    pub(super) fn call_term(&mut self, module: Atom, goal: Cell) -> Result<Address> {
+    pub(super) unsafe fn call_term(&mut self, module: Atom, goal: Cell) -> Result<Address> {
         self.keep_margin();
         self.set_register(0, goal);
         self.call_goal(module, 0)
@@ -72,7 +72,7 @@ impl Machine {
 
     /// Calls the goal in the first register, with `extra` more arguments from those after it.
     #[inline(never)]
-    pub(super) fn call_goal(&mut self, module: Atom, extra: usize) -> Result<Address> {
+    pub(super) unsafe fn call_goal(&mut self, module: Atom, extra: usize) -> Result<Address> {
         let (module, term) = self.heap.strip_module(module, self.register(0));
         let goal = self.heap.expect_callable(term)?;
         if goal.functor() == Functor::new(Atom::COLON, 2) {
@@ -101,18 +101,21 @@ impl Machine {
 
     pub(super) fn call_construct(&mut self, module: Atom, functor: Functor) -> Result<Address> {
         let goal = self.heap.compound(functor.name, &self.registers[..functor.arity as usize]);
-        self.call_shape(module, goal, self.level)
+        self.call_shape(module, goal, self.stacks.level)
     }
 
     /// Calls a goal whose cuts go back to a level that compiled code has noted.
     pub fn call_within(&mut self, goal: Cell, level: Cell) -> Result<Next> {
-        let wanted = level.as_int().map(|level| level as usize);
-        let found = self
-            .levels()
-            .find(|&level| Some(level) <= wanted)
-            .filter(|&level| Some(level) == wanted);
-        let level = found.ok_or_else(|| Error::domain("cut_level", level))?;
-        self.call_shape(Atom::USER, goal, level).map(|address| Next::Enter(Prepared(address)))
+        // SAFETY: the level is used only once it has been found on the stack (rule 5).
+        unsafe {
+            let wanted = level.as_int().map(|level| level as usize);
+            let found = self
+                .levels()
+                .find(|&level| Some(level) <= wanted)
+                .filter(|&level| Some(level) == wanted);
+            let level = found.ok_or_else(|| Error::domain("cut_level", level))?;
+            self.call_shape(Atom::USER, goal, level).map(|address| Next::Enter(Prepared(address)))
+        }
     }
 
     fn call_shape(&mut self, module: Atom, goal: Cell, level: usize) -> Result<Address> {
@@ -121,7 +124,7 @@ impl Machine {
         if !self.take_apart(goal, &mut shape, false) {
             return Err(Error::type_error("callable", goal));
         }
-        let start = match self.shapes.get(&shape.parts) {
+        let start = match self.linking.shapes.get(&shape.parts) {
             Some(code) => code.start(),
             None => self.compile_shape(shape.parts)?.start(),
         };
@@ -186,15 +189,15 @@ impl Machine {
         self.heap.truncate(top);
         let code =
             compile::compile(&mut self.heap, &mut self.database, &clause, Entry::GivenLevel)?;
-        if self.shapes.len() >= SHAPES_KEPT {
+        if self.linking.shapes.len() >= SHAPES_KEPT {
             self.forget_shapes();
         }
-        self.shapes.insert(parts, code.clone());
+        self.linking.shapes.insert(parts, code.clone());
         Ok(code)
     }
 
     pub(super) fn forget_shapes(&mut self) {
-        self.shapes.drain().for_each(|(_, code)| self.database.retire(code));
+        self.linking.shapes.drain().for_each(|(_, code)| self.database.retire(code));
     }
 
     /// Builds the goal that a shape stands for, with new variables, which are added to `args`.

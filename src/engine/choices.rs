@@ -7,8 +7,9 @@
 
 use super::builtin::MAX_CONTROL_ARGS;
 use super::hot::{Hot, for_at_least, for_each_up_to};
+use super::lines::{address_to_cell, cell_to_address};
 use super::stack::Words;
-use super::stubs::{self, address_to_cell, cell_to_address};
+use super::stubs;
 use super::{Address, ControlFn, Machine, Next};
 use crate::term::{Cell, Result, Tag};
 
@@ -36,52 +37,67 @@ pub enum Kind {
     Check,
 }
 
+/// An alternative that is only noted, and costs no choice point.
+#[derive(Default)]
+pub struct Guard {
+    /// Where to go if it fails. Null outside a guard.
+    pub alternative: Address,
+    /// The trail's length when it started. The heap's top is in `trail_below`.
+    pub trail: usize,
+    /// If it had to become a real choice point, the level before that.
+    pub level: Option<usize>,
+}
+
 impl Machine {
     pub(super) fn reset_choices(&mut self) {
-        self.choices.resize(1024);
-        (0..BOTTOM).for_each(|at| self.choices.words().set_word(at, 0));
-        self.level = BOTTOM;
+        // SAFETY: the words are written within the room that is made first.
+        unsafe {
+            self.stacks.choices.resize(1024);
+            (0..BOTTOM).for_each(|at| self.stacks.choices.words().set_word(at, 0));
+            self.stacks.level = BOTTOM;
+        }
     }
 
     #[inline(always)]
     pub(super) fn has_room_for_choice(&self, count: usize) -> bool {
-        self.level + count + FIXED_WORDS <= self.choices.capacity()
+        self.stacks.level + count + FIXED_WORDS <= self.stacks.choices.capacity()
     }
 
     #[inline(always)]
     pub(super) fn make_room_for_choice(&mut self, count: usize) {
         if !self.has_room_for_choice(count) {
-            self.grow_choices(self.level + count + FIXED_WORDS);
+            self.grow_choices(self.stacks.level + count + FIXED_WORDS);
         }
     }
 
     /// Pushes a choice point, for which there is room, for the state when the heap and the trail had
     /// these heights. `save` writes its `count` registers from an index on.
     #[inline(always)]
-    fn write_choice(
+    unsafe fn write_choice(
         &mut self,
         (kind, alternative): (Kind, Address),
         (heap, trail): (usize, usize),
         count: usize,
         save: impl FnOnce(Words, usize),
     ) {
-        let (words, start) = (self.choices.words(), self.level);
+        let (words, start) = (self.stacks.choices.words(), self.stacks.level);
         let level = start + count + FIXED_WORDS;
         save(words, start);
         words.set_word(level - KIND_AND_COUNT, count | (kind as usize) << 16);
         words.set_address(level - ALTERNATIVE, alternative);
         words.set_word(level - HEAP, heap);
         words.set_word(level - TRAIL, trail);
-        words.set_address(level - CONTINUATION, self.continuation);
-        let (frame, frames_before) = (self.frame, words.cell(start - FRAMES_TOP).bits() as usize);
+        words.set_address(level - CONTINUATION, self.stacks.continuation);
+        let (frame, frames_before) =
+            (self.stacks.frame, words.cell(start - FRAMES_TOP).bits() as usize);
         words.set_word(level - FRAME, frame);
         words.set_word(level - FRAMES_TOP, frame.max(frames_before));
-        self.level = level;
+        self.stacks.level = level;
     }
 
     /// Pushes a choice point for the present state. `saved` gives each of its `count` registers.
     #[inline(always)]
-    fn push_choice_with(
+    unsafe fn push_choice_with(
         &mut self,
         kind: Kind,
         alternative: Address,
@@ -89,8 +105,8 @@ impl Machine {
         saved: impl Fn(usize) -> Cell,
     ) {
         self.make_room_for_choice(count);
-        self.trail_below = self.heap.top();
-        let heights = (self.trail_below, self.trail.len());
+        self.stacks.trail_below = self.heap.top();
+        let heights = (self.stacks.trail_below, self.stacks.trail.len());
         self.write_choice((kind, alternative), heights, count, |words, start| {
             for_each_up_to(count, |at| words.set_cell(start + at, saved(at)));
         });
@@ -98,21 +114,21 @@ impl Machine {
 
     /// Pushes a choice point that puts `saved` in the first registers and goes to `alternative`.
     #[inline(always)]
-    pub(super) fn push_choice(&mut self, kind: Kind, saved: &[Cell], alternative: Address) {
+    pub(super) unsafe fn push_choice(&mut self, kind: Kind, saved: &[Cell], alternative: Address) {
         self.push_choice_with(kind, alternative, saved.len(), |at| saved[at]);
     }
 
     /// Notes an alternative without the cost of a choice point. No register may need saving.
     #[inline(always)]
     pub(super) fn start_guard(&mut self, alternative: Address) {
-        self.guard_alternative = alternative;
-        self.guard_trail = self.trail.len();
-        self.trail_below = self.heap.top();
+        self.guard.alternative = alternative;
+        self.guard.trail = self.stacks.trail.len();
+        self.stacks.trail_below = self.heap.top();
     }
 
     /// Pushes the choice point that the guard stood in for, which saves the first registers.
     #[inline]
-    pub(super) fn realise_guard(&mut self, kind: Kind, count: usize) {
+    pub(super) unsafe fn realise_guard(&mut self, kind: Kind, count: usize) {
         self.make_room_for_choice(count);
         let hot = self.hot();
         self.push_guards_choice(hot, kind, count);
@@ -120,9 +136,9 @@ impl Machine {
 
     /// The same, once there is room.
     #[inline(always)]
-    pub(super) fn push_guards_choice(&mut self, hot: Hot, kind: Kind, count: usize) {
-        let alternative = std::mem::replace(&mut self.guard_alternative, std::ptr::null());
-        let heights = (self.trail_below, self.guard_trail);
+    pub(super) unsafe fn push_guards_choice(&mut self, hot: Hot, kind: Kind, count: usize) {
+        let alternative = std::mem::replace(&mut self.guard.alternative, std::ptr::null());
+        let heights = (self.stacks.trail_below, self.guard.trail);
         self.write_choice((kind, alternative), heights, count, |words, start| {
             // Any surplus lands where the fixed words are about to go.
             for_at_least(count, |at| words.set_cell(start + at, hot.register_alone(at as u16)));
@@ -131,64 +147,65 @@ impl Machine {
 
     /// Pushes a choice point that saves no registers, once there is room.
     #[inline(always)]
-    pub(super) fn push_bare_choice(&mut self, alternative: Address) {
-        self.trail_below = self.heap.top();
-        let heights = (self.trail_below, self.trail.len());
+    pub(super) unsafe fn push_bare_choice(&mut self, alternative: Address) {
+        self.stacks.trail_below = self.heap.top();
+        let heights = (self.stacks.trail_below, self.stacks.trail.len());
         self.write_choice((Kind::Plain, alternative), heights, 0, |_, _| {});
     }
 
     /// Ends a guard whose alternative is no longer wanted.
     #[inline(always)]
-    pub(super) fn commit(&mut self) {
-        self.guard_alternative = std::ptr::null();
-        self.trail_below = self.choice_heights(self.level).0.max(self.heap_floor);
+    pub(super) unsafe fn commit(&mut self) {
+        self.guard.alternative = std::ptr::null();
+        self.stacks.trail_below =
+            self.choice_heights(self.stacks.level).0.max(self.stacks.heap_floor);
     }
 
     /// The same, when the guard began by popping this predicate's choice point, which is intact.
     #[inline(always)]
-    pub(super) fn restore_popped_choice(&mut self) {
-        self.level = self.popped;
-        let alternative = std::mem::replace(&mut self.guard_alternative, std::ptr::null());
-        self.choices.words().set_address(self.level - ALTERNATIVE, alternative);
+    pub(super) unsafe fn restore_popped_choice(&mut self) {
+        self.stacks.level = self.stacks.popped;
+        let alternative = std::mem::replace(&mut self.guard.alternative, std::ptr::null());
+        self.stacks.choices.words().set_address(self.stacks.level - ALTERNATIVE, alternative);
     }
 
     /// Puts back the choice point that has just been popped, with one saved register changed.
     #[inline(always)]
-    pub(super) fn restore_popped_choice_with(&mut self, reg: usize, value: Cell) {
-        self.choices.words().set_cell(self.level + reg, value);
-        self.level = self.popped;
+    pub(super) unsafe fn restore_popped_choice_with(&mut self, reg: usize, value: Cell) {
+        self.stacks.choices.words().set_cell(self.stacks.level + reg, value);
+        self.stacks.level = self.stacks.popped;
     }
 
     /// Undoes everything since the latest guard or choice point, and gives its alternative.
     #[inline(never)]
-    pub(super) fn backtrack(&mut self) -> Address {
-        if self.attention {
+    pub(super) unsafe fn backtrack(&mut self) -> Address {
+        if self.polling.attention {
             self.drop_attention();
         }
         let hot = self.hot();
-        if self.guard_alternative.is_null() { self.pop_choice(hot) } else { self.leave_guard(hot) }
+        if self.guard.alternative.is_null() { self.pop_choice(hot) } else { self.leave_guard(hot) }
     }
 
     /// Goes back to the state at the start of the guard.
     #[inline(always)]
-    pub(super) fn leave_guard(&mut self, hot: Hot) -> Address {
-        self.undo_trail(hot, self.guard_trail);
-        self.cut_heap(self.trail_below);
-        std::mem::replace(&mut self.guard_alternative, std::ptr::null())
+    pub(super) unsafe fn leave_guard(&mut self, hot: Hot) -> Address {
+        self.undo_trail(hot, self.guard.trail);
+        self.cut_heap(self.stacks.trail_below);
+        std::mem::replace(&mut self.guard.alternative, std::ptr::null())
     }
 
     /// Goes back to the state in the newest choice point, and removes it.
     #[inline(always)]
-    pub(super) fn pop_choice(&mut self, hot: Hot) -> Address {
-        let level = self.level;
+    pub(super) unsafe fn pop_choice(&mut self, hot: Hot) -> Address {
+        let level = self.stacks.level;
         let (heap, trail) = self.choice_heights(level);
         self.undo_trail(hot, trail);
-        self.trail_below = heap.max(self.heap_floor);
-        self.cut_heap(self.trail_below);
-        (self.frame, self.continuation) = self.choice_return(level);
+        self.stacks.trail_below = heap.max(self.stacks.heap_floor);
+        self.cut_heap(self.stacks.trail_below);
+        (self.stacks.frame, self.stacks.continuation) = self.choice_return(level);
         let saved = self.saved_registers(level);
-        (self.level, self.popped) = (saved.start, level);
-        let words = self.choices.words();
+        (self.stacks.level, self.stacks.popped) = (saved.start, level);
+        let words = self.stacks.choices.words();
         // Any surplus comes from the fixed words, and goes to registers that are not in use.
         for_at_least(saved.end - saved.start, |at| {
             hot.set_register(at as u16, words.cell_alone(saved.start + at))
@@ -198,13 +215,13 @@ impl Machine {
 
     /// A trail entry is a variable to unbind, or an old value followed by its cell's index.
     #[inline(always)]
-    pub(super) fn undo_trail(&mut self, hot: Hot, length: usize) {
-        let mut end = self.trail.len();
+    pub(super) unsafe fn undo_trail(&mut self, hot: Hot, length: usize) {
+        let mut end = self.stacks.trail.len();
         let pop = |end: &mut usize| {
             *end -= 1;
             debug_assert!(*end >= length);
             // SAFETY: it is above `length`, and no choice point falls within an entry.
-            unsafe { *self.trail.get_unchecked(*end) }
+            unsafe { *self.stacks.trail.get_unchecked(*end) }
         };
         while end > length {
             let entry = pop(&mut end);
@@ -217,95 +234,101 @@ impl Machine {
             }
         }
         // SAFETY: it only gets shorter.
-        unsafe { self.trail.set_len(end) };
+        unsafe { self.stacks.trail.set_len(end) };
     }
 
     /// What backtracking to the newest choice point or guard would put back in a cell that is
     /// changed by [`Machine::assign`]. `None` if the cell is newer than that.
     pub fn value_after_backtracking(&self, index: usize) -> Option<Cell> {
-        let (heap, trail) = match self.guard_alternative.is_null() {
-            true => self.choice_heights(self.level),
-            false => (self.trail_below, self.guard_trail),
-        };
-        let marker = Cell::pointer(Tag::Header, index);
-        let entry = self.trail[trail..].windows(2).find(|entry| entry[1] == marker);
-        (index < heap).then(|| entry.map_or(self.heap.cells()[index], |entry| entry[0]))
+        // SAFETY: the levels are the machine's own (rule 5).
+        unsafe {
+            let (heap, trail) = match self.guard.alternative.is_null() {
+                true => self.choice_heights(self.stacks.level),
+                false => (self.stacks.trail_below, self.guard.trail),
+            };
+            let marker = Cell::pointer(Tag::Header, index);
+            let entry = self.stacks.trail[trail..].windows(2).find(|entry| entry[1] == marker);
+            (index < heap).then(|| entry.map_or(self.heap.cells()[index], |entry| entry[0]))
+        }
     }
 
     /// Makes a choice point fail when it is reached, and leaves the newer ones.
-    pub(super) fn disarm(&mut self, level: usize) {
-        if level == self.level {
-            self.level = self.level_below(level);
+    pub(super) unsafe fn disarm(&mut self, level: usize) {
+        if level == self.stacks.level {
+            self.stacks.level = self.level_below(level);
         } else {
-            self.choices.words().set_address(level - ALTERNATIVE, stubs::fail());
+            self.stacks.choices.words().set_address(level - ALTERNATIVE, stubs::fail());
         }
     }
 
     /// The indexes of a choice point's saved registers.
     #[inline(always)]
-    pub(super) fn saved_registers(&self, level: usize) -> std::ops::Range<usize> {
+    pub(super) unsafe fn saved_registers(&self, level: usize) -> std::ops::Range<usize> {
         let end = level - FIXED_WORDS;
-        end - (self.choices.word(level - KIND_AND_COUNT) & 0xffff)..end
+        end - (self.stacks.choices.word(level - KIND_AND_COUNT) & 0xffff)..end
     }
 
-    pub(super) fn saved_register(&self, level: usize, at: usize) -> Cell {
-        self.choices.cell(self.saved_registers(level).start + at)
+    pub(super) unsafe fn saved_register(&self, level: usize, at: usize) -> Cell {
+        self.stacks.choices.cell(self.saved_registers(level).start + at)
     }
 
-    pub(super) fn level_below(&self, level: usize) -> usize {
+    pub(super) unsafe fn level_below(&self, level: usize) -> usize {
         self.saved_registers(level).start
     }
 
     /// The level of each choice point, newest first.
-    pub(super) fn levels(&self) -> impl Iterator<Item = usize> {
+    pub(super) unsafe fn levels(&self) -> impl Iterator<Item = usize> {
         let above_bottom = |level| (level > BOTTOM).then_some(level);
-        std::iter::successors(above_bottom(self.level), move |&level| {
+        std::iter::successors(above_bottom(self.stacks.level), move |&level| {
             above_bottom(self.level_below(level))
         })
     }
 
-    pub(super) fn is_kind(&self, level: usize, kind: Kind) -> bool {
-        self.choices.word(level - KIND_AND_COUNT) >> 16 == kind as usize
+    pub(super) unsafe fn is_kind(&self, level: usize, kind: Kind) -> bool {
+        self.stacks.choices.word(level - KIND_AND_COUNT) >> 16 == kind as usize
     }
 
     /// Whether a cursor that ended at `level`, with `last` in its last register, may still be there.
-    pub(super) fn is_open_cursor(&self, level: usize, last: Cell) -> bool {
-        level <= self.level
+    pub(super) unsafe fn is_open_cursor(&self, level: usize, last: Cell) -> bool {
+        level <= self.stacks.level
             && self.is_kind(level, Kind::Cursor)
-            && self.choices.cell(level - FIXED_WORDS - 1) == last
+            && self.stacks.choices.cell(level - FIXED_WORDS - 1) == last
     }
 
     #[inline(always)]
-    pub(super) fn choice_frames_top(&self, level: usize) -> usize {
-        self.choices.word(level - FRAMES_TOP)
+    pub(super) unsafe fn choice_frames_top(&self, level: usize) -> usize {
+        self.stacks.choices.word(level - FRAMES_TOP)
     }
 
     #[inline(always)]
-    pub(super) fn choice_return(&self, level: usize) -> (usize, Address) {
-        (self.choices.word(level - FRAME), self.choices.address(level - CONTINUATION))
+    pub(super) unsafe fn choice_return(&self, level: usize) -> (usize, Address) {
+        (self.stacks.choices.word(level - FRAME), self.stacks.choices.address(level - CONTINUATION))
     }
 
     #[inline(always)]
-    pub(super) fn choice_alternative(&self, level: usize) -> Address {
-        self.choices.address(level - ALTERNATIVE)
+    pub(super) unsafe fn choice_alternative(&self, level: usize) -> Address {
+        self.stacks.choices.address(level - ALTERNATIVE)
     }
 
     /// The heap's top and the trail's length when the choice point was made.
     #[inline(always)]
-    pub(super) fn choice_heights(&self, level: usize) -> (usize, usize) {
-        (self.choices.word(level - HEAP), self.choices.word(level - TRAIL))
+    pub(super) unsafe fn choice_heights(&self, level: usize) -> (usize, usize) {
+        (self.stacks.choices.word(level - HEAP), self.stacks.choices.word(level - TRAIL))
     }
 
-    pub(super) fn set_choice_heights(&mut self, level: usize, heap: usize, trail: usize) {
-        self.choices.words().set_word(level - HEAP, heap);
-        self.choices.words().set_word(level - TRAIL, trail);
+    pub(super) unsafe fn set_choice_heights(&mut self, level: usize, heap: usize, trail: usize) {
+        self.stacks.choices.words().set_word(level - HEAP, heap);
+        self.stacks.choices.words().set_word(level - TRAIL, trail);
     }
 
     /// Leaves a choice point that binds an unbound variable to each of some small integers in turn.
     /// Only a [`ControlFn`] may do this.
     pub fn push_integers(&mut self, variable: Cell, first: i64, last: i64) {
-        let saved = [Cell::int(first), Cell::int(last), variable];
-        self.push_choice(Kind::Plain, &saved, stubs::next_integer());
+        // SAFETY: a stub is code that is never freed (rule 4).
+        unsafe {
+            let saved = [Cell::int(first), Cell::int(last), variable];
+            self.push_choice(Kind::Plain, &saved, stubs::next_integer());
+        }
     }
 
     /// Leaves a choice point that calls `next` with `state`, resolved, as its arguments.
@@ -318,17 +341,20 @@ impl Machine {
 
     #[inline]
     pub(super) fn push_retry_of_kind(&mut self, kind: Kind, next: ControlFn, state: &[Cell]) {
-        assert!(state.len() <= MAX_CONTROL_ARGS);
-        self.push_choice_with(kind, stubs::retry(), state.len() + 2, |at| match at {
-            0 => address_to_cell(next as *const ()),
-            1 => Cell::size(state.len()),
-            _ => state[at - 2],
-        });
+        // SAFETY: a stub is code that is never freed (rule 4).
+        unsafe {
+            assert!(state.len() <= MAX_CONTROL_ARGS);
+            self.push_choice_with(kind, stubs::retry(), state.len() + 2, |at| match at {
+                0 => address_to_cell(next as *const ()),
+                1 => Cell::size(state.len()),
+                _ => state[at - 2],
+            });
+        }
     }
 
     /// Calls the function that [`Machine::push_retry`] left in the registers.
     #[inline]
-    pub(super) fn retry(&mut self) -> Result<Next> {
+    pub(super) unsafe fn retry(&mut self) -> Result<Next> {
         // SAFETY: `push_retry_of_kind` made this cell from a `ControlFn`.
         let next = unsafe {
             std::mem::transmute::<*const (), ControlFn>(cell_to_address(self.register(0)))
@@ -338,7 +364,7 @@ impl Machine {
 
     /// Calls a function with the values of `count` registers.
     #[inline]
-    pub(super) fn run_control(
+    pub(super) unsafe fn run_control(
         &mut self,
         run: ControlFn,
         first: usize,

@@ -13,30 +13,38 @@ pub const HANDLER: usize = 2;
 /// A variable that is bound while execution is past the guarded goal.
 pub const EXITED: usize = 3;
 
+#[derive(Default)]
+pub struct Cleanups {
+    /// The levels of the choice points that have a handler.
+    pub levels: Vec<usize>,
+    /// The highest of them, or 0.
+    pub highest: usize,
+}
+
 impl Machine {
     /// Removes the choice points above `level`. If one has a handler, it stops there and gives
     /// the goal to run, after which the cut must be tried again.
     #[inline(always)]
-    pub(super) fn cut(&mut self, level: usize) -> Option<Cell> {
-        if level < self.cleanup_level {
+    pub(super) unsafe fn cut(&mut self, level: usize) -> Option<Cell> {
+        if level < self.cleanups.highest {
             return Some(self.take_handler(Atom::CUT.into()));
         }
-        self.level = level;
+        self.stacks.level = level;
         None
     }
 
     /// Cuts back past the newest handler's choice point, and gives the goal that runs it.
     #[cold]
-    fn take_handler(&mut self, reason: Cell) -> Cell {
-        let handler = self.saved_register(self.cleanup_level, HANDLER);
-        self.level = self.level_below(self.cleanup_level);
+    unsafe fn take_handler(&mut self, reason: Cell) -> Cell {
+        let handler = self.saved_register(self.cleanups.highest, HANDLER);
+        self.stacks.level = self.level_below(self.cleanups.highest);
         self.handler_goal(handler, reason)
     }
 
     /// The goal for the newest handler, whose choice point has just gone.
     pub(super) fn handler_goal(&mut self, handler: Cell, reason: Cell) -> Cell {
-        self.cleanups.pop();
-        self.cleanup_level = self.cleanups.last().copied().unwrap_or(0);
+        self.cleanups.levels.pop();
+        self.cleanups.highest = self.cleanups.levels.last().copied().unwrap_or(0);
         let goal = self.heap.compound(Atom::CALL, &[handler, reason]);
         self.keep_margin();
         goal
@@ -48,18 +56,21 @@ impl Machine {
             Ok(Next::Call(machine.handler_goal(args[0], Atom::FAIL.into())))
         }
         self.push_retry_of_kind(Kind::Cleanup, after_failure, &[handler, exited]);
-        self.cleanups.push(self.level);
-        self.cleanup_level = self.level;
+        self.cleanups.levels.push(self.stacks.level);
+        self.cleanups.highest = self.stacks.level;
     }
 
     /// Runs the handler now if the guarded goal left no choice point.
     pub fn exit_cleanup(&mut self, exited: Cell) -> Next {
-        if self.level == self.cleanup_level
-            && self.heap.resolve(self.saved_register(self.level, EXITED)) == exited
-        {
-            let reason = self.heap.atom("exit");
-            return Next::Call(self.take_handler(reason));
+        // SAFETY: the levels are the machine's own (rule 5).
+        unsafe {
+            if self.stacks.level == self.cleanups.highest
+                && self.heap.resolve(self.saved_register(self.stacks.level, EXITED)) == exited
+            {
+                let reason = self.heap.atom("exit");
+                return Next::Call(self.take_handler(reason));
+            }
+            self.unify(exited, Atom::TRUE.into()).into()
         }
-        self.unify(exited, Atom::TRUE.into()).into()
     }
 }

@@ -8,23 +8,34 @@
 use rustc_hash::FxHashSet;
 
 use super::frames::slot_index;
+use super::lines::{cell_to_address, instruction, site_of};
 use super::marks::{Marks, Renumbering, each_bit, is_young};
 use super::poll::{RESUME_AT, SLOT_COUNT};
-use super::stubs::{cell_to_address, instruction, site_of};
 use super::{Address, Machine};
 use crate::compile::{Instr, LiveSlots};
 use crate::term::{Cell, Tag};
 
+/// The parts of the heap that backtracking leaves alone.
+#[derive(Default)]
+pub struct Ages {
+    /// The end of what `nb_setval/2` and its like have stored.
+    pub kept_top: usize,
+    /// The end of the cells that have survived a collection.
+    pub old_top: usize,
+    /// The old cells that have been given a younger value with no entry on the trail.
+    pub changed_for_good: rustc_hash::FxHashSet<usize>,
+}
+
 impl Machine {
     /// Makes all cells young again, so that backtracking or the next collection can free them.
     pub(super) fn forget_ages(&mut self) {
-        (self.old_top, self.heap_floor) = (0, self.kept_top);
-        self.changed_for_good.clear();
+        (self.ages.old_top, self.stacks.heap_floor) = (0, self.ages.kept_top);
+        self.ages.changed_for_good.clear();
     }
 
     /// Collects the young cells and dead code. The first `live` registers are in use.
-    pub(super) fn collect(&mut self, live: usize, with_atoms: bool) {
-        let old = self.old_top;
+    pub(super) unsafe fn collect(&mut self, live: usize, with_atoms: bool) {
+        let old = self.ages.old_top;
         let mut levels: Vec<usize> = self.levels().collect();
         levels.reverse();
         let slots = self.find_live_slots_and_code(&levels);
@@ -49,10 +60,10 @@ impl Machine {
             let (heap, trail) = self.choice_heights(level);
             self.set_choice_heights(level, moved.index(heap), trail);
         }
-        self.kept_top = moved.index(self.kept_top);
+        self.ages.kept_top = moved.index(self.ages.kept_top);
         moved.slide(self.heap.row(), old);
         let top = self.heap.top();
-        (self.old_top, self.heap_floor, self.trail_below) = (top, top, top);
+        (self.ages.old_top, self.stacks.heap_floor, self.stacks.trail_below) = (top, top, top);
 
         if with_atoms {
             self.collect_atoms(live, &levels, &slots);
@@ -60,9 +71,9 @@ impl Machine {
     }
 
     fn take_old_cells_with_young_values(&mut self) -> Vec<usize> {
-        let (old, cells) = (self.old_top, self.heap.cells());
-        let mut changed: Vec<usize> = self.changed_for_good.drain().collect();
-        let mut entries = self.trail.iter().rev();
+        let (old, cells) = (self.ages.old_top, self.heap.cells());
+        let mut changed: Vec<usize> = self.ages.changed_for_good.drain().collect();
+        let mut entries = self.stacks.trail.iter().rev();
         while let Some(entry) = entries.next() {
             if entry.tag() == Tag::Header {
                 entries.next();
@@ -78,7 +89,7 @@ impl Machine {
     }
 
     /// Replaces each cell from which the machine can reach the heap.
-    fn update_roots(
+    unsafe fn update_roots(
         &mut self,
         live: usize,
         levels: &[usize],
@@ -86,30 +97,34 @@ impl Machine {
         mut update: impl FnMut(Cell) -> Cell,
     ) {
         self.registers[..live].iter_mut().for_each(|cell| *cell = update(*cell));
-        slots.for_each_from(0, |at| self.frames.words().set_cell(at, update(self.frames.cell(at))));
+        slots.for_each_from(0, |at| {
+            self.stacks.frames.words().set_cell(at, update(self.stacks.frames.cell(at)))
+        });
         for &level in levels {
             for at in self.saved_registers(level) {
-                self.choices.words().set_cell(at, update(self.choices.cell(at)));
+                self.stacks.choices.words().set_cell(at, update(self.stacks.choices.cell(at)));
             }
         }
-        for at in 1..self.trail.len() {
-            if self.trail[at].tag() == Tag::Header {
-                self.trail[at - 1] = update(self.trail[at - 1]);
+        for at in 1..self.stacks.trail.len() {
+            if self.stacks.trail[at].tag() == Tag::Header {
+                self.stacks.trail[at - 1] = update(self.stacks.trail[at - 1]);
             }
         }
-        self.globals.values_mut().for_each(|at| *at = update(Cell::reference(*at)).index());
+        self.globals.cells.values_mut().for_each(|at| *at = update(Cell::reference(*at)).index());
     }
 
     /// Follows every chain of frames. Frees the retired code that none of them leads to.
-    fn find_live_slots_and_code(&mut self, levels: &[usize]) -> Marks {
+    unsafe fn find_live_slots_and_code(&mut self, levels: &[usize]) -> Marks {
         let mut slots = Marks::new(self.frames_top());
         let mut visited = Marks::new(self.frames_top());
         let mut running = self.database.find_running_code();
-        running.note(self.last_call);
-        running.note(self.library_call.call);
+        running.note(self.errors.last_call);
+        running.note(self.errors.library_call.call);
         levels.iter().for_each(|&level| running.note(self.choice_alternative(level)));
         let returns = levels.iter().map(|&level| self.choice_return(level));
-        for (mut frame, mut continuation) in returns.chain([(self.frame, self.continuation)]) {
+        for (mut frame, mut continuation) in
+            returns.chain([(self.stacks.frame, self.stacks.continuation)])
+        {
             while frame > 0 {
                 running.note(continuation);
                 // Chains share frames, but each may need different slots of the first that it shares.
@@ -129,7 +144,7 @@ impl Machine {
 
     /// Shows `visit` the slots that code going on at `continuation` needs. If the frame holds a
     /// clause set aside, gives the address in that clause.
-    fn each_live_slot(
+    unsafe fn each_live_slot(
         &self,
         frame: usize,
         continuation: Address,
@@ -144,7 +159,7 @@ impl Machine {
         };
         match live {
             LiveSlots::COUNTED => {
-                let slot = |slot| self.frames.cell(slot_index(frame, slot));
+                let slot = |slot| self.stacks.frames.cell(slot_index(frame, slot));
                 (0..slot(SLOT_COUNT).index()).for_each(visit);
                 return Some(cell_to_address(slot(RESUME_AT)));
             }
@@ -158,9 +173,9 @@ impl Machine {
     }
 
     /// Drops the entries for cells that backtracking discards anyway, or restores twice.
-    fn drop_needless_trail_entries(&mut self, levels: &[usize]) {
+    unsafe fn drop_needless_trail_entries(&mut self, levels: &[usize]) {
         let mut assigned = FxHashSet::default();
-        let floor = self.kept_top;
+        let floor = self.ages.kept_top;
         self.retain_trail(levels, |(level, heap), is_assignment, at| {
             (at < heap.max(floor) && (!is_assignment || assigned.insert((level, at)))).then_some(at)
         });
@@ -168,7 +183,7 @@ impl Machine {
 
     /// Keeps the trail entries for which `keep` gives an index. It sees the level and heap top of
     /// the choice point before the entry, whether the entry has an old value, and its cell's index.
-    fn retain_trail(
+    unsafe fn retain_trail(
         &mut self,
         levels: &[usize],
         mut keep: impl FnMut((usize, usize), bool, usize) -> Option<usize>,
@@ -177,23 +192,25 @@ impl Machine {
         let mut owner = (0, 0);
         for next in levels.iter().copied().map(Some).chain([None]) {
             let (heap, end) =
-                next.map_or((0, self.trail.len()), |level| self.choice_heights(level));
+                next.map_or((0, self.stacks.trail.len()), |level| self.choice_heights(level));
             while read < end {
                 // Most entries are for variables that are newer than their choice point.
                 let is_needless = |pair: &[Cell]| {
-                    pair[0].index() >= owner.1.max(self.kept_top)
+                    pair[0].index() >= owner.1.max(self.ages.kept_top)
                         && pair[0].is_var()
                         && pair[1].is_var()
                 };
-                read +=
-                    self.trail[read..end].windows(2).take_while(|pair| is_needless(pair)).count();
+                read += self.stacks.trail[read..end]
+                    .windows(2)
+                    .take_while(|pair| is_needless(pair))
+                    .count();
                 let is_assignment =
-                    self.trail.get(read + 1).is_some_and(|entry| entry.tag() == Tag::Header);
+                    self.stacks.trail.get(read + 1).is_some_and(|entry| entry.tag() == Tag::Header);
                 let length = 1 + usize::from(is_assignment);
-                let entry = self.trail[read + length - 1];
+                let entry = self.stacks.trail[read + length - 1];
                 if let Some(at) = keep(owner, is_assignment, entry.index()) {
-                    self.trail[written] = self.trail[read];
-                    self.trail[written + length - 1] = Cell::pointer(entry.tag(), at);
+                    self.stacks.trail[written] = self.stacks.trail[read];
+                    self.stacks.trail[written + length - 1] = Cell::pointer(entry.tag(), at);
                     written += length;
                 }
                 read += length;
@@ -203,24 +220,24 @@ impl Machine {
                 owner = (level, heap);
             }
         }
-        self.trail.truncate(written);
+        self.stacks.trail.truncate(written);
     }
 
-    fn collect_atoms(&mut self, live: usize, levels: &[usize], slots: &Marks) {
+    unsafe fn collect_atoms(&mut self, live: usize, levels: &[usize], slots: &Marks) {
         let mut marks = self.heap.atoms.start_marking();
         self.update_roots(live, levels, slots, |root| {
             marks.mark_cells(&[root]);
             root
         });
         marks.mark_cells(self.heap.cells());
-        self.bags.iter().for_each(|(_, bag)| marks.mark_cells(bag.cells()));
-        self.shapes.keys().for_each(|shape| marks.mark_cells(shape));
+        self.globals.bags.iter().for_each(|(_, bag)| marks.mark_cells(bag.cells()));
+        self.linking.shapes.keys().for_each(|shape| marks.mark_cells(shape));
         self.database.mark_atoms(&mut marks);
-        let named = self.error_goals.iter().flat_map(|active| [active.goal, active.head]);
+        let named = self.errors.goals.iter().flat_map(|active| [active.goal, active.head]);
         named.for_each(|functor| marks.mark(functor.name));
         self.streams.mark_atoms(&mut marks);
-        self.states.all().for_each(|state| state.mark_atoms(&mut marks));
-        self.states.all().for_each(|state| state.forget_unmarked(&marks));
+        self.parts.all().for_each(|part| part.mark_atoms(&mut marks));
+        self.parts.all().for_each(|part| part.forget_unmarked(&marks));
         self.heap.atoms.sweep(&marks);
     }
 }

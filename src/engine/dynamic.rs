@@ -75,7 +75,7 @@ impl Machine {
 
     fn note_cursor(&mut self, Cursor { predicate, generation, from }: Cursor) {
         self.database[predicate].store.cursors.push(OpenCursor {
-            level: self.level,
+            level: self.stacks.level,
             generation,
             from,
         });
@@ -83,10 +83,13 @@ impl Machine {
 
     /// A cut removes choice points without a word, so a store's list of searches is checked here.
     fn forget_closed_cursors(&mut self, predicate: PredicateId) {
-        while let Some(last) = self.database[predicate].store.cursors.last()
-            && !self.is_open_cursor(last.level, Cell::int(last.from))
-        {
-            self.database[predicate].store.cursors.pop();
+        // SAFETY: a level is read only if it is still on the stack (rule 5).
+        unsafe {
+            while let Some(last) = self.database[predicate].store.cursors.last()
+                && !self.is_open_cursor(last.level, Cell::int(last.from))
+            {
+                self.database[predicate].store.cursors.pop();
+            }
         }
     }
 
@@ -96,26 +99,26 @@ impl Machine {
         self.database.erase(predicate, clause);
     }
 
-    pub(super) fn first_clause(&mut self, predicate: PredicateId) -> Result<Address> {
+    pub(super) unsafe fn first_clause(&mut self, predicate: PredicateId) -> Result<Address> {
         if self.has_settled(predicate) {
             return self.settle(predicate);
         }
         self.run_clause_at(self.cursor(predicate))
     }
 
-    pub(super) fn next_clause(&mut self, predicate: PredicateId) -> Result<Address> {
+    pub(super) unsafe fn next_clause(&mut self, predicate: PredicateId) -> Result<Address> {
         let arity = self.database[predicate].functor.arity as usize;
         // A loop that fails back into a table of facts may never make a call.
-        if self.heap.top() >= self.poll_at {
+        if self.heap.top() >= self.polling.at {
             return self.poll(arity + 3, self.database[predicate].next_clause_stub());
         }
         self.run_clause_at(Cursor::from_cells(&self.registers[..arity + 3]))
     }
 
-    fn run_clause_at(&mut self, cursor: Cursor) -> Result<Address> {
+    unsafe fn run_clause_at(&mut self, cursor: Cursor) -> Result<Address> {
         let predicate = &mut self.database[cursor.predicate];
         let (arity, alternative, level) =
-            (predicate.functor.arity as usize, predicate.next_clause_stub(), self.level);
+            (predicate.functor.arity as usize, predicate.next_clause_stub(), self.stacks.level);
         let found = predicate.store.find(
             &self.heap,
             &self.registers[..arity],
@@ -133,7 +136,7 @@ impl Machine {
         }
         if stored.is_fact {
             return Ok(if self.unify_with_fact(&stored) {
-                self.continuation
+                self.stacks.continuation
             } else {
                 self.backtrack()
             });
@@ -154,7 +157,7 @@ impl Machine {
     }
 
     /// A fact needs no code: its arguments are unified with the registers as they are stored.
-    fn unify_with_fact(&mut self, stored: &StoredClause) -> bool {
+    unsafe fn unify_with_fact(&mut self, stored: &StoredClause) -> bool {
         let (term, mut copy) = (&stored.clause.term, None);
         stored.arg_slots().zip(0..).all(|(slot, reg)| {
             if term.cells()[slot].is_immediate() {

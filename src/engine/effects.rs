@@ -1,6 +1,6 @@
-//! Keeps account of the effects that built-ins have, and refuses them during a rehearsal.
+//! Keeps account of the effects that built-ins have, and refuses them during a dry run.
 //!
-//! A *rehearsal* runs a goal only to watch it, as `why/1` does, so it must leave no trace. Every
+//! A *dry run* runs a goal only to watch it, as `why/1` does, so it must leave no trace. Every
 //! effect of every library comes down to a built-in, and each built-in passes here with the
 //! [`Effect`] that its row declares.
 
@@ -15,8 +15,8 @@ pub struct Effects {
     pub first_change: Option<&'static str>,
     /// Whether the query is to stop before it changes the world or waits for it.
     pub is_stopping: bool,
-    /// In a rehearsal, the global variable whose value is the oldest term that it may change.
-    rehearsal: Option<Atom>,
+    /// In a dry run, the global variable whose value is the oldest term that it may change.
+    dry_run: Option<Atom>,
 }
 
 impl Machine {
@@ -25,23 +25,23 @@ impl Machine {
         self.effects.count + self.evaluator.chances_taken
     }
 
-    pub fn is_rehearsing(&self) -> bool {
-        self.effects.rehearsal.is_some()
+    pub fn is_dry_run(&self) -> bool {
+        self.effects.dry_run.is_some()
     }
 
     /// From now on, nothing that is there already can be changed.
-    pub fn begin_rehearsal(&mut self) {
-        let name = self.heap.atoms.intern("$rehearsal");
+    pub fn begin_dry_run(&mut self) {
+        let name = self.heap.atoms.intern("$dry_run");
         let cell = self.global_cell(name);
         let oldest = self.heap.pair(Cell::NIL, Cell::NIL);
         self.assign(cell, oldest);
-        self.effects.rehearsal = Some(name);
+        self.effects.dry_run = Some(name);
         self.evaluator.refuses_chance = true;
         self.streams.refuse_changes(true);
     }
 
-    pub fn end_rehearsal(&mut self) {
-        self.effects.rehearsal = None;
+    pub fn end_dry_run(&mut self) {
+        self.effects.dry_run = None;
         self.evaluator.refuses_chance = false;
         self.streams.refuse_changes(false);
     }
@@ -55,7 +55,7 @@ impl Machine {
     #[inline(never)]
     fn note_effect(&mut self, row: &'static Builtin, args: &[Cell]) -> Result<()> {
         self.effects.count += 1;
-        if let Some(name) = self.effects.rehearsal {
+        if let Some(name) = self.effects.dry_run {
             let oldest = self.global(name).filter(|oldest| oldest.is_compound());
             let is_older = args.iter().take(2).any(|term| {
                 term.is_compound() && oldest.is_none_or(|oldest| term.index() < oldest.index())
@@ -64,7 +64,7 @@ impl Machine {
                 return Err(ErrorKind::Refused(row.name).into());
             }
         } else if row.effect == Effect::World && self.effects.is_stopping {
-            return (self.on_poll)(self, Err(ErrorKind::Interrupt.into()));
+            return (self.polling.hook)(self, Err(ErrorKind::Interrupt.into()));
         } else if row.effect > Effect::InPlace {
             self.effects.first_change.get_or_insert(row.name);
         }

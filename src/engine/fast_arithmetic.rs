@@ -51,7 +51,7 @@ pub fn accepts_small(accept: u8, a: i64, b: i64) -> bool {
 impl Machine {
     /// Does the arithmetic instruction at `at` the general way, and gives the address to go on at.
     #[inline(never)]
-    pub(super) fn compute(
+    pub(super) unsafe fn compute(
         &mut self,
         at: Address,
         to: Reg,
@@ -59,7 +59,7 @@ impl Machine {
         a: Cell,
         b: Option<Cell>,
     ) -> Result<Address> {
-        if !self.woken.is_empty() {
+        if !self.polling.woken.is_empty() {
             return self.wake_before(at);
         }
         let (evaluator, heap) = (&mut self.evaluator, &mut self.heap);
@@ -101,7 +101,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn has_type(&self, hot: Hot, term: Cell, test: TypeTest) -> bool {
+    pub(super) unsafe fn has_type(&self, hot: Hot, term: Cell, test: TypeTest) -> bool {
         let Followed::Bound(term) = hot.follow(term) else { return test == TypeTest::Var };
         let is_atom = || term.as_atom().is_some_and(|atom| !self.heap.atoms.is_symbol(atom));
         let boxed = || (term.tag() == Tag::Boxed).then(|| hot.part(term, Tag::Boxed, 0).box_kind());

@@ -25,52 +25,53 @@ impl Machine {
     /// The current frame's slots, each at `!slot`.
     #[inline(always)]
     pub(super) fn slots(&self) -> Window<'_> {
-        self.frames.words().window_below(self.frame - CALLER)
+        self.stacks.frames.words().window_below(self.stacks.frame - CALLER)
     }
 
     /// The end of the frames that are still needed.
     #[inline(always)]
-    pub(super) fn frames_top(&self) -> usize {
-        self.frame.max(self.choice_frames_top(self.level))
+    pub(super) unsafe fn frames_top(&self) -> usize {
+        self.stacks.frame.max(self.choice_frames_top(self.stacks.level))
     }
 
-    pub(super) fn push_frame(&mut self, slots: usize) {
+    pub(super) unsafe fn push_frame(&mut self, slots: usize) {
         while !self.push_frame_if_room(slots) {
             self.grow_frames(self.frames_top() + slots + CALLER);
         }
     }
 
     #[inline(always)]
-    pub(super) fn push_frame_if_room(&mut self, slots: usize) -> bool {
+    pub(super) unsafe fn push_frame_if_room(&mut self, slots: usize) -> bool {
         let frame = self.frames_top() + slots + CALLER;
-        if frame > self.frames.capacity() {
+        if frame > self.stacks.frames.capacity() {
             return false;
         }
-        let (words, caller, continuation) = (self.frames.words(), self.frame, self.continuation);
+        let (words, caller, continuation) =
+            (self.stacks.frames.words(), self.stacks.frame, self.stacks.continuation);
         words.set_word(frame - CALLER, caller);
         words.set_address(frame - CONTINUATION, continuation);
-        self.frame = frame;
+        self.stacks.frame = frame;
         true
     }
 
     #[inline(always)]
-    pub(super) fn pop_frame(&mut self) {
-        (self.frame, self.continuation) = self.caller_of(self.frame);
+    pub(super) unsafe fn pop_frame(&mut self) {
+        (self.stacks.frame, self.stacks.continuation) = self.caller_of(self.stacks.frame);
     }
 
     /// The frame and the code that a frame's clause returns to.
     #[inline(always)]
-    pub(super) fn caller_of(&self, frame: usize) -> (usize, Address) {
-        (self.frames.word(frame - CALLER), self.frames.address(frame - CONTINUATION))
+    pub(super) unsafe fn caller_of(&self, frame: usize) -> (usize, Address) {
+        (self.stacks.frames.word(frame - CALLER), self.stacks.frames.address(frame - CONTINUATION))
     }
 
     #[inline(always)]
-    pub(super) fn slot(&self, slot: usize) -> Cell {
-        self.frames.cell(slot_index(self.frame, slot))
+    pub(super) unsafe fn slot(&self, slot: usize) -> Cell {
+        self.stacks.frames.cell(slot_index(self.stacks.frame, slot))
     }
 
     #[inline(always)]
-    pub(super) fn set_slot(&mut self, slot: usize, value: Cell) {
-        self.frames.words().set_cell(slot_index(self.frame, slot), value);
+    pub(super) unsafe fn set_slot(&mut self, slot: usize, value: Cell) {
+        self.stacks.frames.words().set_cell(slot_index(self.stacks.frame, slot), value);
     }
 }

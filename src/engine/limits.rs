@@ -1,21 +1,18 @@
 //! Limits on a goal's time and inferences. The poll checks them, so other code pays nothing.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::Machine;
 use super::poll::CALLS_BETWEEN_POLLS;
-use crate::host::alarm::Timer;
-use crate::host::clock;
-use crate::term::{Error, ErrorKind, Result};
+use crate::term::{ErrorKind, Result};
 
 #[derive(Default)]
 pub struct Limits {
     /// When each `call_with_time_limit/2` in progress runs out, or one outside it does if that
     /// is sooner. Innermost last.
     deadlines: Vec<f64>,
-    /// Sets the machine's `interrupt` at the earliest of them.
-    timer: Option<Timer>,
+    /// When the time for the whole query is up.
+    query_deadline: Option<f64>,
+    /// When a stop that was put off is asked for again.
+    reminder: Option<f64>,
     /// The count of inferences that must not be passed.
     inferences: Option<u64>,
 }
@@ -33,11 +30,11 @@ impl Machine {
         before
     }
 
-    fn plan_next_poll(&mut self) {
+    pub(super) fn plan_next_poll(&mut self) {
         let now = self.inferences();
-        let left = self.inferences_left();
-        self.calls_until_poll = left.clamp(1, CALLS_BETWEEN_POLLS.into()) as u32;
-        self.calls_counted = now + u64::from(self.calls_until_poll);
+        let left = self.inferences_left().min(self.budget_left());
+        self.polling.calls_left = left.clamp(1, CALLS_BETWEEN_POLLS.into()) as u32;
+        self.polling.calls_counted = now + u64::from(self.polling.calls_left);
     }
 
     /// Starts a new count of calls, when the last has run out.
@@ -59,50 +56,62 @@ impl Machine {
         self.exceed("inference_limit_exceeded")
     }
 
-    /// Makes this the flag that stops a query.
-    pub fn share_interrupt(&mut self, flag: Arc<AtomicBool>) {
-        (self.interrupt, self.evaluator.interrupt) = (flag.clone(), flag);
-    }
-
     /// Starts a time limit, and gives the count of those outside it.
-    pub fn push_deadline(&mut self, seconds: f64) -> Result<usize> {
-        if self.limits.timer.is_none() {
-            let timer = Timer::start(&self.interrupt);
-            let refused =
-                |error: std::io::Error| Error::resource("timer").because(error.to_string());
-            self.limits.timer = Some(timer.map_err(refused)?);
-        }
+    pub fn push_deadline(&mut self, seconds: f64) -> usize {
         let outer = self.limits.deadlines.last().copied().unwrap_or(f64::INFINITY);
-        self.limits.deadlines.push(outer.min(clock::now() + seconds));
-        self.set_timer();
-        Ok(self.limits.deadlines.len() - 1)
+        self.limits.deadlines.push(outer.min(self.alarm.now() + seconds));
+        self.set_alarm();
+        self.limits.deadlines.len() - 1
     }
 
     /// Ends all time limits but the outermost `count`.
     pub fn keep_deadlines(&mut self, count: usize) {
         self.limits.deadlines.truncate(count);
-        self.set_timer();
+        self.set_alarm();
     }
 
-    fn set_timer(&self) {
-        let earliest = self.limits.deadlines.last().copied().unwrap_or(f64::INFINITY);
-        self.limits.timer.iter().for_each(|timer| timer.set(earliest));
+    /// Ends the query after so many seconds, whatever it catches.
+    pub fn limit_query_time(&mut self, seconds: Option<f64>) {
+        self.limits.query_deadline = seconds.map(|seconds| self.alarm.now() + seconds);
+        self.set_alarm();
     }
 
-    /// Clears `interrupt`, and gives the error for whoever set it.
+    /// Interrupts the query after so many seconds.
+    pub fn remind(&mut self, seconds: Option<f64>) {
+        self.limits.reminder = seconds.map(|seconds| self.alarm.now() + seconds);
+        self.set_alarm();
+    }
+
+    pub(super) fn drop_limits(&mut self) {
+        self.limits = Limits::default();
+        self.set_alarm();
+    }
+
+    fn set_alarm(&self) {
+        let Limits { deadlines, query_deadline, reminder, .. } = &self.limits;
+        let all = deadlines.last().into_iter().chain(query_deadline).chain(reminder);
+        self.alarm.set_deadline(all.fold(f64::INFINITY, |earliest, &at| at.min(earliest)));
+    }
+
+    /// Silences the alarm, and gives the error for whatever rang it.
     #[cold]
-    pub(super) fn answer_interrupt(&mut self) -> Result<()> {
-        if !self.limits.timer.as_ref().is_some_and(Timer::has_rung) {
-            self.interrupt.store(false, Ordering::Relaxed);
-            return Err(ErrorKind::Interrupt.into());
-        }
-        // A limit is raised only once, so that cleanup handlers can run.
-        let (deadlines, now) = (&mut self.limits.deadlines, clock::now());
-        let running = deadlines.partition_point(|&deadline| deadline > now);
-        let outer = deadlines[..running].last().copied().unwrap_or(f64::INFINITY);
-        deadlines[running..].fill(outer);
-        self.set_timer();
-        self.exceed("time_limit_exceeded")
+    pub(super) fn answer_alarm(&mut self) -> Result<()> {
+        let (limits, now) = (&mut self.limits, self.alarm.now());
+        let running = limits.deadlines.partition_point(|&deadline| deadline > now);
+        let outcome = if limits.query_deadline.take_if(|at| *at <= now).is_some() {
+            Err(ErrorKind::OutOfTime.into())
+        } else if self.alarm.take_stop() || limits.reminder.take_if(|at| *at <= now).is_some() {
+            Err(ErrorKind::Interrupt.into())
+        } else if running < limits.deadlines.len() {
+            // A limit is raised only once, so that cleanup handlers can run.
+            let outer = limits.deadlines[..running].last().copied().unwrap_or(f64::INFINITY);
+            limits.deadlines[running..].fill(outer);
+            self.exceed("time_limit_exceeded")
+        } else {
+            Ok(())
+        };
+        self.set_alarm();
+        outcome
     }
 
     fn exceed(&mut self, ball: &str) -> Result<()> {

@@ -8,8 +8,9 @@ use std::rc::Rc;
 use super::builtin::Prepared;
 use super::database::Compiled;
 use super::hot::for_each_up_to;
+use super::lines::{code_of, instruction};
 use super::steps::{choose_handlers, member_code, row, row_for_key};
-use super::stubs::{self, code_of, instruction};
+use super::stubs;
 use super::{Action, Address, Definition, Machine, Next, StoredClause};
 use crate::compile::{
     self, Clause, Code, Entry, Found, Instr, Key, MAX_ARITY, PredicateId, Purpose, Reg, Selection,
@@ -24,12 +25,34 @@ const MOST_COMPILED_CLAUSES: usize = 256;
 const SEARCHES_PER_CLAUSE: usize = 32;
 
 /// What calling an unknown predicate does.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Unknown {
+    #[default]
     Error,
     /// It fails, after a warning.
     Warning,
     Fail,
+}
+
+/// The flags that the engine itself reads.
+#[derive(Default)]
+pub struct Flags {
+    pub unknown: Unknown,
+    /// Whether a unification that the occurs check refuses is an error, and not a failure.
+    pub cycles_are_errors: bool,
+}
+
+pub struct Linking {
+    pub autoloader: super::Autoloader,
+    /// The code for each shape of control construct that `call/1` has met.
+    pub shapes: rustc_hash::FxHashMap<Vec<Cell>, Rc<Code>>,
+}
+
+impl super::database::Predicate {
+    /// Whether its clauses are found through hash indexes, and not by compiled switches.
+    pub fn is_searched(&self) -> bool {
+        self.is_dynamic || self.clause_count() > MOST_COMPILED_CLAUSES
+    }
 }
 
 impl Machine {
@@ -39,7 +62,7 @@ impl Machine {
         if let Some(definition) = self.database.definition(&self.heap.atoms, module, functor) {
             return Ok(Some(definition));
         }
-        Ok((self.autoloader)(self, functor)?.map(Definition::Clauses))
+        Ok((self.linking.autoloader)(self, functor)?.map(Definition::Clauses))
     }
 
     /// Says that a module is about to have a predicate of its own, or an imported one.
@@ -57,18 +80,18 @@ impl Machine {
 
     /// Finds a predicate's code, and has the call that led here go straight to it from now on.
     #[cold]
-    pub(super) fn link_call(&mut self, id: PredicateId) -> Result<Address> {
+    pub(super) unsafe fn link_call(&mut self, id: PredicateId) -> Result<Address> {
         let start = self.link(id)?;
-        let called = instruction(self.last_call).callee().map(|(predicate, _)| predicate);
+        let called = instruction(self.errors.last_call).callee().map(|(predicate, _)| predicate);
         if called == Some(id) && self.database.entry(id) == start {
-            self.database.shorten(self.last_call, start);
+            self.database.shorten(self.errors.last_call, start);
         }
         Ok(start)
     }
 
     /// The same for the `Enter` instruction at `at`.
     #[cold]
-    pub(super) fn enter(&mut self, id: PredicateId, at: Address) -> Result<Address> {
+    pub(super) unsafe fn enter(&mut self, id: PredicateId, at: Address) -> Result<Address> {
         let start = self.start_of(id)?;
         if self.database[id].is_defined() {
             self.database[id].is_entered = true;
@@ -156,7 +179,7 @@ impl Machine {
 
     fn unknown(&mut self, id: PredicateId) -> Result<Address> {
         let indicator = self.indicator(id);
-        match self.unknown {
+        match self.flags.unknown {
             Unknown::Error => Err(Error::existence("procedure", indicator)),
             Unknown::Fail => Ok(stubs::fail()),
             Unknown::Warning => {
@@ -190,7 +213,7 @@ impl Machine {
             Ok(compiled.start)
         } else if !predicate.is_defined() {
             self.unknown(id)
-        } else if predicate.is_dynamic || predicate.clause_count() > MOST_COMPILED_CLAUSES {
+        } else if predicate.is_searched() {
             Ok(predicate.first_clause_stub())
         } else {
             self.compile_predicate(id, Purpose::Calling)
@@ -231,8 +254,14 @@ impl Machine {
             return Ok(None);
         }
         let (hot, slots) = (self.hot(), self.heap.as_compound(head).map_or(0..0, Compound::slots));
-        for_each_up_to(slots.len(), |at| hot.set_register(at as Reg, hot.cell(slots.start + at)));
-        hot.set_register(slots.len() as Reg, body);
+        assert!(slots.end <= self.heap.top());
+        // SAFETY: the arguments are on the heap, and there is a register for every `Reg`.
+        unsafe {
+            for_each_up_to(slots.len(), |at| {
+                hot.set_register(at as Reg, hot.cell(slots.start + at))
+            });
+            hot.set_register(slots.len() as Reg, body);
+        }
         let start = start.map_or_else(|| self.compile_predicate(id, Purpose::Reading), Ok)?;
         Ok(Some(Next::Enter(Prepared(start))))
     }
@@ -255,7 +284,7 @@ impl Machine {
 
     /// Builds the branch that the switch just before `unbuilt` is taking.
     #[cold]
-    pub(super) fn build_branch(
+    pub(super) unsafe fn build_branch(
         &mut self,
         switch: *const Switch,
         unbuilt: Address,

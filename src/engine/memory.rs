@@ -3,15 +3,13 @@
 //! Growing never fails. It only asks for a poll, where the machine is in a state from which it
 //! can collect garbage or raise the resource error.
 
-use std::sync::atomic::Ordering;
-
 use super::Machine;
 use crate::compile::HEAP_MARGIN;
 use crate::term::{Cell, Error, Result};
 
 const WORD: usize = size_of::<Cell>();
 
-const DEFAULT_LIMIT: usize = 1 << 30;
+const DEFAULT_LIMIT: usize = crate::term::RUNAWAY_BYTES;
 
 /// The least growth of the heap between two collections, in cells. It fits a processor's cache.
 const NURSERY: usize = 1 << 18;
@@ -91,8 +89,11 @@ impl Machine {
 
     /// The bytes in use on the heap, on the stacks of frames and choice points, and on the trail.
     pub fn memory_used(&self) -> [usize; 3] {
-        [self.heap.top(), self.frames_top() + self.level, self.trail.len()]
-            .map(|words| words * WORD)
+        // SAFETY: the levels are the machine's own (rule 5).
+        unsafe {
+            [self.heap.top(), self.frames_top() + self.stacks.level, self.stacks.trail.len()]
+                .map(|words| words * WORD)
+        }
     }
 
     /// The resource error if the heap could never hold this many more cells. A built-in asks
@@ -150,51 +151,52 @@ impl Machine {
     }
 
     fn ask_for_poll(&mut self) {
-        (self.memory.wants_poll, self.poll_at) = (true, 0);
+        (self.memory.wants_poll, self.polling.at) = (true, 0);
     }
 
     /// Restores the heap's margin after something that may have taken any amount of it, or of time.
     #[inline(always)]
     pub(super) fn keep_margin(&mut self) {
         self.heap.row().reserve(HEAP_MARGIN);
-        if self.interrupt.load(Ordering::Relaxed) {
+        if self.alarm.rings() {
             self.ask_for_poll();
         }
     }
 
     #[cold]
     pub(super) fn grow_frames(&mut self, words: usize) {
-        self.frames.resize(self.memory.grown(words));
+        self.stacks.frames.resize(self.memory.grown(words));
         self.ask_for_poll();
     }
 
     #[cold]
     pub(super) fn grow_choices(&mut self, words: usize) {
-        self.choices.resize(self.memory.grown(words));
+        self.stacks.choices.resize(self.memory.grown(words));
         self.ask_for_poll();
     }
 
-    fn words_off_heap(&self) -> usize {
-        self.frames_top() + self.level + self.memory.bag_cells
+    unsafe fn words_off_heap(&self) -> usize {
+        self.frames_top() + self.stacks.level + self.memory.bag_cells
     }
 
     /// Collects if that is due, and enforces the limit. The first `live` registers are in use.
-    pub(super) fn manage_memory(&mut self, live: usize) -> Result<()> {
+    pub(super) unsafe fn manage_memory(&mut self, live: usize) -> Result<()> {
         let limit = self.memory.limit / WORD;
-        let used =
-            |machine: &Machine| machine.heap.top() + machine.trail.len() + machine.words_off_heap();
+        let used = |machine: &Machine| {
+            machine.heap.top() + machine.stacks.trail.len() + machine.words_off_heap()
+        };
         // Past this, collections would come so often that nothing else got done.
         let nearly_full = limit - limit / 8;
         let has_many_atoms = self.name_bytes() >= self.memory.atoms_collect_at;
         let is_due = self.heap.top() >= self.memory.collect_at
-            || self.trail.len() >= self.memory.trail_collect_at
+            || self.stacks.trail.len() >= self.memory.trail_collect_at
             || self.database.retired_bytes() >= self.memory.code_collect_at
             || has_many_atoms
             || used(self) > limit;
         let mut overflows = self.words_off_heap() > nearly_full;
         let mut atoms_fit = Ok(());
         if is_due && !overflows {
-            let (old, top) = (self.old_top, self.heap.top());
+            let (old, top) = (self.ages.old_top, self.heap.top());
             let takes_all = old == 0
                 || has_many_atoms
                 || top >= self.memory.collect_all_at
@@ -229,18 +231,22 @@ impl Machine {
 
     /// Sets the heights of the next collection, and of the next that takes old cells too.
     pub(super) fn plan_collections(&mut self) {
-        let off_heap = self.words_off_heap() + self.trail.len();
-        self.memory.collect_all_at = 3 * self.heap.top() + off_heap + 4 * NURSERY;
-        self.plan_next_collection(true);
+        // SAFETY: the levels are the machine's own (rule 5).
+        unsafe {
+            let off_heap = self.words_off_heap() + self.stacks.trail.len();
+            self.memory.collect_all_at = 3 * self.heap.top() + off_heap + 4 * NURSERY;
+            self.plan_next_collection(true);
+        }
     }
 
     /// Also makes room for the heap to get that far.
-    fn plan_next_collection(&mut self, is_soon: bool) {
-        let (top, off_heap) = (self.heap.top(), self.words_off_heap() + self.trail.len());
+    unsafe fn plan_next_collection(&mut self, is_soon: bool) {
+        let (top, off_heap) = (self.heap.top(), self.words_off_heap() + self.stacks.trail.len());
         let room = (self.memory.limit / WORD).saturating_sub(top + off_heap);
         let growth = if is_soon { top / 8 + off_heap } else { self.memory.collect_all_at - top };
         self.memory.collect_at = top + growth.max(NURSERY).min(room);
-        self.memory.trail_collect_at = self.trail.len() + self.memory.collect_at.max(NURSERY);
+        self.memory.trail_collect_at =
+            self.stacks.trail.len() + self.memory.collect_at.max(NURSERY);
         // A call that finds the top just under the mark must still have its margin.
         let capacity = self.memory.collect_at + HEAP_MARGIN;
         let row = self.heap.row();
@@ -252,17 +258,19 @@ impl Machine {
     }
 
     /// Gives back the memory that a deep query took, if most of it is no longer in use.
-    pub(super) fn release_memory(&mut self) {
+    pub(super) unsafe fn release_memory(&mut self) {
         let frames_top = self.frames_top();
         let mut was_deep = self.memory.collect_at > 8 * (self.heap.top() + NURSERY);
-        for (stack, used) in [(&mut self.frames, frames_top), (&mut self.choices, self.level)] {
+        for (stack, used) in
+            [(&mut self.stacks.frames, frames_top), (&mut self.stacks.choices, self.stacks.level)]
+        {
             if stack.capacity() > 4 * (used + NURSERY) {
                 stack.resize(2 * (used + NURSERY));
                 was_deep = true;
             }
         }
         if was_deep {
-            self.trail.shrink_to(2 * self.trail.len() + NURSERY);
+            self.stacks.trail.shrink_to(2 * self.stacks.trail.len() + NURSERY);
             self.plan_collections();
         }
     }

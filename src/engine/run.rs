@@ -9,13 +9,13 @@
 //! The *careful* form then does the instruction again from its start, and returns to the loop.
 
 use super::hot::Hot;
-use super::stubs::{instruction, line};
+use super::lines::{instruction, line};
 use super::{Address, Machine};
 use crate::compile::Instr;
 use crate::term::{Error, Result};
 
 /// Runs one line or more, and gives the line for the loop to go on at, or null to end it.
-pub type Handler = fn(Address, &mut Machine, Hot) -> Address;
+pub type Handler = unsafe fn(Address, &mut Machine, Hot) -> Address;
 
 /// What a step works with.
 pub struct Cpu<'a, const QUICK: bool> {
@@ -44,18 +44,18 @@ pub trait Step: Sized {
     const STARTS_GUARD: bool = false;
 
     /// Gives the line that usually comes next.
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address>;
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address>;
 
     /// The handler that takes over when the quick form gives up.
     #[inline(always)]
-    fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
         careful::<Self>(pc, machine, hot)
     }
 }
 
 impl<const QUICK: bool> Cpu<'_, QUICK> {
     #[inline(always)]
-    pub fn instruction<'a>(&self) -> &'a Instr {
+    pub unsafe fn instruction<'a>(&self) -> &'a Instr {
         instruction(self.pc)
     }
 
@@ -95,12 +95,12 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
 
     /// Goals woken by a binding wait until something could tell that they have not run.
     #[inline(always)]
-    pub fn wake_first(&mut self) -> Flow {
-        if self.machine.attention {
+    pub unsafe fn wake_first(&mut self) -> Flow {
+        if self.machine.polling.attention {
             std::hint::cold_path();
             self.take_care()?;
             if self.machine.has_woken_goals() {
-                return self.detour(Machine::wake_before);
+                return self.detour(|machine, at| machine.wake_before(at));
             }
         }
         Ok(())
@@ -114,8 +114,13 @@ pub fn require(holds: bool) -> Flow {
 
 impl Machine {
     /// Runs until the query has an answer or has none. An error comes with its line.
-    pub(super) fn run(&mut self, mut pc: Address) -> std::result::Result<bool, (Error, Address)> {
+    pub(super) unsafe fn run(
+        &mut self,
+        mut pc: Address,
+    ) -> std::result::Result<bool, (Error, Address)> {
         while !pc.is_null() {
+            #[cfg(test)]
+            super::sampling::note(pc);
             let hot = self.hot();
             pc = handler_of(pc)(pc, self, hot);
         }
@@ -130,14 +135,14 @@ impl Machine {
 }
 
 #[inline(always)]
-fn handler_of(pc: Address) -> Handler {
+unsafe fn handler_of(pc: Address) -> Handler {
     // SAFETY: a line has its handler before anything leads to it.
     unsafe { std::mem::transmute::<*const (), Handler>(line(pc).handler.get()) }
 }
 
 /// Goes on at a line. A build that would not turn the call into a jump returns to the loop instead.
 #[inline(always)]
-fn go(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+unsafe fn go(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
     if cfg!(tail_calls) { handler_of(pc)(pc, machine, hot) } else { pc }
 }
 
@@ -146,14 +151,14 @@ pub struct Nothing;
 
 impl Step for Nothing {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         Ok(cpu.pc)
     }
 }
 
 /// The handler for up to four steps in a row.
 #[inline(never)]
-pub fn quick<A: Step, B: Step, C: Step, D: Step>(
+pub unsafe fn quick<A: Step, B: Step, C: Step, D: Step>(
     pc: Address,
     machine: &mut Machine,
     hot: Hot,
@@ -169,7 +174,11 @@ pub fn quick<A: Step, B: Step, C: Step, D: Step>(
                 }
                 Err(Exit::Fail) => return fail(cpu.pc, cpu.machine, hot),
                 Err(Exit::Poll) => return poll(cpu.pc, cpu.machine, hot),
-                Err(Exit::Unusual) => return <$step>::fall_back(cpu.pc, cpu.machine, hot),
+                Err(Exit::Unusual) => {
+                    #[cfg(test)]
+                    super::sampling::note_giving_up();
+                    return <$step>::fall_back(cpu.pc, cpu.machine, hot);
+                }
             }
         };
     }
@@ -181,10 +190,10 @@ pub fn quick<A: Step, B: Step, C: Step, D: Step>(
 }
 
 #[inline(never)]
-pub fn careful<S: Step>(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+pub unsafe fn careful<S: Step>(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
     match S::run(&mut Cpu::<false> { pc, machine, hot }) {
         Ok(next) | Err(Exit::Jump(next)) => next,
-        Err(Exit::Fail) if machine.attention || machine.guard_alternative.is_null() => {
+        Err(Exit::Fail) if machine.polling.attention || machine.guard.alternative.is_null() => {
             machine.backtrack()
         }
         Err(Exit::Fail) => {
@@ -197,30 +206,30 @@ pub fn careful<S: Step>(pc: Address, machine: &mut Machine, hot: Hot) -> Address
 }
 
 #[inline(never)]
-fn fail(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+unsafe fn fail(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
     fail_in_line(pc, machine, hot)
 }
 
 #[inline(always)]
-fn fail_in_line(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
-    if machine.attention {
+unsafe fn fail_in_line(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    if machine.polling.attention {
         std::hint::cold_path();
         return machine.backtrack();
     }
-    if machine.guard_alternative.is_null() {
+    if machine.guard.alternative.is_null() {
         return take_alternative(pc, machine, hot);
     }
     go(machine.leave_guard(hot), machine, hot)
 }
 
 #[inline(never)]
-fn take_alternative(_: Address, machine: &mut Machine, hot: Hot) -> Address {
+unsafe fn take_alternative(_: Address, machine: &mut Machine, hot: Hot) -> Address {
     go(machine.pop_choice(hot), machine, hot)
 }
 
 #[cold]
 #[inline(never)]
-fn poll(call: Address, machine: &mut Machine, _: Hot) -> Address {
+unsafe fn poll(call: Address, machine: &mut Machine, _: Hot) -> Address {
     let (predicate, _) = instruction(call).callee().expect("only a call asks for this");
     machine.poll_before_entering(predicate).unwrap_or_else(|error| machine.stop_with(error, call))
 }

@@ -1,10 +1,12 @@
 //! Fixed scraps of code, for the places where the engine needs an address and has no clause.
+//!
+//! A stub is made of steps, and steps lead to stubs, so these two must know each other.
 
 use super::Address;
 use super::run::{Handler, Nothing, Step, careful, quick};
 use super::steps::{CallGoal, Fail, NextInteger, Proceed, Rare, Retry};
-use crate::compile::{Code, Instr, Line, LiveSlots, Site};
-use crate::term::{Atom, Cell};
+use crate::compile::{Instr, Line, LiveSlots};
+use crate::term::Atom;
 
 /// A line for a step that is always careful.
 pub const fn careful_line<S: Step>(instr: Instr) -> Line {
@@ -76,42 +78,4 @@ pub fn answer() -> Address {
 pub fn resume() -> Address {
     static CODE: Fixed<3> = after_return(LiveSlots::COUNTED, Instr::Resume);
     CODE.0.as_ptr().wrapping_add(1)
-}
-
-/// The line at an address that the machine holds.
-#[inline(always)]
-pub fn line<'a>(address: Address) -> &'a Line {
-    // SAFETY: code outlives every address into it (rule 4), and callers keep none past a collection.
-    unsafe { &*address }
-}
-
-#[inline(always)]
-pub fn instruction<'a>(address: Address) -> &'a Instr {
-    &line(address).instr
-}
-
-/// The block that an address is in, unless it is a stub.
-pub fn code_of<'a>(mut address: Address) -> Option<&'a Code> {
-    loop {
-        if let Instr::End(code) = *instruction(address) {
-            // SAFETY: `End` is null or points at the block that it closes, which is alive.
-            return unsafe { code.as_ref() };
-        }
-        address = address.wrapping_add(1);
-    }
-}
-
-/// The block and the site for going on at an instruction that the compiler gave a site.
-pub fn site_of<'a>(address: Address) -> (&'a Code, &'a Site) {
-    let code = code_of(address).expect("only a clause's instructions are asked for their site");
-    (code, &code.sites(address)[0])
-}
-
-/// An address as a small integer, which the collector leaves alone.
-pub fn address_to_cell<T>(address: *const T) -> Cell {
-    Cell::size(address.expose_provenance())
-}
-
-pub fn cell_to_address<T>(cell: Cell) -> *const T {
-    std::ptr::with_exposed_provenance(cell.index())
 }

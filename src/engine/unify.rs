@@ -10,7 +10,7 @@ use crate::term::{Atom, Cell, Heap, Revisits, Tag};
 impl Machine {
     /// Binds a resolved, unbound variable.
     #[inline(always)]
-    pub(super) fn bind(&mut self, hot: Hot, variable: Cell, value: Cell) {
+    pub(super) unsafe fn bind(&mut self, hot: Hot, variable: Cell, value: Cell) {
         if !self.bind_plainly(hot, variable, value) {
             self.bind_slowly(variable, value);
         }
@@ -18,15 +18,15 @@ impl Machine {
 
     /// The same, unless the variable has attributes or the trail would have to grow.
     #[inline(always)]
-    pub(super) fn bind_plainly(&mut self, hot: Hot, variable: Cell, value: Cell) -> bool {
+    pub(super) unsafe fn bind_plainly(&mut self, hot: Hot, variable: Cell, value: Cell) -> bool {
         if variable.has_attributes() {
             return false;
         }
-        if variable.index() < self.trail_below {
-            if self.trail.len() == self.trail.capacity() {
+        if variable.index() < self.stacks.trail_below {
+            if self.stacks.trail.len() == self.stacks.trail.capacity() {
                 return false;
             }
-            self.trail.push(variable);
+            self.stacks.trail.push(variable);
         }
         hot.set_variable(variable, value);
         true
@@ -35,26 +35,31 @@ impl Machine {
     #[cold]
     fn bind_slowly(&mut self, variable: Cell, value: Cell) {
         if !variable.has_attributes() {
-            self.trail.push(variable);
+            self.stacks.trail.push(variable);
             return self.heap.set(variable.index(), value);
         }
-        self.woken.push((self.heap.cells()[variable.index() + 1], value));
-        (self.attention, self.poll_at) = (true, 0);
+        self.polling.woken.push((self.heap.cells()[variable.index() + 1], value));
+        (self.polling.attention, self.polling.at) = (true, 0);
         self.assign(variable.index(), value);
     }
 
     /// Overwrites any heap cell until backtracking restores it. It wakes nothing.
     #[inline]
     pub fn assign(&mut self, index: usize, value: Cell) {
-        if index < self.trail_below {
-            self.trail.extend([self.heap.cells()[index], Cell::pointer(Tag::Header, index)]);
+        if index < self.stacks.trail_below {
+            self.stacks.trail.extend([self.heap.cells()[index], Cell::pointer(Tag::Header, index)]);
         }
         self.heap.set(index, value);
     }
 
     /// Unifies two terms as far as their outermost parts. Gives them resolved if that is not all.
     #[inline(always)]
-    fn unify_outside(&mut self, hot: Hot, a: Cell, b: Cell) -> ControlFlow<bool, (Cell, Cell)> {
+    unsafe fn unify_outside(
+        &mut self,
+        hot: Hot,
+        a: Cell,
+        b: Cell,
+    ) -> ControlFlow<bool, (Cell, Cell)> {
         let (variable, value) = match (hot.follow(a), hot.follow(b)) {
             (Bound(a), Bound(b)) if a == b => return Break(true),
             (Bound(a), Bound(_)) if a.is_immediate() => return Break(false),
@@ -79,7 +84,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn unify_constant(&mut self, hot: Hot, term: Cell, constant: Cell) -> bool {
+    pub(super) unsafe fn unify_constant(&mut self, hot: Hot, term: Cell, constant: Cell) -> bool {
         let term = hot.resolve(term);
         if term.is_var() {
             self.bind(hot, term, constant);
@@ -88,34 +93,46 @@ impl Machine {
         term == constant
     }
 
+    #[inline(always)]
+    fn expect_on_heap(&self, terms: [Cell; 2]) {
+        let is_on_heap = |term: Cell| term.index() < self.heap.top() || !term.is_pointer();
+        assert!(terms.into_iter().all(is_on_heap), "a term has outlived its cells");
+    }
+
     /// Makes two terms equal, if they can be. After a failure some bindings may remain, so
     /// the caller must fail too.
     pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
-        if self.database.checks_occurs {
-            return self.unify_checking_occurs(a, b);
+        self.expect_on_heap([a, b]);
+        // SAFETY: both terms are on the heap, and so are their parts (rule 1).
+        unsafe {
+            if self.database.checks_occurs {
+                return self.unify_checking_occurs(a, b);
+            }
+            let hot = self.hot();
+            self.unify_in_line(hot, a, b)
         }
-        let hot = self.hot();
-        self.unify_in_line(hot, a, b)
     }
 
     /// Unifies as the flag `occurs_check` says. Unification cannot raise an error, so for that it
     /// succeeds without the binding, and wakes a goal that raises it.
     #[cold]
-    fn unify_checking_occurs(&mut self, a: Cell, b: Cell) -> bool {
-        if !self.cycles_are_errors || self.tentatively(|machine| machine.unify_finitely(a, b)) {
+    unsafe fn unify_checking_occurs(&mut self, a: Cell, b: Cell) -> bool {
+        if !self.flags.cycles_are_errors || self.tentatively(|machine| machine.unify_finitely(a, b))
+        {
             return self.unify_finitely(a, b);
         }
         let bindings = self.tentatively(|machine| {
-            let (hot, start) = (machine.hot(), machine.trail.len());
+            let (hot, start) = (machine.hot(), machine.stacks.trail.len());
             let unifies = machine.unify_in_line(hot, a, b);
-            let variables = machine.trail[start..].iter().filter(|entry| unifies && entry.is_var());
+            let variables =
+                machine.stacks.trail[start..].iter().filter(|entry| unifies && entry.is_var());
             Vec::from_iter(variables.map(|&it| (it, machine.heap.cells()[it.index()])))
         });
         for (variable, value) in bindings {
             if self.heap.contains(value, |part| part == variable) {
                 let module = self.heap.atom("$cycle");
                 let hook = self.heap.compound(Atom::ATT, &[module, variable, Cell::NIL]);
-                self.woken.push((hook, value));
+                self.polling.woken.push((hook, value));
                 self.review_attention();
                 return true;
             }
@@ -128,23 +145,27 @@ impl Machine {
     /// Like [`Machine::unify`], but fails if a variable would come to contain itself.
     #[cold]
     pub fn unify_finitely(&mut self, a: Cell, b: Cell) -> bool {
-        let (hot, start) = (self.hot(), self.trail.len());
-        // Every binding goes on the trail, to be found there.
-        self.trail_below = self.heap.top();
-        let contains_itself = |heap: &Heap, variable: Cell| {
-            let value = heap.resolve(variable);
-            heap.as_compound(value).is_some_and(|compound| {
-                heap.args(compound).any(|arg| heap.contains(arg, |part| part == value))
-            }) && heap.leads_back(variable.index())
-        };
-        self.unify_in_line(hot, a, b)
-            && !self.trail[start..]
-                .iter()
-                .any(|&entry| entry.is_var() && contains_itself(&self.heap, entry))
+        self.expect_on_heap([a, b]);
+        // SAFETY: both terms are on the heap, and so are their parts (rule 1).
+        unsafe {
+            let (hot, start) = (self.hot(), self.stacks.trail.len());
+            // Every binding goes on the trail, to be found there.
+            self.stacks.trail_below = self.heap.top();
+            let contains_itself = |heap: &Heap, variable: Cell| {
+                let value = heap.resolve(variable);
+                heap.as_compound(value).is_some_and(|compound| {
+                    heap.args(compound).any(|arg| heap.contains(arg, |part| part == value))
+                }) && heap.leads_back(variable.index())
+            };
+            self.unify_in_line(hot, a, b)
+                && !self.stacks.trail[start..]
+                    .iter()
+                    .any(|&entry| entry.is_var() && contains_itself(&self.heap, entry))
+        }
     }
 
     #[inline(always)]
-    pub(super) fn unify_in_line(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
+    pub(super) unsafe fn unify_in_line(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
         match self.unify_outside(hot, a, b) {
             Break(unifies) => unifies,
             Continue((a, b)) => self.unify_parts(a, b),
@@ -153,7 +174,7 @@ impl Machine {
 
     /// Unifies two structures that have one header. It is quickest if they hold no others.
     #[inline(never)]
-    pub(super) fn unify_arguments(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
+    pub(super) unsafe fn unify_arguments(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
         (1..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize).all(|at| {
             self.unify_in_line(hot, hot.part(a, Tag::Struct, at), hot.part(b, Tag::Struct, at))
         })
@@ -161,7 +182,7 @@ impl Machine {
 
     /// Unifies two resolved terms, neither of them a variable.
     #[inline(never)]
-    fn unify_parts(&mut self, mut a: Cell, mut b: Cell) -> bool {
+    unsafe fn unify_parts(&mut self, mut a: Cell, mut b: Cell) -> bool {
         let (hot, mut revisits) = (self.hot(), Revisits::within(&self.heap));
         self.unify_later.clear();
         // The arguments that are being unified: where the next two are, and how many are left.
@@ -201,13 +222,14 @@ impl Machine {
 
     /// Runs `test`, then undoes its bindings. No goal that they would wake is run.
     pub fn tentatively<T>(&mut self, test: impl FnOnce(&mut Machine) -> T) -> T {
-        let (trail, woken) = (self.trail.len(), self.woken.len());
-        let trail_below = std::mem::replace(&mut self.trail_below, self.heap.top());
+        let (trail, woken) = (self.stacks.trail.len(), self.polling.woken.len());
+        let trail_below = std::mem::replace(&mut self.stacks.trail_below, self.heap.top());
         let result = test(self);
         let hot = self.hot();
-        self.undo_trail(hot, trail);
-        self.trail_below = trail_below.max(self.heap_floor);
-        self.woken.truncate(woken);
+        // SAFETY: the trail is undone only to a length that it had, between two entries.
+        unsafe { self.undo_trail(hot, trail) };
+        self.stacks.trail_below = trail_below.max(self.stacks.heap_floor);
+        self.polling.woken.truncate(woken);
         self.review_attention();
         result
     }
@@ -220,10 +242,10 @@ impl Machine {
     /// The bindings that unifying two terms would make, as variables and values.
     pub fn unifier(&mut self, a: Cell, b: Cell) -> Option<Vec<(Cell, Cell)>> {
         self.tentatively(|machine| {
-            let start = machine.trail.len();
+            let start = machine.stacks.trail.len();
             machine.unify(a, b).then(|| {
                 // Unification trails only variables: each is its entry, or its entry's old value.
-                let variables = machine.trail[start..].iter().filter(|entry| entry.is_var());
+                let variables = machine.stacks.trail[start..].iter().filter(|entry| entry.is_var());
                 variables
                     .map(|&variable| (variable, machine.heap.cells()[variable.index()]))
                     .collect()

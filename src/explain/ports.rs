@@ -4,14 +4,19 @@
 //! and is closed when it fails, throws, is cut away or has given its last answer. The box itself
 //! is in `library/system/observe.pl`.
 
-use super::tracer::{self, Command, Port};
-use super::wording::brief;
-use super::{inner_goals, loops, proof, search_tree, witness};
-use crate::builtins::note_unbound;
-use crate::compile::{GoalSite, PredicateId};
+use super::loops;
+use super::observe::frames::{Frame, frame, running_goals_cell};
+use super::observe::inner_goals;
+use super::observe::notes::CallNotes;
+use super::observe::wording::brief;
+use super::tracer::{self, Command};
+use super::trees::{proof, search_tree};
+use super::why::blame;
+use crate::check::unbound::note_unbound;
+use crate::compile::GoalSite;
+use crate::diagnostic::Port;
 use crate::engine::Effect::*;
-use crate::engine::{Builtin, Definition, Machine, State};
-use crate::source::Place;
+use crate::engine::{Builtin, Definition, Machine};
 use crate::term::{Atom, Cell, ErrorKind, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -44,86 +49,15 @@ pub const TABLE: &[Builtin] = &[
 /// The goals that work the tracer, and so are not traced.
 const UNSEEN: [&str; 7] = ["trace", "notrace", "tracing", "nodebug", "debug", "halt", "abort"];
 
-/// A goal that is running, or could be asked for another answer.
-pub struct Frame {
-    /// Never used again, since a box may outlive its frame.
-    serial: i64,
-    pub parent: Option<usize>,
-    /// From 1. A negation takes no level.
-    pub depth: usize,
-    pub site: GoalSite,
-    pub functor: Functor,
-    /// The predicate, if it is one of the program's own.
-    pub own: Option<PredicateId>,
-    /// The goal as it was called.
-    pub text: String,
-    pub clauses_entered: usize,
-    pub exits: usize,
-    pub is_running: bool,
-    pub round: loops::Round,
-    pub branching: search_tree::Branching,
-    pub blame: Option<Box<witness::Blame>>,
-}
-
-impl Frame {
-    pub fn is_negation(&self) -> bool {
-        self.functor == Functor::new(Atom::NOT_PROVABLE, 1)
-    }
-}
-
-#[derive(Default)]
-pub struct Frames {
-    /// In the order of their calls.
-    pub all: Vec<Frame>,
-    /// The innermost that is running.
-    pub current: Option<usize>,
-    serials_used: i64,
-}
-
-impl State for Frames {}
-
-impl Frames {
-    pub fn clear(&mut self) {
-        (self.all, self.current) = (Vec::new(), None);
-    }
-
-    pub fn forget_rounds(&mut self) {
-        self.all.iter_mut().for_each(|frame| frame.round = loops::Round::unknown());
-    }
-
-    /// A frame and those that it is running inside, innermost first.
-    pub fn ancestry(&self, from: Option<usize>) -> impl Iterator<Item = &Frame> {
-        std::iter::successors(from, |&at| self.all[at].parent).map(|at| &self.all[at])
-    }
-}
-
-pub fn frame(machine: &mut Machine, at: usize) -> &mut Frame {
-    &mut machine.states.get::<Frames>().all[at]
-}
-
 fn find(machine: &mut Machine, serial: Cell) -> Option<usize> {
-    let all = &machine.states.get::<Frames>().all;
+    let all = &machine.parts.explainer().frames.all;
     all.binary_search_by_key(&serial.as_int()?, |frame| frame.serial).ok()
-}
-
-/// The heap cell that lists the goals of the running frames, innermost first. Frames cannot hold
-/// them, because the collector moves terms.
-pub fn running_goals_cell(machine: &mut Machine) -> usize {
-    let name = machine.heap.atoms.intern("$running_goals");
-    machine.global_cell(name)
 }
 
 /// The goal of the current frame, with its present values.
 fn current_goal(machine: &mut Machine) -> Cell {
     let cell = running_goals_cell(machine);
     machine.heap.as_pair(machine.heap.at(cell)).map_or(Cell::NIL, |(goal, _)| goal)
-}
-
-/// Where a goal was written, unless that was in a query.
-pub fn place_of(machine: &Machine, site: GoalSite) -> Option<Place> {
-    let (origin, goal) = machine.database.observation.origin(site)?;
-    Some(origin.place_of(goal))
-        .filter(|place| !matches!(&*place.source.name, "query" | "-g" | "-t"))
 }
 
 fn open_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -156,7 +90,7 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
     });
     machine.heap.atoms.pin(goal.name);
     let text = brief(machine, term, Default::default());
-    let frames = machine.states.get::<Frames>();
+    let frames = &mut machine.parts.explainer().frames;
     frames.serials_used += 1;
     let (serial, parent) = (frames.serials_used, frames.current);
     let caller = frames.ancestry(parent).next();
@@ -173,7 +107,7 @@ fn framed(machine: &mut Machine, qualified: Cell, site: GoalSite) -> Result<Opti
         clauses_entered: 0,
         exits: 0,
         is_running: true,
-        round: loops::Round::unknown(),
+        notes: CallNotes::unknown(),
         branching: Default::default(),
         blame: None,
     });
@@ -196,39 +130,51 @@ fn obey(machine: &mut Machine, command: Command, at: usize) -> Result<bool> {
 
 fn call_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let Some(at) = find(machine, args[0]) else { return Ok(true) };
-    let (goal, cell) =
-        (machine.heap.strip_module(Atom::USER, args[1]).1, running_goals_cell(machine));
-    let running = machine.heap.pair(goal, machine.heap.at(cell));
-    machine.assign(cell, running);
-    machine.states.get::<Frames>().current = Some(at);
-    search_tree::call(machine, at, goal)?;
-    proof::call(machine, at, goal);
-    loops::call(machine, at, goal)?;
+    if !tracer::is_resumed(machine) {
+        note_call(machine, at, args[1])?;
+    }
     let command = tracer::pass(machine, Port::Call, at, None)?;
     obey(machine, command, at)
 }
 
+fn note_call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
+    let (goal, cell) = (machine.heap.strip_module(Atom::USER, goal).1, running_goals_cell(machine));
+    let running = machine.heap.pair(goal, machine.heap.at(cell));
+    machine.assign(cell, running);
+    machine.parts.explainer().frames.current = Some(at);
+    search_tree::call(machine, at, goal)?;
+    proof::call(machine, at, goal);
+    loops::call(machine, at, goal)
+}
+
 fn exit_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let Some(at) = find(machine, args[0]) else { return Ok(true) };
-    let (goal, cell) = (current_goal(machine), running_goals_cell(machine));
-    if let Some((_, outer)) = machine.heap.as_pair(machine.heap.at(cell)) {
-        machine.assign(cell, outer);
+    let goal = current_goal(machine);
+    if !tracer::is_resumed(machine) {
+        note_exit(machine, at)?;
     }
-    machine.states.get::<Frames>().current = frame(machine, at).parent;
-    let exited = frame(machine, at);
-    (exited.exits, exited.is_running) = (exited.exits + 1, false);
-    search_tree::exit(machine, at)?;
-    proof::exit(machine);
-    loops::exit(machine, at)?;
     let command = tracer::pass(machine, Port::Exit, at, Some(goal))?;
     obey(machine, command, at)
 }
 
+fn note_exit(machine: &mut Machine, at: usize) -> Result<()> {
+    let cell = running_goals_cell(machine);
+    if let Some((_, outer)) = machine.heap.as_pair(machine.heap.at(cell)) {
+        machine.assign(cell, outer);
+    }
+    machine.parts.explainer().frames.current = frame(machine, at).parent;
+    let exited = frame(machine, at);
+    (exited.exits, exited.is_running) = (exited.exits + 1, false);
+    search_tree::exit(machine, at)?;
+    proof::exit(machine);
+    loops::exit(machine, at)
+}
+
 fn redo_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if let Some(at) = find(machine, args[0]) {
-        machine.states.get::<Frames>().current = Some(at);
+        machine.parts.explainer().frames.current = Some(at);
         frame(machine, at).is_running = true;
-        machine.states.get::<tracer::Tracer>().redone = Some(at);
+        machine.parts.explainer().tracer.redone = Some(at);
     }
     Ok(true)
 }
@@ -250,26 +196,8 @@ fn close_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         // A frame that had exited was only waiting to be redone.
         let was_running = frame(machine, at).is_running;
         let is_stopped = ball == Some(machine.no_value());
-        match reason.name {
-            Atom::FAIL => {
-                search_tree::fail(machine, at);
-                if loops::has_seen_all(machine) {
-                    witness::fail(machine, at, args[2]);
-                }
-            }
-            Atom::CUT => search_tree::prune(machine, at),
-            _ => ball
-                .filter(|_| was_running)
-                .into_iter()
-                .for_each(|ball| search_tree::raise(machine, at, ball)),
-        }
-        let site = frame(machine, at).site;
-        if was_running
-            && ball.is_some()
-            && frame(machine, at).own.is_none()
-            && let Some((origin, goal)) = machine.database.observation.origin(site)
-        {
-            note_unbound(machine, origin.place_of(goal), args[2]);
+        if !tracer::is_resumed(machine) {
+            note_end(machine, at, reason.name, ball.filter(|_| was_running), args[2]);
         }
         let port = match next {
             "fail" => Some(Port::Fail),
@@ -281,21 +209,42 @@ fn close_frame(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             Some(Command::Fail) => next = "fail",
             _ => {}
         }
-        let frames = machine.states.get::<Frames>();
+        let frames = &mut machine.parts.explainer().frames;
         if frames.current >= Some(at) {
             frames.current = frames.all[at].parent;
         }
         frames.all.truncate(at);
-        machine.states.get::<tracer::Tracer>().redone.take_if(|redone| *redone >= at);
+        machine.parts.explainer().tracer.redone.take_if(|redone| *redone >= at);
         super::review_observation(machine);
     }
     let next = machine.heap.atom(next);
     Ok(machine.unify(args[3], next))
 }
 
+/// `ball` is what the goal has raised, if it did.
+fn note_end(machine: &mut Machine, at: usize, reason: Atom, ball: Option<Cell>, goal: Cell) {
+    match reason {
+        Atom::FAIL => {
+            search_tree::fail(machine, at);
+            if loops::has_seen_all(machine) {
+                blame::fail(machine, at, goal);
+            }
+        }
+        Atom::CUT => search_tree::prune(machine, at),
+        _ => ball.into_iter().for_each(|ball| search_tree::raise(machine, at, ball)),
+    }
+    let site = frame(machine, at).site;
+    if ball.is_some()
+        && frame(machine, at).own.is_none()
+        && let Some((origin, part)) = machine.database.observation.origin(site)
+    {
+        note_unbound(machine, origin.place_of(part), goal);
+    }
+}
+
 /// The current frame, if it is for one of the program's own predicates.
 fn own_frame(machine: &mut Machine) -> Option<usize> {
-    machine.states.get::<Frames>().current.filter(|&at| frame(machine, at).own.is_some())
+    machine.parts.explainer().frames.current.filter(|&at| frame(machine, at).own.is_some())
 }
 
 fn clause_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
@@ -305,9 +254,11 @@ fn clause_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     if machine.heap.matches(args[0], Atom::SLASH) != Some([name.into(), Cell::int(arity.into())]) {
         return Ok(true);
     }
-    search_tree::clause(machine, at, GoalSite::of(args[1]), args[2])?;
-    proof::clause(machine, GoalSite::of(args[1]));
-    frame(machine, at).clauses_entered += 1;
+    if !tracer::is_resumed(machine) {
+        search_tree::clause(machine, at, GoalSite::of(args[1]), args[2])?;
+        proof::clause(machine, GoalSite::of(args[1]));
+        frame(machine, at).clauses_entered += 1;
+    }
     if frame(machine, at).clauses_entered == 1 {
         return Ok(true);
     }
@@ -318,6 +269,7 @@ fn clause_port(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn branch_port(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
     let Some(at) = own_frame(machine) else { return Ok(true) };
     let goal = current_goal(machine);
+    tracer::is_resumed(machine);
     let command = tracer::pass(machine, Port::Redo, at, Some(goal))?;
     obey(machine, command, at)
 }

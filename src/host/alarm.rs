@@ -1,104 +1,141 @@
 //! Stopping work that takes too long.
 //!
-//! One flag asks for a stop, whether Ctrl-C or a [`Timer`] set it. So a long loop anywhere has
-//! only that flag to look at.
+//! One [`Alarm`] rings both when someone asks for a stop and when a deadline has passed, so a long
+//! loop anywhere has one question to ask. No thread watches the time: while there is a deadline,
+//! every few of those questions read the clock.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::clock;
+use super::clock::Clock;
 
-/// How often a waiting thread looks at the flag.
+// The bits of an alarm's state.
+const IS_STOPPED: u8 = 1;
+const HAS_DEADLINE: u8 = 2;
+const IS_LATE: u8 = 4;
+
+const QUESTIONS_PER_READING: u8 = 16;
+
+/// How often a thread that waits for another looks at the alarm.
 const GLANCE: Duration = Duration::from_millis(10);
 const MOST_WORKERS: usize = 4;
 
-/// Sets the flag when a time has come.
-pub struct Timer {
-    shared: Arc<(Mutex<Setting>, Condvar)>,
-    flag: Arc<AtomicBool>,
+/// Clones are one alarm.
+#[derive(Clone, Default)]
+pub struct Alarm(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    state: AtomicU8,
+    questions: AtomicU8,
+    /// The bits of a float.
+    deadline: AtomicU64,
+    clock: Clock,
+    /// Each thread of [`Alarm::unless_rung`] holds a share, so that abandoned ones cannot pile up.
+    workers: Arc<()>,
 }
 
-struct Setting {
-    at: f64,
-    has_rung: bool,
-    is_dropped: bool,
+/// Stops a session's query from any thread. [`Session::stopper`](crate::Session::stopper) gives one.
+#[derive(Clone)]
+pub struct Stopper(Alarm);
+
+impl Stopper {
+    /// Has the session's present query end in [`Error::Interrupted`](crate::Error::Interrupted).
+    /// A query that is asked later is not affected.
+    pub fn stop(&self) {
+        self.0.0.state.fetch_or(IS_STOPPED, Relaxed);
+    }
+
+    /// Whether a stop has been asked for, which is then forgotten.
+    #[doc(hidden)]
+    pub fn take_stop(&self) -> bool {
+        self.0.take_stop()
+    }
 }
 
-impl Timer {
-    pub fn start(flag: &Arc<AtomicBool>) -> std::io::Result<Timer> {
-        let setting = Setting { at: f64::INFINITY, has_rung: false, is_dropped: false };
-        let shared = Arc::new((Mutex::new(setting), Condvar::new()));
-        let timer = Timer { shared: shared.clone(), flag: flag.clone() };
-        let flag = flag.clone();
-        std::thread::Builder::new().stack_size(1 << 16).spawn(move || {
-            let mut setting = shared.0.lock().expect("nothing panics with the lock");
-            while !setting.is_dropped {
-                if setting.at <= clock::now() {
-                    (setting.at, setting.has_rung) = (f64::INFINITY, true);
-                    flag.store(true, Ordering::Relaxed);
-                }
-                let wait = Duration::from_secs_f64((setting.at - clock::now()).clamp(0.0, 60.0));
-                setting = shared.1.wait_timeout(setting, wait).expect("nor does this").0;
+impl Alarm {
+    pub fn new(clock: Clock) -> Alarm {
+        Alarm(Arc::new(Shared { clock, ..Shared::default() }))
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.0.clock
+    }
+
+    pub fn now(&self) -> f64 {
+        (self.0.clock.now)()
+    }
+
+    pub fn stopper(&self) -> Stopper {
+        Stopper(self.clone())
+    }
+
+    /// Whether to stop. It is cheap enough for any loop, and may be a few questions late.
+    #[inline(always)]
+    pub fn rings(&self) -> bool {
+        self.0.state.load(Relaxed) != 0 && self.rings_now_and_then()
+    }
+
+    #[cold]
+    fn rings_now_and_then(&self) -> bool {
+        let count = self.0.questions.load(Relaxed).wrapping_add(1);
+        self.0.questions.store(count, Relaxed);
+        let has_rung = self.0.state.load(Relaxed) != HAS_DEADLINE;
+        (has_rung || count.is_multiple_of(QUESTIONS_PER_READING)) && self.rings_now()
+    }
+
+    /// The same, with a look at the clock.
+    pub fn rings_now(&self) -> bool {
+        let Shared { state, deadline, .. } = &*self.0;
+        if state.load(Relaxed) == HAS_DEADLINE
+            && self.now() >= f64::from_bits(deadline.load(Relaxed))
+        {
+            state.fetch_or(IS_LATE, Relaxed);
+        }
+        state.load(Relaxed) & (IS_STOPPED | IS_LATE) != 0
+    }
+
+    /// Whether a stop has been asked for, which is then forgotten.
+    pub fn take_stop(&self) -> bool {
+        self.0.state.fetch_and(!IS_STOPPED, Relaxed) & IS_STOPPED != 0
+    }
+
+    /// Sets the time to ring at, in place of any other. Infinity is never.
+    pub fn set_deadline(&self, at: f64) {
+        self.0.deadline.store(at.to_bits(), Relaxed);
+        self.0.state.fetch_and(IS_STOPPED, Relaxed);
+        if at < f64::INFINITY {
+            self.0.state.fetch_or(HAS_DEADLINE, Relaxed);
+        }
+    }
+
+    /// Does work that cannot ask the alarm, such as a library's, on a thread of its own if there
+    /// can be one. Gives `None` as soon as the alarm rings, and leaves the thread to finish unheard.
+    pub fn unless_rung<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Option<T> {
+        let Clock { spawn: Some(spawn), nap, .. } = self.0.clock else { return Some(work()) };
+        while Arc::strong_count(&self.0.workers) > MOST_WORKERS {
+            if self.rings_now() {
+                return None;
             }
-        })?;
-        Ok(timer)
-    }
-
-    fn setting(&self) -> MutexGuard<'_, Setting> {
-        self.shared.0.lock().expect("nothing panics with the lock")
-    }
-
-    /// Whether it was the timer that set the flag.
-    pub fn has_rung(&self) -> bool {
-        self.setting().has_rung
-    }
-
-    /// Sets the time to ring at, and takes back a ring that nobody has answered.
-    pub fn set(&self, at: f64) {
-        let mut setting = self.setting();
-        if std::mem::take(&mut setting.has_rung) {
-            self.flag.store(false, Ordering::Relaxed);
+            nap(GLANCE.as_secs_f64());
         }
-        if at < std::mem::replace(&mut setting.at, at) {
-            self.shared.1.notify_one();
-        }
-    }
-}
-
-impl Drop for Timer {
-    fn drop(&mut self) {
-        self.set(f64::INFINITY);
-        self.setting().is_dropped = true;
-        self.shared.1.notify_one();
-    }
-}
-
-/// Does work that cannot look at the flag, such as a library's, on a thread of its own.
-/// Gives `None` as soon as the flag is set, and leaves the thread to finish unheard.
-pub fn unless_stopped<T: Send + 'static>(
-    flag: &AtomicBool,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Option<T> {
-    // Each thread holds a share of this, so that abandoned ones cannot pile up.
-    static WORKERS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
-    while Arc::strong_count(&WORKERS) > MOST_WORKERS {
-        if flag.load(Ordering::Relaxed) {
-            return None;
-        }
-        std::thread::sleep(GLANCE);
-    }
-    let ((sender, result), share) = (channel(), WORKERS.clone());
-    let run = move || {
-        let _ = sender.send(work());
-        drop(share);
-    };
-    std::thread::Builder::new().spawn(run).ok()?;
-    loop {
-        match result.recv_timeout(GLANCE) {
-            Err(RecvTimeoutError::Timeout) if !flag.load(Ordering::Relaxed) => {}
-            outcome => return outcome.ok(),
+        let ((sender, result), share) = (channel(), self.0.workers.clone());
+        let run = move || {
+            let _ = sender.send(work());
+            drop(share);
+        };
+        spawn(Box::new(run)).ok()?;
+        loop {
+            match result.recv_timeout(GLANCE) {
+                Err(RecvTimeoutError::Timeout) if !self.rings_now() => {}
+                outcome => return outcome.ok(),
+            }
         }
     }
 }

@@ -1,22 +1,32 @@
-//! Clocks, in seconds.
+//! How a host tells the time, and passes it.
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::io;
 
-/// The time since 1970.
-pub fn now() -> f64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
+/// Starts some work on another thread.
+pub type Spawn = fn(Box<dyn FnOnce() + Send>) -> io::Result<()>;
+
+/// All times are in seconds.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    /// The time since 1970.
+    pub now: fn() -> f64,
+    /// The processor time used so far.
+    pub cpu_time: fn() -> f64,
+    /// Returns at once where a thread may not block, as in a browser.
+    pub nap: fn(f64),
+    /// `None` where there are no threads.
+    pub spawn: Option<Spawn>,
 }
 
-/// The processor time that this process has used.
-pub fn cpu_time() -> f64 {
-    cpu_time::ProcessTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64())
+impl Clock {
+    /// For a place that has nothing but a way to read the time.
+    pub const fn reading(now: fn() -> f64) -> Clock {
+        Clock { now, cpu_time: now, nap: |_| (), spawn: None }
+    }
 }
 
-pub fn sleep(seconds: f64) {
-    std::thread::sleep(Duration::try_from_secs_f64(seconds).unwrap_or_default());
-}
-
-/// The user's time zone.
-pub fn local_zone() -> jiff::tz::TimeZone {
-    jiff::tz::TimeZone::try_system().unwrap_or(jiff::tz::TimeZone::UTC)
+impl Default for Clock {
+    fn default() -> Clock {
+        Clock::reading(|| 0.0)
+    }
 }

@@ -1,25 +1,37 @@
 //! The user's end of a session: what it prints, what it reads, and its messages.
 
-use std::io::{self, BufRead, Write};
+use std::io;
 
-use crate::diagnostic::{Diagnostic, printable};
+use crate::diagnostic::{Diagnostic, Picture, TracedPort};
 
-/// Which of the two standard outputs some text is for.
+/// What some text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
     Output,
     Error,
+    /// The tracer's own words, which a terminal shows among the errors.
+    Tracer,
+}
+
+/// The words of an answer that a console may set off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Emphasis {
+    True,
+    False,
 }
 
 /// Stands behind `user_input`, `user_output` and `user_error`.
 ///
 /// An implementation may hold output back, but it keeps the order of output, errors and
 /// reports, and shows all of it before it waits for input. Ctrl-C while it waits is an error
-/// of the kind [`io::ErrorKind::Interrupted`].
+/// of the kind [`io::ErrorKind::Interrupted`]. One that cannot wait gives
+/// [`io::ErrorKind::WouldBlock`], and the query pauses until it is stepped again.
 pub trait Console {
     fn write(&mut self, channel: Channel, text: &str) -> io::Result<()>;
 
-    fn flush(&mut self) -> io::Result<()>;
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 
     /// The next line with its `\n`, or `None` at the end of the input.
     /// The prompt is for a person at a terminal, and is not shown otherwise.
@@ -36,32 +48,37 @@ pub trait Console {
     }
 
     fn report(&mut self, diagnostic: Diagnostic);
+
+    fn trace(&mut self, port: TracedPort) -> io::Result<()> {
+        self.write(Channel::Tracer, &port.line(|_, text| text))
+    }
+
+    /// Whether [`draw`](Console::draw) shows anything. If not, pictures are written as text.
+    fn draws(&self) -> bool {
+        false
+    }
+
+    fn draw(&mut self, _picture: Picture) {}
+
+    /// The rows and columns of the terminal, if it is one.
+    fn size(&self) -> Option<(u16, u16)> {
+        None
+    }
+
+    /// Whether output may have escape codes for colours.
+    fn has_colours(&self) -> bool {
+        false
+    }
+
+    fn emphasised(&self, _emphasis: Emphasis, text: &str) -> String {
+        text.to_owned()
+    }
+
+    /// Starts or ends a time in which output must stay out of the way of a script that reads answers.
+    fn set_output_aside(&mut self, _is_aside: bool) {}
 }
 
-/// The process's standard streams, with messages as plain lines.
-pub struct StandardConsole;
-
-impl Console for StandardConsole {
-    fn write(&mut self, channel: Channel, text: &str) -> io::Result<()> {
-        match channel {
-            Channel::Output => io::stdout().write_all(text.as_bytes()),
-            Channel::Error => self.flush().and_then(|()| io::stderr().write_all(text.as_bytes())),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
-    }
-
-    fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
-        self.flush()?;
-        let mut line = Vec::new();
-        let length = io::stdin().lock().read_until(b'\n', &mut line)?;
-        Ok((length > 0).then(|| crate::source::decode(&line, None).text))
-    }
-
-    fn report(&mut self, diagnostic: Diagnostic) {
-        // There is nowhere left to report that a report could not be written.
-        let _ = self.write(Channel::Error, &printable(&format!("{diagnostic}\n")));
-    }
+/// Whether a console has said that it has no input yet.
+pub fn is_blocked(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::WouldBlock && error.raw_os_error().is_none()
 }

@@ -3,7 +3,7 @@
 //! The text has `/` between its parts on every system. On Unix a path need not be UTF-8, as when
 //! an archive from Windows is unpacked, so each stray byte stands as a private-use character.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The code that a stray byte is added to.
 #[cfg(unix)]
@@ -39,4 +39,16 @@ pub fn name_of(path: &Path) -> String {
 #[cfg(not(unix))]
 pub fn path_of(name: &str) -> PathBuf {
     name.into()
+}
+
+/// A path with each `..` worked out from its text alone.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    plain
 }

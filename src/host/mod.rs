@@ -1,19 +1,26 @@
 //! The one door to the world outside: the user, files, clocks and randomness.
 //!
-//! Nothing else but `cli` asks the operating system for anything, so this folder is all that
-//! another home, such as a browser, would have to replace.
+//! Each session has a [`Host`] of its own. [`NativeHost`] asks the operating system, [`MemoryHost`]
+//! keeps everything in memory, and a [`Sandbox`] guards either. The rest of Hornbook reaches its
+//! host through an [`Outside`], which adds what a session remembers, such as its working folder.
 
-pub mod alarm;
-pub mod clock;
+mod alarm;
+mod clock;
 mod console;
 pub mod file_names;
-pub mod files;
-pub mod process;
-pub mod sandbox;
+mod interface;
+mod memory;
+mod native;
+mod outside;
+mod recorder;
+mod sandbox;
 
-pub use console::{Channel, Console, StandardConsole};
-
-/// A different number in each run, to start the random generator from.
-pub fn random_seed() -> u64 {
-    fastrand::u64(..)
-}
+pub use alarm::{Alarm, Stopper};
+pub use clock::Clock;
+pub use console::{Channel, Console, Emphasis, is_blocked};
+pub use interface::{Change, File, Host, Mode, Permission, is_refusal};
+pub use memory::MemoryHost;
+pub use native::{NativeHost, StandardConsole};
+pub use outside::Outside;
+pub use recorder::{Recorder, Shown};
+pub use sandbox::Sandbox;

@@ -1,6 +1,7 @@
 //! Turns a term into a clause that can be stored: checks it, and keeps its place in the source.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::compile::{Clause, MAX_ARITY, Origin, is_control};
 use crate::source::{Place, Source, Span};
@@ -16,7 +17,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(read: ReadTerm, source: &Rc<Source>) -> Layout {
+    pub fn of(read: ReadTerm, source: &Arc<Source>) -> Layout {
         Layout {
             place: Place::new(source, read.span),
             spans: read.spans,

@@ -5,15 +5,13 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 use super::clauses::Layout;
-use super::files::{self, LoadedFiles};
-use super::progress::{Branch, Given, Input, Load, Loads, current};
-use super::reports::report;
+use super::mistakes::{self, LoadMistake, raise};
+use super::progress::{Branch, Given, Input, Load, current};
 use super::storing::{add_term, directive_slot, erase_clauses, first_displaced, restore_order};
-use super::{checks, declarations, declarative};
+use super::{declarations, declarative, files};
 use crate::compile::Clause;
-use crate::diagnostic::Diagnostic;
 use crate::engine::Machine;
-use crate::source::Source;
+use crate::source::{Place, Source, Span};
 use crate::syntax::read_term;
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
@@ -53,13 +51,14 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
     machine.heap.atoms.pin(module);
     let displaced = first_displaced(machine, file);
     unload(machine, file);
-    machine.states.get::<LoadedFiles>().0.entry(file).or_default().context = Some(module);
-    let loads = machine.states.get::<Loads>();
+    machine.parts.loader().files.0.entry(file).or_default().context = Some(module);
+    let loads = &mut machine.parts.loader().loads;
     loads.count += usize::from(!from_keyboard);
     loads.open.push(Load {
         file,
         module,
         place: None,
+        is_after_rule: false,
         inputs: Vec::new(),
         from_keyboard,
         has_ended: false,
@@ -76,7 +75,7 @@ pub fn begin(machine: &mut Machine, file: Atom, module: Atom, text: Text) -> Res
 /// Removes the clauses that a file gave.
 pub fn unload(machine: &mut Machine, file: Atom) {
     super::wrappers::forget_wrappers(machine, file);
-    let earlier = machine.states.get::<LoadedFiles>().0.get_mut(&file).map(std::mem::take);
+    let earlier = machine.parts.loader().files.0.get_mut(&file).map(std::mem::take);
     for id in earlier.into_iter().flat_map(|earlier| earlier.predicates) {
         erase_clauses(machine, id, |owner| owner == Some(file));
     }
@@ -86,7 +85,7 @@ fn push_input(machine: &mut Machine, input: Input) -> Result<()> {
     let load = current(machine)?;
     let (file, text) = (load.file, input.path.clone().map(|path| (path, input.source.clone())));
     load.inputs.push(input);
-    machine.states.get::<LoadedFiles>().0[&file].texts.extend(text);
+    machine.parts.loader().files.0[&file].texts.extend(text);
     Ok(())
 }
 
@@ -112,8 +111,8 @@ pub fn begin_module(machine: &mut Machine, name: Atom, exports: Cell) -> Result<
     load.module = name;
     load.outer_operators.get_or_insert(operators);
     let file = load.file;
-    machine.states.get::<LoadedFiles>().0[&file].module = Some(name);
-    machine.states.get::<declarations::Exports>().0.remove(&name);
+    machine.parts.loader().files.0[&file].module = Some(name);
+    machine.parts.loader().exports.0.remove(&name);
     declarations::export(machine, name, exports)?;
     let items = declarations::exports(machine, name);
     declarations::import(machine, name, name, &items)
@@ -126,7 +125,7 @@ pub fn switch_module(machine: &mut Machine, name: Atom) -> Result<()> {
 }
 
 pub fn end(machine: &mut Machine) -> Result<()> {
-    let loads = machine.states.get::<Loads>();
+    let loads = &mut machine.parts.loader().loads;
     let Some(load) = loads.open.pop() else { return Ok(()) };
     (machine.syntax.double_quotes, machine.syntax.back_quotes, loads.style) = load.outer_settings;
     if let Some(operators) = load.outer_operators {
@@ -136,11 +135,7 @@ pub fn end(machine: &mut Machine) -> Result<()> {
     if load.branches.is_empty() {
         return Ok(());
     }
-    report(
-        machine,
-        Diagnostic::error("conditional", "An `:- if` has no `:- endif`")
-            .at(load.place, "the file ends here"),
-    )
+    raise(machine, LoadMistake::UnendedIf(load.place))
 }
 
 /// Stores clauses up to the next thing that it cannot deal with alone. After an error, calling
@@ -152,18 +147,25 @@ pub fn advance(machine: &mut Machine) -> Result<Item> {
         machine.heap.truncate(top);
         let Some((term, mut layout)) = read_next(machine)? else { return last_item(machine) };
         let place = layout.place.clone();
-        let previous = current(machine)?.place.replace(place.clone());
-        if let Some(error) = checks::stray_goals(&machine.heap, term, &place, previous.as_ref())
+        let is_rule = machine.heap.matches::<2>(term, Atom::NECK).is_some();
+        let load = current(machine)?;
+        let is_after_rule = std::mem::replace(&mut load.is_after_rule, is_rule);
+        if let Some(rule) = load.place.replace(place.clone()).filter(|_| is_after_rule)
+            && mistakes::continues(&machine.heap, &rule, term, &place)
             && !is_skipping(current(machine)?)
             && !has_expansion_rules(machine)?
         {
-            report(machine, error)?;
+            machine.parts.loader().loads.note_lost(place.clone());
+            raise(machine, LoadMistake::StrayGoals { rule, goals: place })?;
             continue;
         }
         match take_term(machine, term, &mut layout) {
             Ok(None) => {}
             Ok(Some(item)) => return Ok(item),
-            Err(error) => return Err(error.at(place)),
+            Err(error) => {
+                machine.parts.loader().loads.note_lost(place.clone());
+                return Err(error.at(place));
+            }
         }
     }
 }
@@ -182,7 +184,7 @@ fn is_skipping(load: &Load) -> bool {
 /// The next term that has no syntax error. Those that have one are reported.
 fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
     loop {
-        let Some(load) = machine.states.get::<Loads>().open.last_mut() else { return Ok(None) };
+        let Some(load) = machine.parts.loader().loads.open.last_mut() else { return Ok(None) };
         let is_skipping = is_skipping(load);
         let Some(input) = load.inputs.last_mut() else {
             let typed = if load.from_keyboard {
@@ -205,8 +207,10 @@ fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
             }
             Err(_) if is_skipping => {}
             Err(error) => {
-                let diagnostic = error.diagnostic(&input.source);
-                report(machine, diagnostic)?;
+                let (source, end) = (input.source.clone(), input.offset);
+                let lost = Place::new(&source, Span::new(error.clause.start as usize, end));
+                machine.parts.loader().loads.note_lost(lost);
+                raise(machine, LoadMistake::Syntax(error, source))?;
             }
         }
     }
@@ -220,7 +224,7 @@ fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<O
         if matches!((&*name, goal.arity), ("if" | "elif", 1) | ("else" | "endif", 0)) {
             let module = current(machine)?.module;
             let must_test = switch_branch(current(machine)?, &name)?;
-            let test = match machine.states.get::<Loads>().only_declares {
+            let test = match machine.parts.loader().loads.only_declares {
                 true => test.map(|test| declarative::safe_condition(machine, module, test)),
                 false => test,
             };
@@ -232,14 +236,7 @@ fn take_term(machine: &mut Machine, term: Cell, layout: &mut Layout) -> Result<O
     if is_skipping(current(machine)?) {
         return Ok(None);
     }
-    if !machine.states.get::<Loads>().style.allows_singletons {
-        checks::singletons(layout).map_or(Ok(()), |warning| report(machine, warning))?;
-    }
-    checks::reassignment(&machine.heap, term, layout)
-        .map_or(Ok(()), |warning| report(machine, warning))?;
-    if let Some(warning) = checks::list_of_files(&machine.heap, term, &layout.place) {
-        report(machine, warning)?;
-    }
+    (machine.parts.loader().reviewer.on_term)(machine, term, layout)?;
     if has_expansion_rules(machine)? || machine.heap.skip_list(term).1 == Cell::NIL {
         return Ok(Some(Item::Unexpanded(term)));
     }
@@ -283,7 +280,7 @@ fn has_expansion_rules(machine: &mut Machine) -> Result<bool> {
     let module = current(machine)?.module;
     let hooks = [Atom::TERM_EXPANSION, Atom::GOAL_EXPANSION];
     let has_any = hooks.iter().any(|&hook| has_rules(machine, module, hook));
-    Ok(has_any && !machine.states.get::<Loads>().has_unapplied_rules)
+    Ok(has_any && !machine.parts.loader().loads.has_unapplied_rules)
 }
 
 /// The goal to run for a query, so that the program's `goal_expansion/2` applies to it.

@@ -5,15 +5,15 @@ use rustc_hash::FxHashMap;
 use super::is_protected;
 use super::no_effect::note_no_effect;
 use crate::compile::{MAX_ARITY, PredicateId};
-use crate::engine::{Machine, State};
+use crate::engine::Machine;
 use crate::term::{Atom, Attributes, Cell, Error, Functor, Heap, Record, Result};
 
 /// Each module's export list, as it was written.
 #[derive(Default)]
 pub struct Exports(pub FxHashMap<Atom, Record>);
 
-impl State for Exports {
-    fn mark_atoms(&self, marks: &mut crate::term::AtomMarks) {
+impl Exports {
+    pub fn mark_atoms(&self, marks: &mut crate::term::AtomMarks) {
         self.0.values().for_each(|list| marks.mark_cells(list.cells()));
     }
 }
@@ -188,13 +188,13 @@ pub fn export(machine: &mut Machine, module: Atom, list: Cell) -> Result<()> {
     for &item in items.iter().filter(|&&item| operator_in(heap, item).is_none()) {
         indicator(heap, module, item)?;
     }
-    if let Some(earlier) = machine.states.get::<Exports>().0.get(&module) {
+    if let Some(earlier) = machine.parts.loader().exports.0.get(&module) {
         let earlier = heap.paste(earlier);
         items.splice(..0, heap.elements(earlier));
     }
     let list = heap.list(&items);
     heap.atoms.pin(module);
-    machine.states.get::<Exports>().0.insert(module, heap.record(list, Attributes::Drop));
+    machine.parts.loader().exports.0.insert(module, heap.record(list, Attributes::Drop));
     Ok(())
 }
 
@@ -208,8 +208,9 @@ pub fn operator_in(heap: &Heap, item: Cell) -> Option<[Cell; 3]> {
 /// What a module exports, as terms on the heap.
 pub fn exports(machine: &mut Machine, module: Atom) -> Vec<Cell> {
     let list = machine
-        .states
-        .get::<Exports>()
+        .parts
+        .loader()
+        .exports
         .0
         .get(&module)
         .map_or(Cell::NIL, |list| machine.heap.paste(list));

@@ -1,6 +1,5 @@
 //! For `--lint`: picks the parts of a directive that only declare, and so run none of the program.
 
-use super::files::LoadedFiles;
 use crate::compile::{Clause, is_control};
 use crate::engine::Machine;
 use crate::term::{Atom, Cell};
@@ -81,5 +80,5 @@ pub fn keep_directive(machine: &mut Machine, file: Atom, directive: Clause) {
     let functor = directive.parts().0.functor();
     let id = machine.database.predicate(&mut machine.heap.atoms, directive.module, functor);
     machine.database.add_clause(id, directive, Some(file), true);
-    machine.states.get::<LoadedFiles>().0[&file].predicates.push(id);
+    machine.parts.loader().files.0[&file].predicates.push(id);
 }

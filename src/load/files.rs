@@ -1,16 +1,17 @@
 //! Finds and reads source files, and remembers them for `make/0` and `ensure_loaded/1`.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use crate::compile::PredicateId;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Machine, State};
+use crate::engine::Machine;
+use crate::host::Outside;
 use crate::host::file_names::path_of;
-use crate::host::files;
-use crate::source::{Legacy, Source, composed, decode, decomposed, program_of};
+use crate::source::{Source, composed, decode, decomposed, program_of};
+use crate::stream::Streams;
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
 /// The endings that a Prolog file's name may have, and that may be left out when it is named.
@@ -35,16 +36,18 @@ pub struct LoadedFile {
     /// The module that it was last loaded into.
     pub context: Option<Atom>,
     /// The file and those that it includes, as they were read.
-    pub texts: Vec<(PathBuf, Rc<Source>)>,
+    pub texts: Vec<(PathBuf, Arc<Source>)>,
     /// The predicates that it gave clauses to.
     pub predicates: Vec<PredicateId>,
 }
 
 impl LoadedFile {
-    pub fn has_changed(&self, legacy: Option<Legacy>) -> bool {
+    pub fn has_changed(&self, streams: &Streams) -> bool {
         self.texts.iter().any(|(path, source)| {
-            files::read(path)
-                .is_ok_and(|bytes| composed(&decode(&bytes, legacy).text) != source.text)
+            streams
+                .outside
+                .read(path)
+                .is_ok_and(|bytes| composed(&decode(&bytes, streams.legacy).text) != source.text)
         })
     }
 }
@@ -52,8 +55,6 @@ impl LoadedFile {
 /// By absolute path, as a pinned atom, in the order of loading.
 #[derive(Default)]
 pub struct LoadedFiles(pub IndexMap<Atom, LoadedFile>);
-
-impl State for LoadedFiles {}
 
 /// The text of `dir/file`, an atom or a string.
 pub fn path_text(heap: &Heap, mut term: Cell) -> Result<String> {
@@ -79,16 +80,21 @@ pub fn path_text(heap: &Heap, mut term: Cell) -> Result<String> {
     Ok(parts.join("/"))
 }
 
+/// `Name`, if the term is `Alias(Name)`.
+pub fn name_under(alias: &str, heap: &Heap, term: Cell) -> Result<Option<String>> {
+    let aliased = heap
+        .as_compound(term)
+        .filter(|term| term.arity == 1 && heap.atoms.text(term.name) == alias);
+    aliased.map(|aliased| path_text(heap, heap.arg(aliased, 0))).transpose()
+}
+
 /// `Name`, if the term is `library(Name)`.
 pub fn library_name(heap: &Heap, term: Cell) -> Result<Option<String>> {
-    let library = heap
-        .as_compound(term)
-        .filter(|term| term.arity == 1 && heap.atoms.text(term.name) == "library");
-    library.map(|library| path_text(heap, heap.arg(library, 0))).transpose()
+    name_under("library", heap, term)
 }
 
 /// The file that a name means, beside the file that is being loaded or else in the working folder.
-pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
+pub fn find(outside: &Outside, name: &str, beside: Option<&Path>) -> Option<PathBuf> {
     let folders = beside.and_then(Path::parent).into_iter().chain([Path::new("")]);
     let spellings = [Some(name.to_owned()), (!name.is_ascii()).then(|| decomposed(name))];
     let places =
@@ -100,20 +106,22 @@ pub fn find(name: &str, beside: Option<&Path>) -> Option<PathBuf> {
         let hidden = has_ending(name.as_ref()).then(|| inside(&format!("{name}.txt")));
         with_endings.into_iter().chain([inside(name)]).chain(hidden)
     });
-    candidates.find(|path| files::is_file(path))
+    candidates.find(|path| outside.is_file(path))
 }
 
 /// Reads a source file. Messages call it by its path from the working folder, if it is under that.
-pub fn read(machine: &mut Machine, path: &Path) -> Result<Rc<Source>> {
+pub fn read(machine: &mut Machine, path: &Path) -> Result<Arc<Source>> {
     if let Some(text) = super::puzzles::text(path) {
         return Ok(Source::new(path.to_string_lossy(), text));
     }
-    let name = path.strip_prefix(files::absolute(Path::new("."))).unwrap_or(path).to_string_lossy();
+    let here = machine.outside().real_path(Path::new("."));
+    let name = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
     let unreadable = |error: std::io::Error| {
         Error::permission("open", "source_sink", &*name).because(error.to_string())
     };
-    let decoded = program_of(&files::read(path).map_err(unreadable)?, machine.streams.legacy)
-        .map_err(|kind| not_a_program(&name, kind))?;
+    let bytes = machine.outside().read(path).map_err(unreadable)?;
+    let decoded =
+        program_of(&bytes, machine.streams.legacy).map_err(|kind| not_a_program(&name, kind))?;
     if let Some(remark) = Diagnostic::of_encoding(&name, &decoded) {
         machine.streams.inform(remark);
     }

@@ -3,7 +3,7 @@
 use super::declarations::{self, operator_in};
 use super::{clauses, grammar};
 use crate::compile::PredicateId;
-use crate::engine::{Machine, Module, State};
+use crate::engine::{Machine, Module};
 use crate::source::Source;
 use crate::syntax::{Syntax, read_term};
 use crate::term::{Atom, Cell, Error, Functor, Result};
@@ -36,8 +36,6 @@ pub struct Libraries {
     loaded: Vec<&'static str>,
 }
 
-impl State for Libraries {}
-
 /// Libraries that need no file: Hornbook has what they export built in, or they only make
 /// SWI-Prolog run the same program faster.
 const BUILT_IN: &[&str] = &[
@@ -60,15 +58,16 @@ pub fn exporter(
     accept: fn(Visibility) -> bool,
 ) -> Option<&'static Library> {
     let wanted = (machine.heap.atoms.text(functor.name), functor.arity);
-    let mut libraries = machine.states.get::<Libraries>().all.iter();
+    let mut libraries = machine.parts.loader().libraries.all.iter();
     libraries.find(|library| accept(library.visibility) && library.exports.contains(&wanted))
 }
 
 /// The name and arity of each predicate that a program can call without defining or importing it.
 pub fn provided(machine: &mut Machine) -> Vec<(&'static str, u32)> {
     let libraries = machine
-        .states
-        .get::<Libraries>()
+        .parts
+        .loader()
+        .libraries
         .all
         .iter()
         .filter(|library| library.visibility != Visibility::Imported);
@@ -92,7 +91,7 @@ pub fn autoload(machine: &mut Machine, functor: Functor) -> Result<Option<Predic
 /// Loads the library that `library(Name)` names, and gives its module. `None` if there is no such.
 pub fn load_named(machine: &mut Machine, name: &str) -> Result<Option<Atom>> {
     let name = name.strip_suffix(".pl").unwrap_or(name);
-    let mut libraries = machine.states.get::<Libraries>().all.iter();
+    let mut libraries = machine.parts.loader().libraries.all.iter();
     let is_named = |library: &&Library| {
         library.name == name || name.strip_prefix("clp/") == Some(library.name)
     };
@@ -104,7 +103,7 @@ pub fn load_named(machine: &mut Machine, name: &str) -> Result<Option<Atom>> {
 
 fn ensure_loaded(machine: &mut Machine, library: &'static Library) -> Result<Atom> {
     let module = machine.heap.atoms.permanent(library.module);
-    let loaded = &mut machine.states.get::<Libraries>().loaded;
+    let loaded = &mut machine.parts.loader().libraries.loaded;
     if loaded.contains(&library.module) {
         return Ok(module);
     }

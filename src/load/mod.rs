@@ -5,7 +5,6 @@
 //! `library/system/load.pl`. Hornbook's own libraries have only declarations, so [`libraries`]
 //! can load one in the middle of a call.
 
-mod checks;
 pub mod clauses;
 pub mod consult;
 pub mod declarations;
@@ -13,16 +12,44 @@ mod declarative;
 pub mod files;
 pub mod grammar;
 pub mod libraries;
-pub mod near_names;
+pub mod mistakes;
 pub mod no_effect;
 pub mod operators;
 pub mod progress;
 mod protected;
 pub mod puzzles;
 pub mod reports;
-pub mod scope;
 pub mod single_sided;
 pub mod storing;
 pub mod wrappers;
 
 pub use protected::{is_iso, is_protected};
+
+use crate::engine::{Part, Parts};
+use crate::term::AtomMarks;
+
+/// What is known of the files and libraries that have been loaded, or are being loaded.
+#[derive(Default)]
+pub struct Loader {
+    pub loads: progress::Loads,
+    pub files: files::LoadedFiles,
+    pub libraries: libraries::Libraries,
+    pub exports: declarations::Exports,
+    pub reports: reports::Reports,
+    pub reviewer: mistakes::Reviewer,
+    pub tabled: wrappers::Tabled,
+    wrappers: wrappers::Declared,
+    noted: no_effect::Noted,
+}
+
+impl Part for Loader {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.exports.mark_atoms(marks);
+    }
+}
+
+impl Parts {
+    pub fn loader(&mut self) -> &mut Loader {
+        self.loader.get()
+    }
+}

@@ -1,6 +1,5 @@
 //! Operators that a module declares for itself, which end with its file.
 
-use super::progress::Loads;
 use crate::engine::Machine;
 use crate::term::{Atom, Cell, Result};
 
@@ -17,7 +16,7 @@ pub fn declare(
         return Ok(());
     }
     let module = machine.database.module(module).parent.unwrap_or(module);
-    let loads = machine.states.get::<Loads>().open.iter_mut().rev();
+    let loads = machine.parts.loader().loads.open.iter_mut().rev();
     let others = loads.take_while(|load| load.module != module || load.outer_operators.is_none());
     others
         .filter_map(|load| load.outer_operators.as_mut())

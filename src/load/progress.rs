@@ -1,19 +1,19 @@
 //! How far consulting has got: the files that are open, and what each has defined so far.
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::compile::PredicateId;
-use crate::engine::{Machine, State};
+use crate::engine::Machine;
 use crate::source::{Place, Source};
 use crate::syntax::{Operators, Quotes};
 use crate::term::{Atom, Error, Result};
 
 /// A text that is being read: a file, or one that it includes.
 pub(super) struct Input {
-    pub(super) source: Rc<Source>,
+    pub(super) source: Arc<Source>,
     pub(super) path: Option<PathBuf>,
     pub(super) offset: usize,
     /// Whether the console is muted while it is read, if that is to change.
@@ -21,7 +21,7 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub(super) fn new(source: Rc<Source>, path: Option<PathBuf>) -> Input {
+    pub(super) fn new(source: Arc<Source>, path: Option<PathBuf>) -> Input {
         Input { source, path, offset: 0, mutes: None }
     }
 }
@@ -29,7 +29,7 @@ impl Input {
 /// A program that is in no file. Its parts are read as one text.
 #[derive(Default)]
 pub struct Given {
-    pub parts: Vec<Rc<Source>>,
+    pub parts: Vec<Arc<Source>>,
     /// How many of them, from the first, load with no output and no messages.
     pub silent: usize,
 }
@@ -58,6 +58,8 @@ pub struct Load {
     pub module: Atom,
     /// The latest term's text.
     pub place: Option<Place>,
+    /// Whether that term was a rule.
+    pub(super) is_after_rule: bool,
     /// Innermost last.
     pub(super) inputs: Vec<Input>,
     pub(super) from_keyboard: bool,
@@ -96,14 +98,28 @@ pub struct Loads {
     /// For `--lint`: of the directives only declarations are run, and no rules of expansion.
     pub only_declares: bool,
     pub has_unapplied_rules: bool,
+    /// Also for `--lint`: whether a file was not found, and the texts that gave no clause
+    /// because of an error.
+    pub lacks_file: bool,
+    pub lost: Vec<Place>,
 }
 
-impl State for Loads {}
+impl Loads {
+    /// The text of the term that is being loaded.
+    pub fn place(&self) -> Option<Place> {
+        self.open.last()?.place.clone()
+    }
+
+    pub(super) fn note_lost(&mut self, text: Place) {
+        self.lost.extend(self.only_declares.then_some(text));
+    }
+}
 
 pub(super) fn current(machine: &mut Machine) -> Result<&mut Load> {
     machine
-        .states
-        .get::<Loads>()
+        .parts
+        .loader()
+        .loads
         .open
         .last_mut()
         .ok_or_else(|| Error::existence("load_context", Atom::USER))

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::path_text;
-use crate::term::{Cell, Error, Heap, Result};
+use crate::term::{Cell, Error, Result};
 
 /// They go by paths in a folder that is not on any disk.
 const FOLDER: &str = "<puzzles>";
@@ -19,22 +18,12 @@ fn path_of(name: &str) -> PathBuf {
     Path::new(FOLDER).join(name).with_extension("pl")
 }
 
-/// The path of `puzzles(Name)`, if that is what the term is.
-pub fn locate(heap: &Heap, file: Cell) -> Result<Option<PathBuf>> {
-    let Some(term) = heap
-        .as_compound(file)
-        .filter(|term| term.arity == 1 && heap.atoms.text(term.name) == "puzzles")
-    else {
-        return Ok(None);
-    };
-    let path = path_of(&path_text(heap, heap.arg(term, 0))?);
-    if text(&path).is_none() {
+/// The path of the puzzle with this name. `file` is the term that asked for it.
+pub fn locate(name: &str, file: Cell) -> Result<PathBuf> {
+    Some(path_of(name)).filter(|path| text(path).is_some()).ok_or_else(|| {
         let names = PUZZLES.map(|(name, _)| name).join(", ");
-        return Err(
-            Error::existence("source_sink", file).because(format!("the puzzles are {names}"))
-        );
-    }
-    Ok(Some(path))
+        Error::existence("source_sink", file).because(format!("the puzzles are {names}"))
+    })
 }
 
 pub fn text(path: &Path) -> Option<&'static str> {

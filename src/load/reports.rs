@@ -1,18 +1,19 @@
 //! The one way for a message to reach the user, and the count that decides the exit status.
 
-use super::progress::Loads;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::engine::{Machine, State};
+use crate::engine::Machine;
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{ErrorKind, Functor, Result};
 
 /// What a message of some severity leads to, after it is shown.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Consequence {
+    /// Nothing more.
     #[default]
     Print,
     /// `halt/0` exits with status 1.
     Status,
+    /// Hornbook exits at once.
     Halt,
 }
 
@@ -33,8 +34,6 @@ pub struct Reports {
     pub on_warning: Consequence,
 }
 
-impl State for Reports {}
-
 impl Reports {
     /// The status that `halt/0` exits with.
     pub fn status(&self) -> i32 {
@@ -45,12 +44,12 @@ impl Reports {
 
 pub fn report(machine: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
     let is_explanation = diagnostic.severity == Severity::Explanation;
-    if machine.streams.is_muted || (machine.is_rehearsing() && !is_explanation) {
+    if machine.streams.is_muted || (machine.is_dry_run() && !is_explanation) {
         return Ok(());
     }
-    let loads = machine.states.get::<Loads>();
+    let loads = &mut machine.parts.loader().loads;
     loads.had_errors |= diagnostic.severity == Severity::Error && !loads.open.is_empty();
-    let reports = machine.states.get::<Reports>();
+    let reports = &mut machine.parts.loader().reports;
     let consequence = match diagnostic.severity {
         Severity::Error => {
             reports.errors += 1;

@@ -1,12 +1,9 @@
 //! Stores a term that has been read as a clause of its predicate, or gives it back as a directive.
 
-use std::rc::Rc;
-
 use super::clauses::{self, Layout};
-use super::files::LoadedFiles;
-use super::progress::{Loads, current};
-use super::reports::{indicator_text, report};
-use super::{checks, declarations, declarative, grammar, single_sided};
+use super::mistakes::{LoadMistake, raise};
+use super::progress::current;
+use super::{declarations, declarative, grammar, single_sided};
 use crate::compile::{Clause, PredicateId};
 use crate::engine::Machine;
 use crate::source::Place;
@@ -60,7 +57,7 @@ pub(super) fn add_term(
     let (module, file) = current(machine).map(|load| (load.module, load.file))?;
     if let Some(goal) = directive_slot(machine, term) {
         let clause = clauses::goal_as_clause(&mut machine.heap, module, Cell::NIL, goal, layout)?;
-        if !machine.states.get::<Loads>().only_declares {
+        if !machine.parts.loader().loads.only_declares {
             return Ok(Some(clause));
         }
         declarative::keep_directive(machine, file, clause);
@@ -78,7 +75,7 @@ pub(super) fn add_term(
         term = single_sided::translate(&mut machine.heap, rule, Some(layout))?;
     }
     let prepared = clauses::prepare(&mut machine.heap, module, term, Some(layout))?;
-    let loads = machine.states.get::<Loads>();
+    let loads = &mut machine.parts.loader().loads;
     loads.has_unapplied_rules |= loads.only_declares
         && matches!(prepared.functor.name, Atom::TERM_EXPANSION | Atom::GOAL_EXPANSION);
     let shared = machine
@@ -116,30 +113,32 @@ fn start_run(
     let replaced = first.and_then(|stored| Some(stored.clause.origin.as_ref()?.place.clone()));
     // The parts of a given text are apart by nature.
     let earlier_nearby = earlier.clone().filter(|earlier| {
-        Rc::ptr_eq(&earlier.source, &place.source)
+        std::sync::Arc::ptr_eq(&earlier.source, &place.source)
             || current(machine).is_ok_and(|it| it.path().is_some() || it.from_keyboard)
     });
     if earlier.is_none() {
         let file = current(machine)?.file;
-        machine.states.get::<LoadedFiles>().0[&file].predicates.push(id);
+        machine.parts.loader().files.0[&file].predicates.push(id);
     }
     if replaced.is_some() || is_asserted {
-        let name = indicator_text(machine, functor);
-        let warning = checks::redefinition(&name, place.clone(), replaced.as_ref());
         erase_clauses(machine, id, |owner| owner.is_some() || is_asserted);
         if is_asserted {
             machine.database[id].is_dynamic = false;
             machine.database.unlink(id);
         }
-        report(machine, warning)?;
-    } else if earlier_nearby.is_some()
+        raise(
+            machine,
+            LoadMistake::Redefinition { predicate: id, clause: place.clone(), replaced },
+        )?;
+    } else if let Some(earlier) = earlier_nearby
         && !is_multifile
         && !is_discontiguous
-        && !machine.states.get::<Loads>().style.allows_discontiguous
+        && !machine.parts.loader().loads.style.allows_discontiguous
     {
-        let warning =
-            checks::discontiguous(&indicator_text(machine, functor), place.clone(), earlier);
-        report(machine, warning)?;
+        raise(
+            machine,
+            LoadMistake::Discontiguous { predicate: id, clause: place.clone(), earlier },
+        )?;
     }
     Ok(())
 }
@@ -157,7 +156,7 @@ pub(super) fn erase_clauses(
 /// Before a file is loaded again: for each of its predicates, the order of the first asserted
 /// clause that does not come before all of the file's.
 pub(super) fn first_displaced(machine: &mut Machine, file: Atom) -> Vec<(PredicateId, i64)> {
-    let (earlier, database) = (machine.states.get::<LoadedFiles>().0.get(&file), &machine.database);
+    let (earlier, database) = (machine.parts.loader().files.0.get(&file), &machine.database);
     let displaced = |&id: &PredicateId| {
         let own = database[id].clauses().find(|stored| stored.file == Some(file));
         let start = own.map_or(i64::MIN, |stored| stored.order);

@@ -4,10 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::progress::Loads;
 use super::{clauses, declarations};
 use crate::compile::PredicateId;
-use crate::engine::{Machine, State};
+use crate::engine::Machine;
 use crate::term::{Atom, Cell, Compound, Functor, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,9 +17,7 @@ pub enum Role {
 
 /// The file that declared each wrapper.
 #[derive(Default)]
-struct Declared(FxHashMap<(PredicateId, Role), Atom>);
-
-impl State for Declared {}
+pub struct Declared(FxHashMap<(PredicateId, Role), Atom>);
 
 /// What the tables must follow.
 #[derive(Default)]
@@ -30,8 +27,6 @@ pub struct Tabled {
     /// The flag `table_space`, if it has been set.
     pub space: Option<usize>,
 }
-
-impl State for Tabled {}
 
 /// The predicate of `Module:Head`, and the head.
 #[inline]
@@ -57,7 +52,7 @@ pub fn wrap(machine: &mut Machine, role: Role, head: Cell, body: Cell) -> Result
     let earlier: Vec<_> = machine.database[wrapper].clauses().cloned().collect();
     earlier.iter().for_each(|clause| machine.erase(wrapper, clause));
     machine.database.add_clause(wrapper, prepared.clause, None, true);
-    let file = machine.states.get::<Loads>().open.last().map(|load| load.file);
+    let file = machine.parts.loader().loads.open.last().map(|load| load.file);
     set_wrapper(machine, (id, role), Some(wrapper), file);
     Ok(())
 }
@@ -68,8 +63,8 @@ pub fn set_wrapper(
     wrapper: Option<PredicateId>,
     file: Option<Atom>,
 ) {
-    machine.states.get::<Tabled>().reloads += 1;
-    let files = &mut machine.states.get::<Declared>().0;
+    machine.parts.loader().tabled.reloads += 1;
+    let files = &mut machine.parts.loader().wrappers.0;
     files.remove(&(id, role));
     files.extend(file.map(|file| ((id, role), file)));
     let predicate = &mut machine.database[id];
@@ -81,8 +76,8 @@ pub fn set_wrapper(
 
 /// Undoes a file's `table` and `det` declarations. Any table may depend on the file, so all go.
 pub fn forget_wrappers(machine: &mut Machine, file: Atom) {
-    machine.states.get::<Tabled>().reloads += 1;
-    let files = &mut machine.states.get::<Declared>().0;
+    machine.parts.loader().tabled.reloads += 1;
+    let files = &mut machine.parts.loader().wrappers.0;
     let own: Vec<_> = files.extract_if(|_, from| *from == file).collect();
     own.into_iter().for_each(|(wrapped, _)| set_wrapper(machine, wrapped, None, None));
 }

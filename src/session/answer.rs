@@ -1,20 +1,14 @@
-//! One answer, put into the words that the prompt shows.
-//!
-//! Variables with the same value share it, as in `X = Y, Y = 1`. An unbound variable goes by the
-//! last name that the query has for it, and one with no name is `_`, or `_A` if it repeats.
+//! One answer: the words that the prompt shows for it, and its values as terms.
 
-use std::cell::RefCell;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::builtins::{AnswerFormat, Residue};
+use super::query::Detail;
+use super::value::Term;
+use super::wording::Wording;
+use crate::diagnostic::Picture;
 use crate::engine::Machine;
-use crate::syntax::{WriteOptions, numbered_variable, write_term};
-use crate::term::{Atom, Cell, Heap};
-
-/// The most of one value that the prompt shows.
-const READABLE_BYTES: usize = 10_000;
 
 /// One answer to a query. It displays as the prompt shows it, such as `X = 1,\nY = [a, b]`, or
 /// as `true` if it binds nothing.
@@ -24,6 +18,11 @@ pub struct Answer {
     /// What is left of the program, if the answer is undefined.
     preface: String,
     lines: Vec<String>,
+    /// How many of the last lines are pending goals.
+    pending: usize,
+    terms: Vec<(String, Term)>,
+    constraints: Vec<Term>,
+    drawings: Vec<(String, Picture)>,
     is_last: bool,
 }
 
@@ -38,21 +37,59 @@ impl Answer {
         self.values.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    /// The value of one of the query's variables. If it is unbound, that is a [`Term::Variable`].
+    pub fn term(&self, variable: &str) -> Option<&Term> {
+        self.terms.iter().find(|(name, _)| name == variable).map(|(_, term)| term)
+    }
+
+    /// The goals that still wait on the answer's variables, such as `dif(X, a)` or `X in 1..9`.
+    pub fn constraints(&self) -> &[Term] {
+        &self.constraints
+    }
+
+    /// The same as text.
+    #[doc(hidden)]
+    pub fn pending(&self) -> &[String] {
+        &self.lines[self.lines.len() - self.pending..]
+    }
+
+    /// The variables whose values `use_rendering/1` has asked to have drawn.
+    #[doc(hidden)]
+    pub fn drawings(&self) -> &[(String, Picture)] {
+        &self.drawings
+    }
+
+    /// A full stop that does not run into the last value, which may be an atom such as `@@`.
+    #[doc(hidden)]
+    pub fn full_stop(&self) -> &'static str {
+        let last = self.lines.last();
+        if last.is_some_and(|line| line.ends_with(crate::syntax::is_symbol_char)) {
+            " ."
+        } else {
+            "."
+        }
+    }
+
     /// Whether it is known that no other answer follows.
     pub fn is_last(&self) -> bool {
         self.is_last
     }
 
     /// Reads the answer that the machine has just found.
-    pub(crate) fn of(machine: &mut Machine, names: &[String]) -> Answer {
+    pub(super) fn of(machine: &mut Machine, names: &[String], detail: Detail) -> Answer {
         let wording = Wording::of(machine, names);
-        Answer::worded(machine, names, &wording)
-    }
-
-    /// The same for a person, who cannot read a very long value.
-    pub(crate) fn cropped(machine: &mut Machine, names: &[String]) -> Answer {
-        let wording = Wording::of(machine, names).cropped().portrayed();
-        Answer::worded(machine, names, &wording)
+        let wording =
+            if detail == Detail::Readable { wording.cropped().portrayed() } else { wording };
+        let mut answer = Answer::worded(machine, names, &wording);
+        if detail == Detail::Terms {
+            (answer.terms, answer.constraints) = wording.terms(&machine.heap, names);
+        }
+        let renderers = &machine.parts.builtins().renderers;
+        if detail == Detail::Readable && !renderers.is_empty() {
+            let draw = |(name, term)| Some((name, super::rendering::draw(renderers, &term)?));
+            answer.drawings = wording.small_terms(&machine.heap, names).filter_map(draw).collect();
+        }
+        answer
     }
 
     fn worded(machine: &Machine, names: &[String], wording: &Wording) -> Answer {
@@ -75,6 +112,7 @@ impl Answer {
             }
             lines.extend((!line.is_empty()).then_some(line));
         }
+        let bindings = lines.len();
         lines.extend(wording.pending(machine));
         let values = names
             .iter()
@@ -83,113 +121,13 @@ impl Answer {
         Answer {
             values,
             preface: wording.residual_program(machine),
+            pending: lines.len() - bindings,
             lines,
+            terms: Vec::new(),
+            constraints: Vec::new(),
+            drawings: Vec::new(),
             is_last: !machine.has_alternatives(),
         }
-    }
-}
-
-/// The terms of the answer that the machine has just found, and how to write them.
-pub struct Wording<'a> {
-    /// One for each of the query's variables.
-    pub values: Vec<Cell>,
-    goals: Vec<Cell>,
-    program: ResidualProgram,
-    groups: Vec<Group<'a>>,
-    cycles: Vec<Vec<(String, Cell)>>,
-    /// The parts that `portray/1` has a text for.
-    portrayed: FxHashMap<Cell, String>,
-    options: RefCell<WriteOptions>,
-}
-
-impl<'a> Wording<'a> {
-    pub fn of(machine: &mut Machine, names: &'a [String]) -> Wording<'a> {
-        let kept = machine.heap.compound_at(machine.kept_term());
-        let format = AnswerFormat::of(machine);
-        let (condition, program) = undefined_part(machine, format.lists_residue);
-        let heap = &mut machine.heap;
-        let values: Vec<Cell> = heap.args(heap.compound_at(heap.arg(kept, 1))).collect();
-        let (goals, texts) = heap
-            .matches(heap.arg(kept, 2), Atom::MINUS)
-            .map_or((heap.arg(kept, 2), Cell::NIL), |[goals, texts]| (goals, texts));
-        let text_of = |pair| {
-            let [text, part] = heap.matches(pair, Atom::EQUALS)?;
-            Some((part, heap.as_string(text)?.to_owned()))
-        };
-        let portrayed = heap.elements(texts).filter_map(text_of).collect();
-        let goals: Vec<Cell> = heap.elements(goals).collect();
-        let goals: Vec<Cell> =
-            goals.into_iter().map(|goal| without_modules(heap, goal)).chain(condition).collect();
-        let groups = group(heap, names, &values);
-        let Naming { names, cycles } = Naming::new(heap, names, &groups, &goals);
-        let options = WriteOptions { variable_names: names, ..format.options };
-        Wording { values, goals, program, groups, cycles, portrayed, options: options.into() }
-    }
-
-    /// The clauses that make the answer undefined, as lines to go before it.
-    fn residual_program(&self, machine: &Machine) -> String {
-        let goal = |&goal: &Cell| {
-            let (heap, mut options) = (&machine.heap, self.options.borrow_mut());
-            for variable in heap.variables(goal) {
-                options.variable_names.entry(variable).or_insert_with(|| "_".to_owned());
-            }
-            drop(options);
-            self.text(machine, goal, Some(999))
-        };
-        let clause = |(head, bodies): &(Cell, Vec<Vec<Cell>>)| {
-            let joined =
-                |body: &Vec<Cell>, comma| Vec::from_iter(body.iter().map(goal)).join(comma);
-            let body = match &bodies[..] {
-                [only] => joined(only, ",\n        "),
-                _ => {
-                    let each =
-                        Vec::from_iter(bodies.iter().map(|it| joined(it, ",\n            ")));
-                    format!("(   {}\n        )", each.join("\n        ;   "))
-                }
-            };
-            format!("    {} :-\n        {body}.\n", goal(head))
-        };
-        let title = self.program.first().map(|_| "% WFS residual program\n".to_owned());
-        title.into_iter().chain(self.program.iter().map(clause)).collect()
-    }
-
-    /// Has each term end in `...` where a person would have stopped reading.
-    pub fn cropped(self) -> Self {
-        self.options.borrow_mut().crop_at = Some(READABLE_BYTES);
-        self
-    }
-
-    /// Has the parts that `portray/1` knows shown in its words.
-    fn portrayed(self) -> Self {
-        self.options.borrow_mut().variable_names.extend(self.portrayed.clone());
-        self
-    }
-
-    fn text(&self, machine: &Machine, term: Cell, priority: Option<u16>) -> String {
-        if let Some(text) = self.portrayed.get(&term)
-            && self.options.borrow().variable_names.contains_key(&term)
-        {
-            return text.clone();
-        }
-        let (mut text, mut options) = (String::new(), self.options.borrow_mut());
-        options.priority = priority;
-        write_term(&mut text, &machine.heap, &machine.syntax, term, &options);
-        text
-    }
-
-    /// A term as it stands after `=`.
-    pub fn value(&self, machine: &Machine, term: Cell) -> String {
-        self.text(machine, term, Some(699))
-    }
-
-    /// A term with no brackets around it.
-    pub fn alone(&self, machine: &Machine, term: Cell) -> String {
-        self.text(machine, term, None)
-    }
-
-    /// The goals that still wait on the answer's variables.
-    pub fn pending(&self, machine: &Machine) -> Vec<String> {
-        self.goals.iter().map(|&goal| self.text(machine, goal, Some(999))).collect()
     }
 }
 
@@ -201,105 +139,5 @@ impl fmt::Display for Answer {
         } else {
             f.write_str(&self.lines.join(",\n"))
         }
-    }
-}
-
-/// Each undefined answer, with its bodies.
-type ResidualProgram = Vec<(Cell, Vec<Vec<Cell>>)>;
-
-/// The goal that an undefined answer rests on, and the clauses behind it if they are `wanted`.
-fn undefined_part(machine: &mut Machine, wanted: bool) -> (Option<Cell>, ResidualProgram) {
-    match Residue::of(machine, 0) {
-        Ok(Residue { goals, program }) if wanted || goals.is_empty() => {
-            let both = |rest, goal| machine.heap.compound(Atom::COMMA, &[goal, rest]);
-            (goals.into_iter().rev().reduce(both), program)
-        }
-        _ => (Some(machine.heap.atom("undefined")), Vec::new()),
-    }
-}
-
-/// A pending goal as the user would type it: `dif(X, a)`, and `freeze(X, p)` without `user:`.
-fn without_modules(heap: &mut Heap, goal: Cell) -> Cell {
-    let (_, goal) = heap.strip_module(Atom::USER, goal);
-    let Some(compound) = heap.as_compound(goal) else { return goal };
-    let plain = |arg| {
-        heap.matches(arg, Atom::COLON)
-            .filter(|&[module, _]| module == Atom::USER.into())
-            .map_or(arg, |[_, plain]| plain)
-    };
-    let args: Vec<Cell> = heap.args(compound).map(plain).collect();
-    heap.compound(compound.name, &args)
-}
-
-/// Variables of the query that have identical values.
-struct Group<'a> {
-    names: Vec<&'a str>,
-    value: Cell,
-}
-
-impl Group<'_> {
-    fn last_name(&self) -> &str {
-        self.names[self.names.len() - 1]
-    }
-}
-
-fn group<'a>(heap: &Heap, names: &'a [String], values: &[Cell]) -> Vec<Group<'a>> {
-    let mut groups: Vec<Group> = Vec::new();
-    for (name, &value) in names.iter().zip(values) {
-        match groups.iter_mut().find(|group| heap.compare(group.value, value).is_eq()) {
-            Some(group) => group.names.push(name),
-            None => groups.push(Group { names: vec![name], value }),
-        }
-    }
-    groups
-}
-
-/// What to call each variable, and each compound at which a term comes back into itself.
-struct Naming {
-    names: FxHashMap<Cell, String>,
-    /// For each group, the cycles that it is the first to show and that need a line of their own.
-    cycles: Vec<Vec<(String, Cell)>>,
-}
-
-impl Naming {
-    fn new(heap: &mut Heap, taken: &[String], groups: &[Group], goals: &[Cell]) -> Naming {
-        let unbound = groups.iter().filter(|group| group.value.is_var());
-        let mut names: FxHashMap<Cell, String> =
-            unbound.map(|group| (group.value, group.last_name().to_owned())).collect();
-        let is_free = |name: &String| !taken.contains(name);
-        let mut cycle_names = (1..).map(|number| format!("_S{number}")).filter(is_free);
-        let mut cycles = Vec::new();
-        for group in groups {
-            let mut own = Vec::new();
-            for entry in heap.cycle_entries(group.value, |compound| names.contains_key(&compound)) {
-                if entry == group.value {
-                    names.insert(entry, group.last_name().to_owned());
-                } else if let Some(name) = cycle_names.next() {
-                    own.push((name.clone(), entry));
-                    names.insert(entry, name);
-                }
-            }
-            cycles.push(own);
-        }
-        let mut shown = Vec::new();
-        for (group, own) in groups.iter().zip(&cycles) {
-            shown.push(group.value);
-            shown.extend(own.iter().map(|&(_, cycle)| cycle));
-        }
-        shown.extend(goals);
-        let occurrences = if names.keys().any(|named| named.is_compound()) {
-            heap.written_occurrences(&shown, |compound| names.contains_key(&compound))
-        } else {
-            let shown = heap.list(&shown);
-            heap.occurrences(shown)
-        };
-        let mut letters =
-            (0..).map(|number| format!("_{}", numbered_variable(number))).filter(is_free);
-        for (variable, repeats) in occurrences {
-            names.entry(variable).or_insert_with(|| {
-                repeats.then(|| letters.next()).flatten().unwrap_or_else(|| "_".to_owned())
-            });
-        }
-        Naming { names, cycles }
     }
 }

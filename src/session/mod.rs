@@ -1,61 +1,65 @@
 //! The public face of the library: make a session, load a program, ask it things.
+//!
+//! Every front end goes through here and through nothing below. What only Hornbook's own front
+//! ends need is hidden from the documentation, and may change between releases.
 
 mod answer;
-mod memory_console;
+mod conversion;
+mod error;
+mod foreign;
+mod inspection;
+mod query;
+mod rendering;
+mod rows;
+mod showing;
 #[cfg(test)]
 mod tests;
+mod toplevel;
+mod value;
+mod wording;
 
-use std::fmt;
 use std::path::Path;
+use std::time::Duration;
 
 pub use answer::Answer;
-pub(crate) use answer::Wording;
+pub use error::Error;
+pub use query::{Answers, Detail, Step};
+pub use rows::inert;
+pub use showing::{Appetite, show_answers};
+pub use toplevel::Settings;
+pub use value::{BigInteger, Term, Terms};
 
+pub use crate::builtins::{AnswerStyle, Help};
+pub use crate::check::near_names::nearest_file;
+pub use crate::engine::Progress;
+pub use crate::load::files::{find as find_program, has_ending};
+pub use crate::load::reports::Consequence;
+pub use crate::syntax::{ClauseScanner, Highlight, highlight, is_alphanumeric, is_blank};
+
+use crate::advice;
 use crate::builtins;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Machine, Outcome};
+use crate::engine::{Builtin, Machine};
 use crate::explain;
 use crate::host::file_names::name_of;
-use crate::host::{Console, StandardConsole, files};
+use crate::host::{Console, Host, NativeHost, Outside, Recorder, Stopper};
 use crate::library::LIBRARIES;
-use crate::load::clauses::{Layout, goal_as_clause};
-use crate::load::libraries::{Libraries, autoload};
-use crate::load::progress::{Given, Loads};
-use crate::source::{Decoded, Place, Source, Span};
-use crate::syntax::{NamedVariable, ReadTerm, read_whole};
-use crate::term::{Atom, Cell, ErrorKind, Functor, Heap, Part};
-use memory_console::MemoryConsole;
+use crate::load::libraries::autoload;
+use crate::load::progress::Given;
+use crate::source::Source;
+use crate::term::{Cell, ErrorKind, Heap};
+use query::{Allowance, Query};
 
-/// Why a query or a load was cut short. The session is still usable afterwards.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Error {
-    /// The query has a syntax error, or raised an exception that nothing caught.
-    Exception(Diagnostic),
-    /// The program called `halt/0` or `halt/1`, with this exit status.
-    Halted(i32),
-    /// The program called `abort/0`, or the user pressed Ctrl-C.
-    Interrupted,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Error::Exception(diagnostic) => diagnostic.fmt(f),
-            Error::Halted(status) => write!(f, "the program halted with status {status}"),
-            Error::Interrupted => f.write_str("the query was interrupted"),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
-/// One Prolog, with its own program, operators and flags.
+/// One Prolog, with its own program, operators, flags and host.
 pub struct Session {
-    pub(crate) machine: Box<Machine>,
-    captured: MemoryConsole,
+    machine: Box<Machine>,
+    captured: Recorder,
+    /// The query that has been asked and is not finished. There is one at a time.
+    query: Option<Query>,
+    /// What each query may use.
+    allowance: Allowance,
     /// Whether answers leave out variables such as `_X`, as in SWISH.
-    pub(crate) hides_underscored: bool,
+    hides_underscored: bool,
 }
 
 impl Default for Session {
@@ -68,25 +72,37 @@ impl Session {
     /// A session that reads standard input, writes to standard output, and shows warnings and
     /// errors in a loaded program on standard error.
     pub fn new() -> Session {
-        Session::with_console(Box::new(StandardConsole))
+        Session::with_host(NativeHost::new())
     }
 
     /// A session that has no input, and keeps its output and its messages for
     /// [`take_output`](Session::take_output) and [`take_diagnostics`](Session::take_diagnostics).
     pub fn capturing() -> Session {
-        let captured = MemoryConsole::default();
-        let mut session = Session::with_console(Box::new(captured.clone()));
-        session.captured = captured;
+        let mut session = Session::new();
+        session.captured.end_input();
+        session.set_console(session.captured.clone());
         session
     }
 
-    pub(crate) fn with_console(console: Box<dyn Console>) -> Session {
-        let tables = [builtins::TABLES, explain::TABLES].concat();
-        let mut machine = Box::new(Machine::new(console, &tables, autoload));
+    /// A session whose files, input and output are those of `host`.
+    pub fn with_host(host: impl Host + 'static) -> Session {
+        Session::facing(Outside::new(host))
+    }
+
+    fn facing(outside: Outside) -> Session {
+        let mut machine = Box::new(Machine::new(outside, &builtin_tables(), autoload));
+        advice::install(&mut machine);
         explain::install(&mut machine);
-        machine.states.get::<Libraries>().all = LIBRARIES;
-        machine.states.get::<builtins::Clocks>();
-        Session { machine, captured: MemoryConsole::default(), hides_underscored: false }
+        machine.parts.loader().libraries.all = LIBRARIES;
+        machine.parts.builtins().clocks.started = machine.alarm.now();
+        let (captured, allowance) = Default::default();
+        Session { machine, captured, query: None, allowance, hides_underscored: false }
+    }
+
+    /// Puts a console in place of the host's own.
+    #[doc(hidden)]
+    pub fn set_console(&mut self, console: impl Console + 'static) {
+        self.machine.streams.outside.replace_console(Some(Box::new(console)));
     }
 
     /// What a [capturing](Session::capturing) session has written since this was last called.
@@ -99,268 +115,96 @@ impl Session {
         self.captured.take_diagnostics()
     }
 
+    /// Has each later query or load end in [`Error::OutOfTime`] once it has run for so long.
+    /// Time between its steps does not count, and the program cannot catch the error.
+    pub fn limit_time(&mut self, limit: Option<Duration>) {
+        self.allowance.seconds = limit.map(|limit| limit.as_secs_f64());
+    }
+
+    /// The same with [`Error::OutOfInferences`], which does not depend on the computer's speed.
+    /// An inference is a call of a predicate, or a step of the constraint solver.
+    pub fn limit_inferences(&mut self, limit: Option<u64>) {
+        self.allowance.inferences = limit;
+    }
+
+    /// Sets the flag `stack_limit`. A query that needs more raises a resource error.
+    pub fn limit_memory(&mut self, bytes: usize) {
+        self.machine.set_memory_limit(bytes);
+    }
+
+    /// A handle that stops this session's queries from another thread.
+    pub fn stopper(&self) -> Stopper {
+        self.machine.alarm.stopper()
+    }
+
     /// Loads a file, in place of what it defined before.
     ///
     /// A fault in one clause is reported as a message, and loading goes on with the next. The
     /// result is an error only if the file cannot be read or loading is cut short.
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        // `user` alone would be the keyboard.
-        let path = if files::is_file(path) { files::absolute(path) } else { path.to_owned() };
-        self.call_with_atom("consult", &name_of(&path))
+        self.loading_file(path.as_ref()).succeeds().map(drop)
     }
 
     /// Like [`consult_file`](Session::consult_file), for a program that messages will call `name`.
     pub fn consult_text(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        self.consult_parts(&[(name, text)], 0)
+        self.loading_parts(&[(name, text)], 0).succeeds().map(drop)
     }
 
-    /// Loads named texts as one. The first `silent` of them show no output and no messages.
-    pub(crate) fn consult_parts(
-        &mut self,
-        parts: &[(&str, &str)],
-        silent: usize,
-    ) -> Result<(), Error> {
-        let name = parts.last().map_or("", |&(name, _)| name);
+    /// The query that loads a file.
+    #[doc(hidden)]
+    pub fn loading_file(&mut self, path: &Path) -> Answers<'_> {
+        let outside = self.machine.outside();
+        // `user` alone would be the keyboard.
+        let path = if outside.is_file(path) { outside.real_path(path) } else { path.to_owned() };
+        self.calling(|heap| with_atom(heap, "consult", &name_of(&path)))
+    }
+
+    /// The query that loads named texts as one. The first `silent` show no output and no messages.
+    #[doc(hidden)]
+    pub fn loading_parts(&mut self, parts: &[(&str, &str)], silent: usize) -> Answers<'_> {
+        let name = format!("text://{}", parts.last().map_or("", |&(name, _)| name));
         let parts = parts.iter().map(|&(name, text)| Source::typed(name, text)).collect();
-        self.machine.states.get::<Loads>().given = Some(Given { parts, silent });
-        let outcome = self.call_with_atom("$consult_text", &format!("text://{name}"));
-        self.machine.streams.is_muted = false;
-        outcome
-    }
-
-    /// Runs the goals of `at_halt/1`.
-    pub(crate) fn run_halt_goals(&mut self) -> Result<(), Error> {
-        let heap = &mut self.machine.heap;
-        let (loader, goals) = (heap.atoms.intern("$load"), heap.atoms.intern("halt_goal"));
-        let found = self.machine.database.find(loader, Functor::new(goals, 1));
-        if found.is_some_and(|id| self.machine.database[id].clause_count() > 0) {
-            self.call(|heap| heap.atom("$run_halt_goals"))?;
-        }
-        Ok(())
-    }
-
-    /// Whether a query loads a file or adds a clause.
-    pub(crate) fn may_define(&mut self, query: &str) -> bool {
-        let (top, Machine { heap, syntax, .. }) = (self.machine.heap.top(), &mut *self.machine);
-        let may =
-            read_whole(heap, syntax, query).is_ok_and(|it| explain::may_define(heap, it.term));
-        heap.truncate(top);
-        may
-    }
-
-    fn call_with_atom(&mut self, name: &str, argument: &str) -> Result<(), Error> {
-        self.call(|heap| {
-            let argument = heap.atom(argument);
-            heap.term(name, &[argument])
-        })
-        .map(|_| ())
-    }
-
-    /// Runs the goal that `build` makes, and tells whether it succeeded.
-    pub(crate) fn call(&mut self, build: impl FnOnce(&mut Heap) -> Cell) -> Result<bool, Error> {
-        let goal = build(&mut self.machine.heap);
-        let start = Start { goal, layout: None };
-        Answers { session: self, start: Some(Ok(start)), names: Vec::new(), state: State::New }
-            .succeeds()
+        self.end_query(true);
+        self.machine.parts.loader().loads.given = Some(Given { parts, silent });
+        self.calling(|heap| with_atom(heap, "$consult_text", &name))
     }
 
     /// Puts an error that was raised outside any query into its public form.
-    pub(crate) fn describe(&mut self, error: crate::term::Error) -> Error {
+    fn describe(&mut self, error: crate::term::Error) -> Error {
         let machine = &mut *self.machine;
         let ball = match *error.0 {
             ErrorKind::Halt(status) => return Error::Halted(status),
-            ErrorKind::Interrupt | ErrorKind::Refused(_) => return Error::Interrupted,
+            ErrorKind::OutOfTime => return Error::OutOfTime,
+            ErrorKind::Interrupt | ErrorKind::Refused(_) | ErrorKind::Wait(_) => {
+                return Error::Interrupted;
+            }
             ErrorKind::Ball(ball) => ball,
             ErrorKind::Formal { formal, detail, .. } => machine.error_term(&formal, None, detail),
         };
-        machine.error_place = None;
-        Error::Exception(builtins::describe(machine, ball))
+        machine.errors.place = None;
+        Error::Exception(advice::describe(machine, ball))
     }
 
-    /// Asks a query, whose final full stop may be left out. Nothing runs until the first answer
-    /// is asked for, and dropping the iterator gives up the rest.
-    pub fn query(&mut self, text: &str) -> Answers<'_> {
-        self.query_named("query", text)
+    #[cfg(fuzzing)]
+    pub(crate) fn machine(&mut self) -> &mut Machine {
+        &mut self.machine
     }
+}
 
-    pub(crate) fn query_named(&mut self, name: &str, text: &str) -> Answers<'_> {
-        let source = Source::saved(name, Decoded { text: text.into(), ..Decoded::default() });
-        let mut read = read_whole(&mut self.machine.heap, &self.machine.syntax, &source.text);
-        let names = read.as_mut().map_or_else(|_| Vec::new(), |read| self.shown_names(read));
-        let start =
-            read.map(|read| Start { goal: read.term, layout: Some(Layout::of(read, &source)) });
-        Answers {
-            session: self,
-            start: Some(start.map_err(|error| error.diagnostic(&source))),
-            names,
-            state: State::New,
-        }
-    }
+fn builtin_tables() -> Vec<&'static [Builtin]> {
+    let others = [crate::tabling::TABLE, crate::clpfd::TABLE, foreign::TABLE];
+    [builtins::TABLES, explain::TABLES, &others].concat()
+}
 
-    /// The names of the variables that a query's answers show. Those are moved to the front.
-    fn shown_names(&mut self, query: &mut ReadTerm) -> Vec<String> {
-        let projection = self.machine.heap.atoms.intern("projection");
-        let (heap, database) = (&self.machine.heap, &self.machine.database);
-        let own = database.find_defined(Atom::USER, Functor::new(projection, 1));
-        let is_own = own.is_some_and(|id| !database.module(database[id].module).is_library);
-        let first = heap.matches(query.term, Atom::QUERY).map_or(query.term, |[goal]| goal);
-        let tails = std::iter::successors(Some(first), |&goal| {
-            heap.matches(goal, Atom::COMMA).map(|[_, rest]| rest)
-        });
-        let mut goals =
-            tails.map(|tail| heap.matches(tail, Atom::COMMA).map_or(tail, |[it, _]| it));
-        let chosen = goals.find_map(|goal| heap.matches(goal, projection)).filter(|_| !is_own);
-        let rank = |named: &NamedVariable| match chosen {
-            Some([list]) => heap.elements(list).position(|it| it == heap.resolve(named.variable)),
-            None => (!(self.hides_underscored && named.name.starts_with('_'))).then_some(0),
-        };
-        query.variables.sort_by_cached_key(|named| rank(named).unwrap_or(usize::MAX));
-        let shown = query.variables.iter().take_while(|named| rank(named).is_some());
-        shown.map(|named| named.name.clone()).collect()
-    }
+fn with_atom(heap: &mut Heap, name: &str, argument: &str) -> Cell {
+    let argument = heap.atom(argument);
+    heap.term(name, &[argument])
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
+        self.end_query(true);
         // Nobody is left to tell if the last output cannot be written.
         let _ = self.machine.streams.flush_all();
-    }
-}
-
-/// A query that has been read, and not yet run.
-struct Start {
-    goal: Cell,
-    layout: Option<Layout>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    New,
-    /// It has given an answer, and may have more.
-    Open,
-    Finished,
-}
-
-/// The answers of one query, found as they are asked for. An error is the last item.
-pub struct Answers<'a> {
-    session: &'a mut Session,
-    start: Option<Result<Start, Diagnostic>>,
-    names: Vec<String>,
-    state: State,
-}
-
-impl Answers<'_> {
-    fn machine(&mut self) -> &mut Machine {
-        &mut self.session.machine
-    }
-
-    /// The query's variables, in order.
-    pub(crate) fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    /// Uses the machine's streams between two answers.
-    pub(crate) fn with_machine<T>(
-        &mut self,
-        act: impl FnOnce(&mut Machine) -> crate::term::Result<T>,
-    ) -> Result<T, Error> {
-        act(self.machine()).map_err(|error| self.session.describe(error))
-    }
-
-    /// Whether there is a first answer. It is not put into words.
-    pub(crate) fn succeeds(mut self) -> Result<bool, Error> {
-        // With no variables to show, no pending constraints are collected either.
-        self.names.clear();
-        self.advance(|_, _| ()).transpose().map(|answer| answer.is_some())
-    }
-
-    /// Runs `Goal, '$answer'(Values, Shown, Pending)`, where the values are the query's variables.
-    fn begin(&mut self, Start { goal, layout }: Start) -> Outcome {
-        let shown_count = self.names.len();
-        let machine = self.machine();
-        let heap = &mut machine.heap;
-        let has_source = layout.is_some();
-        let mut layout = layout
-            .unwrap_or_else(|| Layout::only(Place::new(&Source::new("", ""), Span::default())));
-        let variables: Vec<Cell> =
-            layout.variables.iter().take(shown_count).map(|named| named.variable).collect();
-        let (values, shown, pending) =
-            (heap.compound(Atom::CALL, &variables), heap.new_var(), heap.new_var());
-        let kept = heap.term("$answer", &[values, shown, pending]);
-        // A query written as `?- Goal.` is taken as the goal.
-        let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
-        explain::begin_query(machine, goal, has_source.then_some(&layout.variables));
-        let goal = crate::load::consult::expanding(machine, goal);
-        let heap = &mut machine.heap;
-        let body = heap.compound(Atom::COMMA, &[goal, kept]);
-        let slot = heap.pair(body, Cell::NIL).index();
-        (machine.error_place, machine.error_goals) = (None, Vec::new());
-        match goal_as_clause(&mut machine.heap, Atom::USER, kept, slot, &mut layout) {
-            Ok(mut clause) => {
-                clause.origin = clause.origin.filter(|_| has_source);
-                machine.start_query(&clause, kept)
-            }
-            Err(_) => {
-                machine.error_place = Some(layout.place);
-                let formal = Part::Compound("type_error", vec!["callable".into(), goal.into()]);
-                Outcome::Uncaught(machine.error_term(&formal, None, None))
-            }
-        }
-    }
-
-    fn finish(&mut self, runs_handlers: bool) {
-        if std::mem::replace(&mut self.state, State::Finished) != State::Finished {
-            self.machine().end_query(runs_handlers);
-        }
-    }
-
-    /// Looks for the next answer, and lets `read` see it while it is on the heap.
-    pub(crate) fn advance<T>(
-        &mut self,
-        read: impl FnOnce(&mut Machine, &[String]) -> T,
-    ) -> Option<Result<T, Error>> {
-        let outcome = match self.start.take() {
-            Some(Ok(start)) => self.begin(start),
-            Some(Err(syntax_error)) => return Some(Err(Error::Exception(syntax_error))),
-            None if self.state == State::Open => self.machine().next_answer(),
-            None => return None,
-        };
-        let machine = &mut *self.session.machine;
-        let item = match outcome {
-            Outcome::Answer => Some(Ok(read(machine, &self.names))),
-            Outcome::NoAnswer => None,
-            Outcome::Uncaught(ball) => {
-                Some(Err(Error::Exception(builtins::describe(machine, ball))))
-            }
-            Outcome::Interrupted => {
-                let verdict = machine.states.get::<explain::Watch>().verdict.take();
-                Some(Err(verdict.map_or(Error::Interrupted, Error::Exception)))
-            }
-            Outcome::Halted(status) => Some(Err(Error::Halted(status))),
-        };
-        match &item {
-            Some(Ok(_)) if machine.has_alternatives() => self.state = State::Open,
-            Some(Err(Error::Halted(_))) => {
-                machine.states.get::<Loads>().open.clear();
-                self.finish(false);
-            }
-            _ => self.finish(true),
-        }
-        item
-    }
-}
-
-impl Iterator for Answers<'_> {
-    type Item = Result<Answer, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.advance(Answer::of)
-    }
-}
-
-impl Drop for Answers<'_> {
-    fn drop(&mut self) {
-        self.finish(true);
     }
 }

@@ -6,7 +6,7 @@ use crate::load::libraries::Visibility;
 
 #[test]
 fn every_predicate_is_defined_and_has_a_line_of_help() {
-    let rows = [crate::builtins::TABLES, crate::explain::TABLES].concat().into_iter().flatten();
+    let rows = super::builtin_tables().into_iter().flatten();
     let built_in = rows.map(|row| ("system", row.name, row.arity as u32));
     let exported = LIBRARIES.iter().flat_map(|library| {
         library.exports.iter().map(|&(name, arity)| (library.module, name, arity))

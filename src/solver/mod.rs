@@ -20,9 +20,6 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 pub use agenda::ConstraintId;
 pub use constraint::Constraint;
 pub use domain::Domain;
@@ -34,12 +31,17 @@ pub use store::{SMALL, Store, Var};
 use agenda::flag;
 use propagators::Outcome;
 
-/// Why the solver cannot go on. It must be restored to a checkpoint before it is used again.
+use crate::host::Alarm;
+
+/// Why the solver cannot go on. Unless it is only suspended, it must be restored to a checkpoint
+/// before it is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// The constraints have no solution.
     Failed,
     Interrupted,
+    /// It has taken the steps that it was given. The same call goes on from there.
+    Suspended,
     /// A value would not fit in memory.
     TooLarge,
 }
@@ -61,10 +63,12 @@ struct Checkpoint {
 
 pub struct Solver {
     pub store: Store,
-    /// Set this to stop propagation and search.
-    pub interrupt: Arc<AtomicBool>,
+    /// Stops propagation and search.
+    pub alarm: Alarm,
     /// How many more propagators may run before that stops them too.
     pub steps_left: u64,
+    /// They are suspended when `steps_left` gets down to this, unless it is 0.
+    pub suspends_at: u64,
     /// Pairs of named variables that have become one. The solver's user takes them.
     pub merged: Vec<(Var, Var)>,
     constraints: Vec<Constraint>,
@@ -83,8 +87,9 @@ impl Default for Solver {
         debug_assert_eq!(truths, [Var::FALSE, Var::TRUE]);
         Solver {
             store,
-            interrupt: Arc::default(),
+            alarm: Alarm::default(),
             steps_left: u64::MAX,
+            suspends_at: 0,
             merged: Vec::new(),
             constraints: Vec::new(),
             checkpoints: Vec::new(),
@@ -164,8 +169,9 @@ impl Solver {
                 self.excluded += 1;
                 propagators::exclude_value(&mut self.store, &self.constraints, var)?;
             }
-            if self.interrupt.load(Ordering::Relaxed) || self.steps_left == 0 {
-                return Err(Stop::Interrupted);
+            if self.steps_left <= self.suspends_at || self.alarm.rings() {
+                let is_suspended = (1..=self.suspends_at).contains(&self.steps_left);
+                return Err(if is_suspended { Stop::Suspended } else { Stop::Interrupted });
             }
             self.steps_left -= 1;
             let store = &mut self.store;

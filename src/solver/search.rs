@@ -84,6 +84,8 @@ pub(super) struct Search {
     degrees: FxHashMap<Var, usize>,
     settled: usize,
     has_begun: bool,
+    /// If it is suspended, whether it had taken a branch since it was last resumed.
+    suspended: Option<bool>,
     random: Option<fastrand::Rng>,
 }
 
@@ -117,10 +119,12 @@ impl Solver {
     pub fn resume_search(&mut self, number: usize, ceiling: Option<(Var, Int)>) -> Step<Progress> {
         let mut search = std::mem::take(&mut self.searches[number]);
         let progress = search.run(self, ceiling.as_ref());
-        self.store.equal.clear();
-        if search.strategy.pauses || search.choices.is_empty() {
-            // It will never select a variable again.
-            search.vars = Vec::new();
+        if search.suspended.is_none() {
+            self.store.equal.clear();
+            if search.strategy.pauses || search.choices.is_empty() {
+                // It will never select a variable again.
+                search.vars = Vec::new();
+            }
         }
         self.searches[number] = search;
         progress
@@ -131,6 +135,9 @@ impl Search {
     fn run(&mut self, solver: &mut Solver, ceiling: Option<&(Var, Int)>) -> Step<Progress> {
         let mut has_branched = std::mem::replace(&mut self.has_begun, true);
         let mut step = if has_branched { Err(Stop::Failed) } else { Ok(()) };
+        if let Some(had_branched) = self.suspended.take() {
+            (has_branched, step) = (had_branched, Ok(()));
+        }
         loop {
             if let (Ok(()), Some((cost, ceiling))) = (step, ceiling) {
                 step = solver.store.keep_at_most(*cost, ceiling);
@@ -147,7 +154,10 @@ impl Search {
                     self.settled = choice.settled;
                     self.take(solver, choice.var, choice.alternative)
                 }
-                Err(stop) => return Err(stop),
+                Err(stop) => {
+                    self.suspended = (stop == Stop::Suspended).then_some(has_branched);
+                    return Err(stop);
+                }
             };
             has_branched = true;
         }

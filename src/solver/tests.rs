@@ -136,7 +136,6 @@ fn endless_propagation_stops_or_can_be_stopped() {
     assert_eq!(contradiction(&mut Solver::default(), &Int::Small(1000)), Err(Stop::Failed));
     assert_eq!(contradiction(&mut Solver::default(), &Int::Sup), Ok(()));
     let mut solver = Solver::default();
-    let interrupt = solver.interrupt.clone();
-    std::thread::spawn(move || interrupt.store(true, Ordering::Relaxed));
+    solver.alarm.stopper().stop();
     assert_eq!(contradiction(&mut solver, &Int::Small(SMALL)), Err(Stop::Interrupted));
 }

@@ -6,8 +6,7 @@
 mod decoding;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 pub use decoding::{
     Decoded, Legacy, composed, decode, decomposed, legacy_named, plain_lines, program_of, text_of,
@@ -31,6 +30,16 @@ impl Span {
         Span { start: self.start, end: last.end }
     }
 
+    /// The empty span just before this one.
+    pub fn before(self) -> Span {
+        Span { end: self.start, ..self }
+    }
+
+    /// The empty span just after this one.
+    pub fn after(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -47,7 +56,7 @@ pub struct Source {
     /// The lines as they were saved, if composing their accents has changed them.
     saved_lines: Vec<Box<str>>,
     /// The offset after each line end. It is made on first use, since few texts ever need it.
-    line_starts: OnceCell<Vec<usize>>,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl PartialEq for Source {
@@ -57,23 +66,23 @@ impl PartialEq for Source {
 }
 
 impl Source {
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Rc<Source> {
-        let (name, text, line_starts) = (name.into(), text.into(), OnceCell::new());
-        Rc::new(Source { name, text, guess: None, saved_lines: Vec::new(), line_starts })
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
+        let (name, text, line_starts) = (name.into(), text.into(), OnceLock::new());
+        Arc::new(Source { name, text, guess: None, saved_lines: Vec::new(), line_starts })
     }
 
     /// For text that a person saved or typed. Its accents are composed with their letters.
-    pub fn saved(name: impl Into<String>, Decoded { text, guess, .. }: Decoded) -> Rc<Source> {
+    pub fn saved(name: impl Into<String>, Decoded { text, guess, .. }: Decoded) -> Arc<Source> {
         let (text, saved_lines) = match composed(&text) {
             Cow::Borrowed(_) => (text, Vec::new()),
             Cow::Owned(changed) => (changed, text.split('\n').map(Box::from).collect()),
         };
-        let (name, line_starts) = (name.into(), OnceCell::new());
-        Rc::new(Source { name, text, guess, saved_lines, line_starts })
+        let (name, line_starts) = (name.into(), OnceLock::new());
+        Arc::new(Source { name, text, guess, saved_lines, line_starts })
     }
 
     /// The same for text that needs no decoding.
-    pub fn typed(name: impl Into<String>, text: &str) -> Rc<Source> {
+    pub fn typed(name: impl Into<String>, text: &str) -> Arc<Source> {
         Source::saved(name, Decoded { text: plain_lines(text), ..Decoded::default() })
     }
 
@@ -102,24 +111,44 @@ impl Source {
     }
 }
 
-/// A span together with the text that it points into.
+/// A stretch of a program or a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    pub source: Rc<Source>,
-    pub span: Span,
+    pub(crate) source: Arc<Source>,
+    pub(crate) span: Span,
 }
 
 impl Place {
-    pub fn new(source: &Rc<Source>, span: Span) -> Place {
+    pub(crate) fn new(source: &Arc<Source>, span: Span) -> Place {
         Place { source: source.clone(), span }
     }
 
-    pub fn file_and_line(&self) -> String {
-        format!("{}:{}", self.source.name, self.line_and_column().0)
+    /// The file's path as messages give it, or a word such as `query`.
+    pub fn name(&self) -> &str {
+        &self.source.name
     }
 
-    pub fn line_and_column(&self) -> (usize, usize) {
+    /// The line and column of its first character, both from 1. Columns count characters.
+    pub fn start(&self) -> (usize, usize) {
         self.source.line_and_column(self.span.start as usize)
+    }
+
+    /// The line and column just after its last character.
+    pub fn end(&self) -> (usize, usize) {
+        self.source.line_and_column(self.span.end as usize)
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text[self.span.range()]
+    }
+
+    /// Another stretch of the same source.
+    pub(crate) fn with(&self, span: Span) -> Place {
+        Place::new(&self.source, span)
+    }
+
+    pub(crate) fn file_and_line(&self) -> String {
+        format!("{}:{}", self.source.name, self.start().0)
     }
 }
 

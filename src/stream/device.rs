@@ -2,20 +2,19 @@
 
 use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Seek, SeekFrom, Write};
 
-use crate::host::files::File;
-use crate::host::{Channel, Console};
+use crate::host::{Channel, File, Outside};
 
 /// More than this in one line of a file, or in a stream in memory, is taken for a runaway.
-const MAX_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = crate::term::RUNAWAY_BYTES;
 
 fn unsupported<T>() -> io::Result<T> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// A source or a sink of bytes. All are lent the console, which three of them share.
+/// A source or a sink of bytes. All are lent the way to the console, which three of them share.
 pub trait Device {
     /// The next line with its end, or nothing at the end of the input.
-    fn read_line(&mut self, _console: &mut dyn Console, _prompt: &str) -> io::Result<Vec<u8>> {
+    fn read_line(&mut self, _outside: &mut Outside, _prompt: &str) -> io::Result<Vec<u8>> {
         unsupported()
     }
 
@@ -24,11 +23,11 @@ pub trait Device {
         unsupported()
     }
 
-    fn write(&mut self, _console: &mut dyn Console, _bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, _outside: &mut Outside, _bytes: &[u8]) -> io::Result<()> {
         unsupported()
     }
 
-    fn flush(&mut self, _console: &mut dyn Console) -> io::Result<()> {
+    fn flush(&mut self, _outside: &mut Outside) -> io::Result<()> {
         Ok(())
     }
 
@@ -46,33 +45,33 @@ pub trait Device {
 pub struct Keyboard;
 
 impl Device for Keyboard {
-    fn read_line(&mut self, console: &mut dyn Console, prompt: &str) -> io::Result<Vec<u8>> {
-        Ok(console.read_line(prompt)?.unwrap_or_default().into_bytes())
+    fn read_line(&mut self, outside: &mut Outside, prompt: &str) -> io::Result<Vec<u8>> {
+        Ok(outside.read_line(prompt)?.unwrap_or_default().into_bytes())
     }
 }
 
 pub struct Screen(pub Channel);
 
 impl Device for Screen {
-    fn write(&mut self, console: &mut dyn Console, bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, outside: &mut Outside, bytes: &[u8]) -> io::Result<()> {
         match std::str::from_utf8(bytes) {
-            Ok(text) => console.write(self.0, text),
-            Err(_) => console.write(self.0, &String::from_utf8_lossy(bytes)),
+            Ok(text) => outside.console().write(self.0, text),
+            Err(_) => outside.console().write(self.0, &String::from_utf8_lossy(bytes)),
         }
     }
 
-    fn flush(&mut self, console: &mut dyn Console) -> io::Result<()> {
-        console.flush()
+    fn flush(&mut self, outside: &mut Outside) -> io::Result<()> {
+        outside.console().flush()
     }
 }
 
 /// A device that reads bytes which are all there already: a file, or a text in memory.
 pub trait Stored: BufRead + Seek {}
-impl Stored for BufReader<File> {}
+impl Stored for BufReader<Box<dyn File>> {}
 impl Stored for Cursor<Vec<u8>> {}
 
 impl<S: Stored> Device for S {
-    fn read_line(&mut self, _: &mut dyn Console, _: &str) -> io::Result<Vec<u8>> {
+    fn read_line(&mut self, _: &mut Outside, _: &str) -> io::Result<Vec<u8>> {
         let mut line = Vec::new();
         match self.take(MAX_BYTES as u64).read_until(b'\n', &mut line)? {
             MAX_BYTES => Err(io::ErrorKind::OutOfMemory.into()),
@@ -92,12 +91,12 @@ impl<S: Stored> Device for S {
     }
 }
 
-impl Device for BufWriter<File> {
-    fn write(&mut self, _: &mut dyn Console, bytes: &[u8]) -> io::Result<()> {
+impl Device for BufWriter<Box<dyn File>> {
+    fn write(&mut self, _: &mut Outside, bytes: &[u8]) -> io::Result<()> {
         self.write_all(bytes)
     }
 
-    fn flush(&mut self, _: &mut dyn Console) -> io::Result<()> {
+    fn flush(&mut self, _: &mut Outside) -> io::Result<()> {
         Write::flush(self)
     }
 
@@ -110,7 +109,7 @@ impl Device for BufWriter<File> {
 pub struct Memory(Vec<u8>);
 
 impl Device for Memory {
-    fn write(&mut self, _: &mut dyn Console, bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, _: &mut Outside, bytes: &[u8]) -> io::Result<()> {
         if self.0.len() + bytes.len() > MAX_BYTES {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
@@ -123,7 +122,7 @@ impl Device for Memory {
 }
 
 impl Device for io::Sink {
-    fn write(&mut self, _: &mut dyn Console, _: &[u8]) -> io::Result<()> {
+    fn write(&mut self, _: &mut Outside, _: &[u8]) -> io::Result<()> {
         Ok(())
     }
 }

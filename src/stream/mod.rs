@@ -13,11 +13,11 @@ use std::path::Path;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-pub use crate::host::files::Mode;
+pub use crate::host::Mode;
 pub use port::{Encoding, EofAction, Port, Position, Stream, io_error};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::host::{Channel, Console, files};
+use crate::host::{Channel, Console, Outside};
 use crate::source::Legacy;
 use crate::syntax::is_blank;
 use crate::term::{Atom, AtomMarks, Atoms, Result};
@@ -30,7 +30,7 @@ const SCREEN: usize = 1;
 
 /// The streams of a session. A handle, which is a symbol, names each.
 pub struct Streams {
-    console: Box<dyn Console>,
+    pub outside: Outside,
     /// The console's three come first, and are never closed.
     open: IndexMap<Atom, Stream, FxBuildHasher>,
     /// From alias to handle. The three standard aliases come first.
@@ -53,14 +53,14 @@ pub struct Streams {
     handles_made: usize,
     /// The length of all the texts that open streams read.
     text_bytes: usize,
-    /// In a rehearsal, how many streams were open before it. Those cannot be read or written.
+    /// In a dry run, how many streams were open before it. Those cannot be read or written.
     untouchable: usize,
 }
 
 impl Streams {
-    pub fn new(atoms: &mut Atoms, console: Box<dyn Console>) -> Streams {
+    pub fn new(atoms: &mut Atoms, outside: Outside) -> Streams {
         let mut streams = Streams {
-            console,
+            outside,
             open: IndexMap::default(),
             aliases: IndexMap::default(),
             input: Atom::NIL,
@@ -102,9 +102,10 @@ impl Streams {
         path: &Path,
         mode: Mode,
     ) -> std::io::Result<Atom> {
+        let file = self.outside.open(path, mode)?;
         let handle = match mode {
-            Mode::Read => self.add(atoms, std::io::BufReader::new(files::open(path, mode)?), mode),
-            _ => self.add(atoms, std::io::BufWriter::new(files::open(path, mode)?), mode),
+            Mode::Read => self.add(atoms, std::io::BufReader::new(file), mode),
+            _ => self.add(atoms, std::io::BufWriter::new(file), mode),
         };
         self.open[&handle].file = Some(path.to_owned());
         Ok(handle)
@@ -159,6 +160,7 @@ impl Streams {
 
     /// Puts the streams that are open now, and all files, out of reach. `false` ends that.
     pub fn refuse_changes(&mut self, refuses: bool) {
+        self.outside.refuses_changes = refuses;
         self.untouchable = if refuses { self.open.len() } else { 0 };
     }
 
@@ -224,12 +226,17 @@ impl Streams {
     }
 
     pub fn console(&mut self) -> &mut dyn Console {
-        &mut *self.console
+        self.outside.console()
+    }
+
+    /// Whether a picture for the current output can be drawn, and need not be written as text.
+    pub fn draws(&mut self) -> bool {
+        self.output == self.open[SCREEN].handle && !self.is_muted && self.console().draws()
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         if !self.is_muted {
-            self.console.report(diagnostic);
+            self.console().report(diagnostic);
         }
     }
 

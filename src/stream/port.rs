@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use super::device::Device;
 use super::{KEYBOARD, Mode, SCREEN, STANDARD_ALIASES, Streams};
 use crate::diagnostic::Diagnostic;
+use crate::host::is_blocked;
 use crate::source::{Legacy, composed, text_of};
 use crate::syntax::{ClauseScanner, is_blank};
-use crate::term::{Atom, Error, ErrorKind, Result};
+use crate::term::{Atom, Error, ErrorKind, Result, Wait};
 
 /// What a read does after an earlier one has met the end of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,6 +166,7 @@ impl Stream {
 /// The error for a failed `read` or `write` on the stream with this handle.
 pub fn io_error(error: io::Error, action: &str, handle: Atom) -> Error {
     match error.kind() {
+        _ if is_blocked(&error) => ErrorKind::Wait(Wait::Input).into(),
         io::ErrorKind::Interrupted => ErrorKind::Interrupt.into(),
         // Whoever read our output has gone. A shell reports that as 128 + SIGPIPE.
         io::ErrorKind::BrokenPipe => ErrorKind::Halt(141).into(),
@@ -193,7 +195,7 @@ impl Port<'_> {
 
     fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         let stream = &mut self.streams.open[self.index];
-        let written = stream.device.write(&mut *self.streams.console, bytes);
+        let written = stream.device.write(&mut self.streams.outside, bytes);
         written.map_err(|error| stream.write_error(error))
     }
 
@@ -219,7 +221,7 @@ impl Port<'_> {
 
     pub fn flush(&mut self) -> Result<()> {
         let stream = &mut self.streams.open[self.index];
-        let flushed = stream.device.flush(&mut *self.streams.console);
+        let flushed = stream.device.flush(&mut self.streams.outside);
         flushed.map_err(|error| stream.write_error(error))
     }
 
@@ -259,13 +261,13 @@ impl Port<'_> {
     /// Adds a line to the buffer, and says whether there was one.
     fn fill(&mut self, prompt: Option<&str>) -> Result<bool> {
         self.touch("read")?;
-        let Streams { open, console, prompt: usual, next_prompt, legacy, .. } = &mut *self.streams;
+        let Streams { open, outside, prompt: usual, next_prompt, legacy, .. } = &mut *self.streams;
         let is_keyboard = self.index == KEYBOARD;
         let once = next_prompt.take_if(|_| is_keyboard && prompt.is_none());
         let is_line_empty = open[SCREEN].position.column == 0;
         let usual = if is_line_empty { once.as_deref().unwrap_or(usual) } else { "" };
         let stream = &mut open[self.index];
-        match stream.device.read_line(&mut **console, prompt.unwrap_or(usual)) {
+        match stream.device.read_line(outside, prompt.unwrap_or(usual)) {
             Ok(line) if stream.is_utf16(&line) => {
                 self.decode_rest(line)?;
                 self.fill(prompt)
@@ -278,8 +280,11 @@ impl Port<'_> {
                 Ok(!line.is_empty())
             }
             Err(error) => {
-                // Ctrl-C gives up the clause that was being typed.
-                stream.consumed = stream.buffer.len();
+                match is_blocked(&error) {
+                    true => *next_prompt = once.or(next_prompt.take()),
+                    // Ctrl-C gives up the clause that was being typed.
+                    false => stream.consumed = stream.buffer.len(),
+                }
                 Err(io_error(error, "read", stream.handle))
             }
         }
@@ -319,6 +324,13 @@ impl Port<'_> {
             None => self.meet_end()?,
         }
         Ok(next)
+    }
+
+    /// Has `text`, which was read from `position` on, read again.
+    pub fn put_back(&mut self, text: &str, position: Position) {
+        let stream = self.stream();
+        stream.buffer.insert_str(stream.consumed, text);
+        stream.position = position;
     }
 
     /// The next `count` characters, or as many as there are, without reading them.

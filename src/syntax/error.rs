@@ -1,11 +1,7 @@
-//! Syntax errors: working out what the writer of the text most likely got wrong, and saying so.
+//! Syntax errors, as facts about the text, and the error terms that stand for them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::habits::{dot_advice, foreign_habit, operator_advice};
-use super::lexer::{Kind, Token, tokens};
-use super::roles::Role;
-use crate::diagnostic::{ANOTHER_ENCODING, Diagnostic};
 use crate::source::{Place, Source, Span};
 use crate::term::{Error, Part};
 
@@ -13,9 +9,11 @@ use crate::term::{Error, Part};
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
     pub span: Span,
-    problem: Problem,
+    pub problem: Problem,
+    /// The clause that it is in, from the first token through the full stop, if there is one.
+    pub clause: Span,
     /// A quote before the error that runs over a line end, and so may be the real cause.
-    stray_quote: Option<Span>,
+    pub stray_quote: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,75 +52,11 @@ pub enum Problem {
 
 impl Problem {
     pub fn at(self, span: Span) -> SyntaxError {
-        SyntaxError { span, problem: self, stray_quote: None }
+        SyntaxError { span, problem: self, clause: span, stray_quote: None }
     }
-}
-
-fn first_bytes(span: Span, length: u32) -> Span {
-    Span { start: span.start, end: span.start + length }
 }
 
 impl SyntaxError {
-    /// The error for a quote or a comment that has swallowed the rest of the text.
-    pub(super) fn unclosed(text: &str, tokens: &[Token]) -> Option<SyntaxError> {
-        let last = tokens[tokens.len().checked_sub(2)?];
-        match last.kind {
-            Kind::UnclosedComment => Some(Problem::UnclosedComment.at(first_bytes(last.span, 2))),
-            Kind::UnclosedQuote => {
-                let quote = text.as_bytes()[last.span.start as usize].into();
-                let error = Problem::UnclosedQuote(quote).at(first_bytes(last.span, 1));
-                Some(error.or_stray_quote(text, tokens))
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn or_stray_quote(mut self, text: &str, tokens: &[Token]) -> SyntaxError {
-        self.stray_quote = tokens
-            .iter()
-            .take_while(|token| token.span.start <= self.span.start)
-            .find(|token| token.kind == Kind::Quoted && text[token.span.range()].contains('\n'))
-            .map(|token| first_bytes(token.span, 1));
-        self
-    }
-
-    /// The error for the last of `roles`, which the grammar did not expect.
-    pub(super) fn unexpected(text: &str, roles: &[(Role, Span)]) -> SyntaxError {
-        let Some((&(role, span), before)) = roles.split_last() else {
-            return Problem::MissingTerm.at(Span::default());
-        };
-        let Some(&(previous_role, previous)) = before.last() else {
-            return Problem::MissingTerm.at(span);
-        };
-        let mut open = Vec::new();
-        for &(role, span) in before {
-            match role {
-                Role::Open(_) | Role::Functor(_) => open.push(Span { start: span.end - 1, ..span }),
-                Role::Close(_) => drop(open.pop()),
-                _ => {}
-            }
-        }
-        let after_operand = previous_role.ends_operand();
-        match (role, open.last()) {
-            (Role::Close(_), None) => Problem::UnopenedBracket.at(span),
-            (Role::End, Some(&bracket)) => {
-                Problem::UnclosedBracket { stop: span, after_operand }.at(bracket)
-            }
-            (Role::Close(_), Some(&bracket)) if after_operand => {
-                Problem::UnclosedBracket { stop: span, after_operand }.at(bracket)
-            }
-            (Role::Comma(_) | Role::Bar(_), _) if after_operand => Problem::AfterListTail.at(span),
-            _ if after_operand => Problem::MissingOperator { previous }.at(span),
-            _ if matches!(previous_role, Role::Infix(_) | Role::Prefix(_)) => {
-                Problem::MissingOperand.at(previous)
-            }
-            (Role::End, _) if &text[previous.range()] == "," => {
-                Problem::MissingOperand.at(previous)
-            }
-            _ => Problem::MissingTerm.at(span),
-        }
-    }
-
     /// The same error, in a text that has `distance` more bytes at its start.
     pub fn shifted(mut self, distance: usize) -> SyntaxError {
         let other = match &mut self.problem {
@@ -131,7 +65,8 @@ impl SyntaxError {
             | Problem::Clash { operator: span } => Some(span),
             _ => None,
         };
-        for span in [Some(&mut self.span), self.stray_quote.as_mut(), other].into_iter().flatten() {
+        let optional = self.stray_quote.as_mut().into_iter().chain(other);
+        for span in [&mut self.span, &mut self.clause].into_iter().chain(optional) {
             *span = Span::new(span.start as usize + distance, span.end as usize + distance);
         }
         self
@@ -170,8 +105,8 @@ impl SyntaxError {
         })
     }
 
-    /// What is wrong, in a sentence.
-    fn sentence(&self, text: &str) -> String {
+    /// What is wrong, in a sentence. It is part of the error term.
+    pub fn sentence(&self, text: &str) -> String {
         let found = excerpt(text, self.span);
         match self.problem {
             Problem::UnclosedQuote(quote) => format!("this {quote} is never closed"),
@@ -207,117 +142,11 @@ impl SyntaxError {
         }
     }
 
-    /// The likeliest cure.
-    fn advice(&self, text: &str) -> Option<String> {
-        let found = excerpt(text, self.span);
-        if let Some(advice) = foreign_habit(text, self.span) {
-            return Some(advice);
-        }
-        Some(match self.problem {
-            Problem::UnclosedQuote('\'') => {
-                "Add the closing quote. Inside quotes, write an apostrophe twice: 'it''s'.".into()
-            }
-            Problem::UnclosedComment if text.get(self.span.end as usize..)?.contains("/*") => {
-                "Comments nest, so each `/*` needs its own `*/`.".into()
-            }
-            Problem::UnclosedComment => "End it with `*/`.".into(),
-            Problem::UnknownEscape(_) => "For a backslash itself, write `\\\\`.".into(),
-            Problem::Dot => return dot_advice(text, self.span),
-            Problem::MissingOperand if found == "," => {
-                "Take the comma away if the clause ends here.".into()
-            }
-            Problem::Clash { operator } if text.get(operator.range()) == Some(":-") => {
-                let operand = text.get(self.span.range())?;
-                match tokens(operand, 0)
-                    .map(|token| &operand[token.span.range()])
-                    .find(|word| matches!(*word, "=>" | ":-"))?
-                {
-                    "=>" => "For `at least`, Prolog writes `>=`.".into(),
-                    _ => {
-                        "Two rules have run together. Is there a comma where a full stop was meant?"
-                            .into()
-                    }
-                }
-            }
-            Problem::MissingOperator { previous } => {
-                let gap = text.get(previous.end as usize..self.span.start as usize)?;
-                return operator_advice(&excerpt(text, previous), gap, &found);
-            }
-            _ => return None,
-        })
-    }
-
     /// The error to raise in a running program.
-    pub fn into_error(self, source: &Rc<Source>) -> Error {
+    pub fn into_error(self, source: &Arc<Source>) -> Error {
         Error::syntax(self.cause(&source.text))
             .because(self.sentence(&source.text))
             .at(Place::new(source, self.span))
-    }
-
-    /// Whether the error is just what a quote that runs over a line end would cause.
-    fn comes_from_stray_quote(&self, text: &str) -> bool {
-        let Some(line) =
-            self.stray_quote.and_then(|quote| text[quote.start as usize..].lines().next())
-        else {
-            return false;
-        };
-        match self.problem {
-            Problem::UnclosedQuote(_) => line.trim_end().ends_with(['.', ',']),
-            Problem::MissingOperator { previous } => {
-                previous.end == self.span.start && text[previous.range()].contains('\n')
-            }
-            _ => false,
-        }
-    }
-
-    /// The message to show for a file or a query.
-    pub fn diagnostic(&self, source: &Rc<Source>) -> Diagnostic {
-        let place = |span| Place::new(source, span);
-        if let Some(quote) = self.stray_quote.filter(|_| self.comes_from_stray_quote(&source.text))
-        {
-            let mark = &source.text[quote.range()];
-            let message = format!("Syntax error: this {mark} is not closed on its line");
-            return Diagnostic::error("syntax_error", message)
-                .at(place(quote), "opened here")
-                .at(place(self.span), "so the quotes up to here are paired wrongly")
-                .with_help(format!(
-                    "Add the closing quote. For a {mark} inside quotes, write it twice."
-                ));
-        }
-        let message = format!("Syntax error: {}", self.sentence(&source.text));
-        let diagnostic = Diagnostic::error("syntax_error", message);
-        let mut diagnostic = match self.problem {
-            Problem::UnclosedBracket { stop, .. } => diagnostic
-                .at(place(self.span), "opened here")
-                .at((stop.start < stop.end).then(|| place(stop)), "still open here"),
-            Problem::UnclosedQuote(_) | Problem::UnclosedComment => {
-                diagnostic.at(place(self.span), "opened here")
-            }
-            Problem::MissingOperator { previous }
-                if source.text[previous.to(self.span).range()].contains('\n') =>
-            {
-                diagnostic.at(place(previous), "after this").at(place(self.span), "before this")
-            }
-            _ => diagnostic.at(place(self.span), "here"),
-        };
-        diagnostic.help = self.advice(&source.text);
-        if let Some(quote) = self.stray_quote {
-            diagnostic = diagnostic
-                .at(place(quote), "this quote is still open at the end of its line")
-                .with_help("A closing quote may be missing.");
-        }
-        // A misread letter ends its word, so the error is at it or just beside it.
-        let beside = self.span.start.saturating_sub(1) as usize..=self.span.end as usize;
-        if let Some(guess) = source.guess
-            && beside.filter_map(|at| source.text.as_bytes().get(at)).any(|it| !it.is_ascii())
-        {
-            diagnostic = diagnostic.with_help(format!(
-                "The file is not Unicode, and this may be a letter that was misread as {}. \
-                 {ANOTHER_ENCODING}",
-                guess.name()
-            ));
-        }
-        diagnostic
     }
 }
 

@@ -4,7 +4,9 @@ use super::characters::is_symbol_char;
 use super::lexer::{Kind, tokens};
 use crate::source::Span;
 
+/// What kind of token something is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
 pub enum Highlight {
     Atom,
     /// A name that arguments follow.

@@ -8,7 +8,6 @@
 mod builder;
 mod characters;
 mod error;
-mod habits;
 mod highlight;
 mod lexer;
 mod numbers;
@@ -18,6 +17,8 @@ mod reader;
 mod roles;
 #[cfg(test)]
 mod tests;
+mod unexpected;
+mod words;
 mod writer;
 
 lalrpop_util::lalrpop_mod!(
@@ -28,10 +29,13 @@ lalrpop_util::lalrpop_mod!(
 pub use characters::{
     is_alphanumeric, is_symbol_char, is_variable_name, starts_atom, starts_variable,
 };
+pub use error::{Problem, SyntaxError};
 pub use highlight::{Highlight, highlight};
 pub use numbers::{format_number, parse_number};
 pub use operators::{Operator, Operators, Specifier};
-pub use reader::{ClauseScanner, NamedVariable, ReadTerm, is_blank, read_term, read_whole};
+pub use reader::{ClauseScanner, ReadTerm, is_blank, read_term, read_whole};
+pub use roles::NamedVariable;
+pub use words::{Word, words};
 pub use writer::{Patience, WriteOptions, numbered_variable, whole_text, write_term};
 
 use crate::term::{Atoms, Cell, Heap};

@@ -6,7 +6,8 @@ use super::builder::Builder;
 use super::error::{Problem, SyntaxError};
 use super::lexer::{Kind, Token, tokens};
 use super::prolog::ClauseParser;
-use super::{Syntax, roles};
+use super::roles::{self, NamedVariable};
+use super::{Syntax, unexpected};
 use crate::source::Span;
 use crate::term::{Cell, Heap};
 
@@ -18,14 +19,6 @@ pub struct ReadTerm {
     pub variables: Vec<NamedVariable>,
     /// For each argument of each structure, the index of its cell and its text, sorted by index.
     pub spans: Vec<(usize, Span)>,
-}
-
-pub struct NamedVariable {
-    pub name: String,
-    pub variable: Cell,
-    pub occurrences: usize,
-    /// The first appearance.
-    pub span: Span,
 }
 
 /// Reads the clause at `offset`, or `None` if only layout and comments are left.
@@ -44,7 +37,7 @@ pub fn read_term(
     if finished {
         Ok(Some(read))
     } else {
-        Err(Problem::NoFullStop.at(tokens[tokens.len() - 2].span))
+        Err(unexpected::among(Problem::NoFullStop.at(tokens[tokens.len() - 2].span), text, &tokens))
     }
 }
 
@@ -75,13 +68,13 @@ fn parse(
     text: &str,
     tokens: &[Token],
 ) -> Result<ReadTerm, SyntaxError> {
-    if let Some(error) = SyntaxError::unclosed(text, tokens) {
-        return Err(error);
+    if let Some(error) = unexpected::end_of_text(text, tokens) {
+        return Err(unexpected::among(error, text, tokens));
     }
     let top = heap.top();
     run_stages(heap, syntax, text, tokens).map_err(|error| {
         heap.truncate(top);
-        error.or_stray_quote(text, tokens)
+        unexpected::among(error, text, tokens)
     })
 }
 
@@ -101,9 +94,9 @@ fn run_stages(
         Err(ParseError::User { error }) => Err(error),
         Err(ParseError::UnrecognizedToken { token: (start, ..), .. }) => {
             let through = roles.partition_point(|(_, span)| span.start <= start);
-            Err(SyntaxError::unexpected(text, &roles[..through]))
+            Err(unexpected::token(text, &roles[..through]))
         }
-        Err(_) => Err(SyntaxError::unexpected(text, &roles)),
+        Err(_) => Err(unexpected::token(text, &roles)),
     }
 }
 

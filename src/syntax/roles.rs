@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::error::{Problem, SyntaxError};
 use super::lexer::{Kind, Token};
 use super::operators::{Fixity, Operator};
-use super::{NamedVariable, Syntax, numbers, quoting};
+use super::{Syntax, numbers, quoting};
 use crate::source::Span;
 use crate::term::{Atom, Cell, Heap};
 
@@ -34,6 +34,14 @@ impl Role {
     pub fn ends_operand(self) -> bool {
         matches!(self, Role::Operand(_) | Role::Close(_) | Role::Postfix(_))
     }
+}
+
+pub struct NamedVariable {
+    pub name: String,
+    pub variable: Cell,
+    pub occurrences: usize,
+    /// The first appearance.
+    pub span: Span,
 }
 
 type Roles = Vec<(Role, Span)>;

@@ -24,7 +24,8 @@ fn rewritten(text: &str) -> String {
 fn complaint(text: &str) -> String {
     let (mut heap, syntax) = fresh();
     let error = read_term(&mut heap, &syntax, text, &mut 0).err().unwrap();
-    error.diagnostic(&Source::new("f", text)).to_string()
+    let (line, column) = Source::new("", text).line_and_column(error.span.start as usize);
+    format!("{line}:{column}: {}", error.sentence(text))
 }
 
 #[derive(Clone, Debug)]
@@ -111,11 +112,11 @@ proptest! {
     #[test]
     fn any_text_is_read_to_its_end(text in r#"[-a0-2X_'"\\(){}\[\],|. \n/*%xeré“]{0,24}"#) {
         let (mut heap, syntax) = fresh();
-        let (source, mut offset) = (Source::new("", text.as_str()), 0);
+        let mut offset = 0;
         while offset < text.len() {
             let before = offset;
             if let Err(error) = read_term(&mut heap, &syntax, &text, &mut offset) {
-                prop_assert!(error.diagnostic(&source).location().is_some());
+                prop_assert!([error.span, error.clause].iter().all(|it| text.get(it.range()).is_some()));
             }
             prop_assert!(offset > before);
         }
@@ -133,11 +134,11 @@ fn terms_may_be_very_deep() {
 
 #[test]
 fn errors_point_at_their_cause() {
-    assert_eq!(complaint("a :- b(c,\n d."), "f:1:7: Syntax error: this `(` is never closed");
-    assert_eq!(complaint("a('b).\nc."), "f:1:3: Syntax error: this ' is never closed");
-    assert_eq!(complaint(" /* b"), "f:1:2: Syntax error: this comment is never closed");
-    assert_eq!(complaint("a :- b,."), "f:1:7: Syntax error: a term is missing after `,`");
-    assert_eq!(complaint("a(b)"), "f:1:4: Syntax error: the last clause has no full stop");
+    assert_eq!(complaint("a :- b(c,\n d."), "1:7: this `(` is never closed");
+    assert_eq!(complaint("a('b).\nc."), "1:3: this ' is never closed");
+    assert_eq!(complaint(" /* b"), "1:2: this comment is never closed");
+    assert_eq!(complaint("a :- b,."), "1:7: a term is missing after `,`");
+    assert_eq!(complaint("a(b)"), "1:4: the last clause has no full stop");
     assert!(complaint("a(_{b:1}).").ends_with("Hornbook has no dicts"));
 }
 

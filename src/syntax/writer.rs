@@ -3,14 +3,13 @@
 //! What is left to write waits on a stack of tasks, so a term may be of any depth.
 
 use std::fmt::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 
 use super::characters::{is_alphanumeric, is_symbol_char, is_variable_name};
 use super::operators::{Fixity, Operator};
 use super::{Syntax, numbers, quoting};
-use crate::host::alarm;
+use crate::host::Alarm;
 use crate::term::{Atom, Cell, Compound, Heap, Term};
 
 /// How to write a term. Most fields are the options of `write_term/2`.
@@ -55,13 +54,13 @@ impl WriteOptions {
 }
 
 /// The name of `'$VAR'(number)`: `A` to `Z`, then `A1` and so on.
-pub fn numbered_variable(number: usize) -> String {
+pub fn numbered_variable(number: u64) -> String {
     let letter = char::from(b'A' + (number % 26) as u8);
     if number < 26 { letter.to_string() } else { format!("{letter}{}", number / 26) }
 }
 
 /// A small term whose parts are shared can have more text than any memory holds.
-const MAX_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = crate::term::RUNAWAY_BYTES;
 /// The heap cannot hold a term so deep that it leaves more tasks waiting.
 const TASKS_PER_CELL: usize = 4;
 /// A number of more bits than this takes long to write.
@@ -71,7 +70,7 @@ const SLOW_BITS: usize = 1 << 20;
 #[derive(Clone, Copy)]
 pub struct Patience<'a> {
     pub bytes: usize,
-    pub interrupt: &'a AtomicBool,
+    pub alarm: Option<&'a Alarm>,
 }
 
 /// Appends the text of `term` to `out`, for a person to read. It ends in `...` if it is too long.
@@ -83,7 +82,7 @@ pub fn write_term(
     options: &WriteOptions,
 ) {
     let (start, bytes) = (out.len(), options.crop_at.unwrap_or(MAX_BYTES));
-    let patience = Patience { bytes, interrupt: &AtomicBool::new(false) };
+    let patience = Patience { bytes, alarm: None };
     Writer::new(out, heap, syntax, options, patience).write(term, false);
     if out.len() - start > bytes && heap.as_number(term).is_none() {
         out.truncate(out.floor_char_boundary(start + bytes));
@@ -212,7 +211,7 @@ impl<'a> Writer<'a> {
             // With a depth to stop at, the left operands of a cyclic term wait here, unwritten.
             if self.out.len() - self.start > self.patience.bytes
                 || self.tasks.len() > TASKS_PER_CELL * self.heap.top().max(1 << 20)
-                || self.patience.interrupt.load(Ordering::Relaxed)
+                || self.patience.alarm.is_some_and(Alarm::rings)
             {
                 self.has_given_up = true;
                 return self.tasks.clear();
@@ -373,11 +372,11 @@ impl<'a> Writer<'a> {
                 let _ = if self.options.quoted { self.quoted(text, '"') } else { self.token(text) };
             }
             Term::Float(_) | Term::Big | Term::Rational => {
-                let text = self.heap.as_number(term).and_then(|number| match number.bits() {
-                    ..SLOW_BITS => Some(numbers::format_number(&number)),
-                    _ => alarm::unless_stopped(self.patience.interrupt, move || {
-                        numbers::format_number(&number)
-                    }),
+                let text = self.heap.as_number(term).and_then(|number| {
+                    match self.patience.alarm.filter(|_| number.bits() >= SLOW_BITS) {
+                        Some(alarm) => alarm.unless_rung(move || numbers::format_number(&number)),
+                        None => Some(numbers::format_number(&number)),
+                    }
                 });
                 self.has_given_up |= text.is_none();
                 self.token(&text.unwrap_or_default());
@@ -423,7 +422,7 @@ impl<'a> Writer<'a> {
     /// What `'$VAR'(argument)` stands for, if it stands for a variable.
     fn variable_name(&self, argument: Cell) -> Option<String> {
         match argument.as_int() {
-            Some(number @ 0..) => Some(numbered_variable(number as usize)),
+            Some(number @ 0..) => Some(numbered_variable(number as u64)),
             Some(number) => Some(format!("S_{}", -number)),
             None => self.heap.atom_text(argument).filter(|t| is_variable_name(t)).map(String::from),
         }

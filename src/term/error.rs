@@ -29,9 +29,22 @@ pub enum ErrorKind {
     Halt(i32),
     /// Ctrl-C, which no `catch/3` stops.
     Interrupt,
-    /// What has this name would have had an effect in a rehearsal. It is thrown as
+    /// What has this name would have had an effect in a dry run. It is thrown as
     /// `'$refused'(Name)`, which only a `catch/3` that asks for that stops.
     Refused(&'static str),
+    /// The time that the whole query was given is up. Nothing is unwound.
+    OutOfTime,
+    /// No error: the query pauses, and then runs the same built-in again.
+    Wait(Wait),
+}
+
+/// What a paused query is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    Budget,
+    Input,
+    /// The end of `sleep/1`.
+    Time,
 }
 
 /// A piece of an error term, described without touching the heap.

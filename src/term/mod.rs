@@ -20,10 +20,14 @@ mod walk;
 
 pub use atom::{Atom, AtomMarks, Atoms};
 pub use cell::{BoxKind, Cell, Functor, Tag};
-pub use error::{Error, ErrorKind, Part, Result};
+pub use error::{Error, ErrorKind, Part, Result, Wait};
 pub use heap::Heap;
-pub use number::Number;
+pub use number::{Number, nearest_size};
 pub use numbering::{Numbering, ShortHash};
 pub use record::{Attributes, Bag, Record};
 pub use view::{Compound, Term, Terms};
 pub use walk::Revisits;
+
+/// The size at which anything is taken for a runaway, unless a limit says otherwise. With 32 bits,
+/// as in a browser, it is one that a phone survives.
+pub const RUNAWAY_BYTES: usize = if usize::BITS > 32 { 1 << 30 } else { 128 << 20 };

@@ -108,3 +108,10 @@ impl Number {
         RBig::from_parts(IBig::from_le_bytes(numerator), UBig::from_le_bytes(denominator)).into()
     }
 }
+
+/// An integer as a size or a position. One beyond a `usize`, which has 32 bits in a browser,
+/// becomes the nearest that fits, and so is still too large for whatever it measures.
+#[inline(always)]
+pub fn nearest_size(value: i64) -> usize {
+    usize::try_from(value.max(0)).unwrap_or(usize::MAX)
+}

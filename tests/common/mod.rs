@@ -1,5 +1,4 @@
 //! Runs the `hornbook` command as a user would.
-#![allow(dead_code, reason = "each test file uses only some of this")]
 
 use std::io::{Seek, Write};
 use std::process::Command;
@@ -11,9 +10,10 @@ pub struct Ran {
     pub status: Option<i32>,
 }
 
-/// The command, in the project's folder.
+/// The command, in the project's folder. `HORNBOOK_BINARY` names another build of it.
 pub fn hornbook() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hornbook"));
+    let other = std::env::var_os("HORNBOOK_BINARY");
+    let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_hornbook").into()));
     command.current_dir(env!("CARGO_MANIFEST_DIR"));
     command
 }

@@ -8,7 +8,7 @@ use dashu_int::IBig;
 use fastrand::Rng;
 
 use crate::common::hornbook;
-use crate::setting;
+use crate::robustness::setting;
 
 /// 60 is the bound of the integers that fit in a cell.
 const EDGES: [usize; 10] = [0, 15, 30, 31, 32, 53, 60, 62, 63, 64];

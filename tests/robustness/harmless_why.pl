@@ -1,4 +1,4 @@
-% Rehearses each documented/2 predicate, as why/1 would, on arguments that name
+% Makes a dry run of each documented/2 predicate, as why/1 would, on arguments that name
 % real files, clauses, flags and streams. All that can be seen must stay the same.
 
 :- module(harmless_why, [sweep/0]).
@@ -35,16 +35,16 @@ documented(Name, 0) :-
 is_refused(Name/Arity) :-
     findall(Goal, goal(Name, Arity, Goal), Goals),
     state(Before),
-    include(rehearsal_is_refused, Goals, Refused),
+    include(dry_run_is_refused, Goals, Refused),
     (   state(Before)
     ->  Refused \== []
     ;   format(user_error, "~q left a trace~n", [Name/Arity]),
         fail
     ).
 
-rehearsal_is_refused(Goal) :-
+dry_run_is_refused(Goal) :-
     Limited = call_with_time_limit(0.05, call_with_inference_limit(user:Goal, 2000, _)),
-    catch(catch(( why:rehearse(Limited), fail ), _, fail), '$refused'(_), true).
+    catch(catch(( why:dry_run(Limited), fail ), _, fail), '$refused'(_), true).
 
 % Every pair of values in the first two places, and the same one in the rest.
 goal(Name, Arity, Goal) :-

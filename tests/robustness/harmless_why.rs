@@ -1,7 +1,7 @@
 //! `why/1` runs the program again, and that changes nothing, whatever the program calls.
 
 use crate::common::{hornbook, run_with_input};
-use crate::wrong_arguments::predicates;
+use crate::robustness::wrong_arguments::predicates;
 
 const DRIVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/robustness/harmless_why.pl");
 

@@ -2,7 +2,7 @@
 //! much memory.
 
 use crate::common::run_with_input;
-use crate::limited;
+use crate::robustness::limited;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/robustness/stress");
 

@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::{limited, setting};
+use crate::robustness::{limited, setting};
 
 const DRIVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/robustness/wrong_arguments.pl");
 

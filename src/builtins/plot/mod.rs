@@ -1,13 +1,15 @@
 //! What `library(plot)` draws with. This file reads and checks the terms; [`text`] draws for the
-//! terminal and [`svg`] for a file.
+//! terminal and [`svg`] for a file or the page. It also notes what `use_rendering/1` asks for.
 
+mod canvas;
 mod svg;
 mod text;
 
-use super::files::save_text;
-use super::option_lists::{expect_choice, options};
-use super::text::{any_text, expect_count};
-use super::writing::term_text;
+use crate::builtins::arguments::options::{expect_choice, options};
+use crate::builtins::arguments::text::{any_text, expect_count};
+use crate::builtins::io::files::save_text;
+use crate::builtins::io::writing::term_text;
+use crate::diagnostic::Picture;
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::syntax::WriteOptions;
@@ -25,6 +27,12 @@ pub const TABLE: &[Builtin] = &[
         "$board_plot(+Rows, +Columns, +Marks, +File)",
         board_plot,
         "Saves a chessboard.",
+    ),
+    Builtin::det(
+        Database,
+        "$use_rendering(+Name, +Header)",
+        use_rendering,
+        "Has answers drawn. Fails if they cannot be.",
     ),
 ];
 
@@ -185,6 +193,11 @@ fn draw_plot(
     }
     match file {
         Some(file) => save(machine, file, svg::plot(&plot)),
+        None if machine.streams.draws() => {
+            let picture = Picture::Svg(drawn(svg::plot(&plot))?);
+            machine.streams.console().draw(picture);
+            Ok(true)
+        }
         None => machine
             .streams
             .port(machine.streams.current_output())
@@ -193,10 +206,37 @@ fn draw_plot(
     }
 }
 
+fn drawn(picture: svg::Drawn) -> Result<String> {
+    picture.map_err(|error| Error::representation("svg").because(error.to_string()))
+}
+
 fn save(machine: &Machine, file: Cell, picture: svg::Drawn) -> Result<bool> {
-    let picture =
-        picture.map_err(|error| Error::representation("svg").because(error.to_string()))?;
-    save_text(&machine.heap, file, &picture).map(|()| true)
+    save_text(machine, file, &drawn(picture)?).map(|()| true)
+}
+
+/// A way to draw the values in answers.
+#[derive(PartialEq)]
+pub enum Renderer {
+    Chess,
+    Sudoku,
+    /// With the headings of its columns.
+    Table(Vec<String>),
+    Tree,
+}
+
+fn use_rendering(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let header = machine.heap.expect_list(args[1])?.into_iter().map(|it| label(machine, it));
+    let renderer = match machine.heap.atom_text(args[0]) {
+        Some("chess") => Renderer::Chess,
+        Some("sudoku") => Renderer::Sudoku,
+        Some("table") => Renderer::Table(header.collect()),
+        Some("svgtree") => Renderer::Tree,
+        _ => return Ok(false),
+    };
+    let renderers = &mut machine.parts.builtins().renderers;
+    renderers.retain(|earlier| *earlier != renderer);
+    renderers.push(renderer);
+    Ok(machine.streams.console().draws())
 }
 
 /// A row and a column, from 0.

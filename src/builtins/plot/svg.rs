@@ -4,6 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use rustc_hash::FxHashSet;
 
+use super::canvas::Canvas;
 use super::{Mark, Plot, Square, number_text, widest};
 
 /// The text of a picture.
@@ -33,7 +34,7 @@ pub fn plot(plot: &Plot) -> Drawn {
     let mut svg = String::new();
     {
         let size = ((LABEL_ROOM + 40 + margin) as u32, height as u32);
-        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let area = Canvas(SVGBackend::with_string(&mut svg, size)).into_drawing_area();
         area.fill(&WHITE)?;
         let (ticks, (left, right)) = (plot.y_ticks(), plot.x_range());
         let heights = ticks[0]..ticks[ticks.len() - 1];
@@ -85,9 +86,11 @@ pub fn board(rows: i32, columns: i32, marks: &[Mark]) -> Drawn {
     let inside = |square, offset| (corner(square).0 + offset, corner(square).1 + offset);
     let mut svg = String::new();
     {
-        let area =
-            SVGBackend::with_string(&mut svg, ((columns * side) as u32, (rows * side) as u32))
-                .into_drawing_area();
+        let area = Canvas(SVGBackend::with_string(
+            &mut svg,
+            ((columns * side) as u32, (rows * side) as u32),
+        ))
+        .into_drawing_area();
         area.fill(&SQUARES[0])?;
         for square in (0..rows)
             .flat_map(|row| (1 - row % 2..columns).step_by(2).map(move |column| (row, column)))

@@ -1,17 +1,11 @@
 //! `--check`: marks programs against a handout's transcript.
 //!
-//! `handout` finds the queries, and `expected` the answers under each. `runner` gives each program
-//! a process of its own, in which `worker` asks the queries and compares by `terms` or `exact`.
-//! `report` shows the marks.
+//! `runner` gives each program a process of its own, in which `worker` has it marked. `report`
+//! shows the marks.
 
-mod exact;
-pub(super) mod expected;
-pub(super) mod handout;
 mod options;
 mod report;
 mod runner;
-pub(super) mod shape;
-mod terms;
 mod worker;
 
 use std::io::{stderr, stdout};
@@ -19,17 +13,17 @@ use std::path::Path;
 
 pub use options::{Options, arguments, is_asked_for};
 
+use super::exit::{FAILED, RAISED, say};
 use super::render::{printable, render};
-use super::{FAILED, RAISED, say};
 use crate::diagnostic::Diagnostic;
+use crate::marking::Verdict;
+use crate::marking::handout::{self, Case};
 use crate::source::{composed, text_of};
-use handout::Case;
-use worker::Verdict;
 
 /// Does `--check` or `--record`, and gives the exit status.
 pub fn run(options: &Options) -> i32 {
     if options.is_worker {
-        return worker::serve(options);
+        return worker::serve(options).map_or(RAISED, |()| 0);
     }
     mark(options).unwrap_or_else(|problem| {
         say(&mut stderr(), &printable(&format!("hornbook: {problem}")), RAISED)
@@ -39,23 +33,24 @@ pub fn run(options: &Options) -> i32 {
 fn mark(options: &Options) -> Result<i32, String> {
     let name = options.handout.display();
     let bytes = std::fs::read(&options.handout).map_err(|error| format!("{name}: {error}"))?;
-    let decoded = text_of(&bytes, options.encoding)
+    let decoded = text_of(&bytes, options.rules.encoding)
         .map_err(|kind| format!("{name} is not a transcript: it is {kind}"))?;
     if let Some(remark) = Diagnostic::of_encoding(&name.to_string(), &decoded) {
         say(&mut stderr(), &render(&remark, false, None), 0);
     }
     let text = composed(&decoded.text);
-    let cases = if options.is_exact {
+    let cases = if options.rules.is_exact {
         handout::read_exact(&text)
     } else {
-        handout::read(&text, !options.records).map_err(|problem| format!("{name}:{problem}"))?
+        handout::read(&text, !options.rules.records)
+            .map_err(|problem| format!("{name}:{problem}"))?
     };
     if cases.is_empty() {
         return Err(format!("{name} has no line that starts with `?- `; name the handout first"));
     }
     let marked = runner::mark_all(options, &cases)
         .map_err(|error| format!("cannot start a process to mark in: {error}"))?;
-    if options.records {
+    if options.rules.records {
         return record(&options.handout, &text, &cases, &marked[0].verdicts);
     }
     let has_full_marks = marked.iter().all(|file| file.passed() == cases.len());

@@ -6,25 +6,14 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches};
 
-use crate::source::Legacy;
-
-/// Less than at the prompt, since several programs run at once.
-const DEFAULT_MEMORY: usize = 256 << 20;
-const DEFAULT_TIME: Duration = Duration::from_secs(5);
+use crate::marking::Rules;
 
 pub struct Options {
     pub handout: PathBuf,
     pub programs: Vec<PathBuf>,
-    pub any_order: bool,
-    pub is_exact: bool,
-    pub records: bool,
+    pub rules: Rules,
     pub is_csv: bool,
     pub has_sandbox: bool,
-    pub time: Duration,
-    pub memory: usize,
-    pub encoding: Option<Legacy>,
-    /// The most answers to record for a query.
-    pub limit: Option<usize>,
     /// Whether this is the process that runs one program for another. It has no handout.
     pub is_worker: bool,
 }
@@ -90,39 +79,44 @@ impl Options {
         } else if matches.contains_id("limit") && (!records || matches.get_flag("exact")) {
             return Err("the handout says how many answers to ask for; --limit is for --record");
         }
-        Ok(Some(Options {
-            handout,
-            programs: programs.to_vec(),
+        let usual = Rules::default();
+        let rules = Rules {
             any_order: matches.get_flag("any-order"),
             is_exact: matches.get_flag("exact"),
             records,
+            limit: matches.get_one("limit").copied(),
+            time: matches.get_one("time-limit").copied().unwrap_or(usual.time),
+            memory: matches.get_one("stack-limit").copied().unwrap_or(usual.memory),
+            encoding: matches.get_one("encoding").copied(),
+        };
+        Ok(Some(Options {
+            handout,
+            programs: programs.to_vec(),
+            rules,
             is_csv: format == "csv",
             has_sandbox: !matches.get_flag("no-sandbox"),
-            time: matches.get_one("time-limit").copied().unwrap_or(DEFAULT_TIME),
-            memory: matches.get_one("stack-limit").copied().unwrap_or(DEFAULT_MEMORY),
-            encoding: matches.get_one("encoding").copied(),
-            limit: matches.get_one("limit").copied(),
             is_worker,
         }))
     }
 
     /// The options that give a worker these settings.
     pub fn for_worker(&self) -> Vec<OsString> {
+        let rules = &self.rules;
         let flags = [
-            ("--any-order", self.any_order),
-            ("--exact", self.is_exact),
-            ("--record", self.records),
+            ("--any-order", rules.any_order),
+            ("--exact", rules.is_exact),
+            ("--record", rules.records),
             ("--no-sandbox", !self.has_sandbox),
         ];
         let mut words = vec![
             "--check".to_owned(),
             "--worker".to_owned(),
-            format!("--time-limit={}", self.time.as_secs_f64()),
-            format!("--stack-limit={}", self.memory),
+            format!("--time-limit={}", rules.time.as_secs_f64()),
+            format!("--stack-limit={}", rules.memory),
         ];
         words.extend(flags.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into()));
-        words.extend(self.limit.map(|limit| format!("--limit={limit}")));
-        words.extend(self.encoding.map(|encoding| format!("--encoding={}", encoding.name())));
+        words.extend(rules.limit.map(|limit| format!("--limit={limit}")));
+        words.extend(rules.encoding.map(|encoding| format!("--encoding={}", encoding.name())));
         words.into_iter().map(OsString::from).collect()
     }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use comfy_table::{CellAlignment, Table, presets};
 
 use super::super::render::printable;
-use super::super::rows::inert;
-use super::handout::Case;
 use super::runner::Marked;
+use crate::marking::handout::Case;
+use crate::session::inert;
 
 const HEADINGS: [&str; 3] = ["file", "passed", "total"];
 

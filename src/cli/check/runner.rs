@@ -12,9 +12,10 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::handout::Case;
 use super::options::Options;
-use super::worker::{Verdict, out_of_time, request};
+use super::worker::{request, verdict_in};
+use crate::marking::Verdict;
+use crate::marking::handout::Case;
 
 /// How long a worker has to start, or to stop a query by itself.
 const GRACE: Duration = Duration::from_secs(3);
@@ -52,7 +53,7 @@ impl<'a> Process<'a> {
         let (sender, verdicts) = channel();
         std::thread::spawn(move || {
             (output.split(b'\n').map_while(Result::ok))
-                .filter_map(|line| Verdict::from_line(&String::from_utf8_lossy(&line)))
+                .filter_map(|line| verdict_in(&String::from_utf8_lossy(&line)))
                 .try_for_each(|verdict| sender.send(verdict))
         });
         Ok(Process { options, child, verdicts })
@@ -60,8 +61,8 @@ impl<'a> Process<'a> {
 
     /// The next verdict, or why this process will give no more.
     fn receive(&self) -> Result<Verdict, String> {
-        self.verdicts.recv_timeout(self.options.time + GRACE).map_err(|error| match error {
-            RecvTimeoutError::Timeout => out_of_time(self.options),
+        self.verdicts.recv_timeout(self.options.rules.time + GRACE).map_err(|error| match error {
+            RecvTimeoutError::Timeout => self.options.rules.out_of_time(),
             RecvTimeoutError::Disconnected => "it ran out of memory, or crashed".to_owned(),
         })
     }

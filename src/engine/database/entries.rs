@@ -9,17 +9,15 @@ use super::{Database, Definition};
 use crate::compile::{
     Callee, Clause, Code, Instr, Line, Linker, Observation, PredicateId, starts_tracer,
 };
+use crate::engine::lines::instruction;
 use crate::engine::steps::choose_handlers;
-use crate::engine::stubs::instruction;
 use crate::engine::{Action, Address};
 use crate::term::{Atom, Functor, Heap};
 
 impl Database {
     #[inline(always)]
     pub(in crate::engine) fn entry(&self, id: PredicateId) -> Address {
-        debug_assert!((id.0 as usize) < self.entries.len());
-        // SAFETY: only `new_predicate` makes the numbers in code, and no entry is ever removed.
-        unsafe { *self.entries.get_unchecked(id.0 as usize) }
+        self.entries[id.0 as usize]
     }
 
     pub(in crate::engine) fn set_entry(
@@ -36,7 +34,7 @@ impl Database {
     }
 
     /// Has the call or the `Enter` at `at` go straight to `start`.
-    pub(in crate::engine) fn shorten(&mut self, at: Address, start: Address) {
+    pub(in crate::engine) unsafe fn shorten(&mut self, at: Address, start: Address) {
         if let Instr::Call { target, .. }
         | Instr::Execute { target, .. }
         | Instr::Depart { target, .. }
@@ -57,8 +55,11 @@ impl Database {
     }
 
     fn lengthen_all(&mut self) {
-        while let Some(at) = self.shortened.pop() {
-            self.lengthen(instruction(at));
+        // SAFETY: the calls that were shortened are in code that has not been freed (rule 4).
+        unsafe {
+            while let Some(at) = self.shortened.pop() {
+                self.lengthen(instruction(at));
+            }
         }
     }
 
@@ -99,7 +100,7 @@ impl Database {
         self.retired.start_search()
     }
 
-    pub(in crate::engine) fn free_code_except(&mut self, running: Running) {
+    pub(in crate::engine) unsafe fn free_code_except(&mut self, running: Running) {
         if running.leaves_some_out() {
             self.lengthen_all();
         }
@@ -129,7 +130,8 @@ impl Linker for Database {
 
     fn make_runnable(&self, lines: &[Line]) {
         lines.iter().for_each(|line| self.lengthen(&line.instr));
-        choose_handlers(lines);
+        // SAFETY: a block ends in `End`, and leads only to code that its predicate keeps (rule 4).
+        unsafe { choose_handlers(lines) };
     }
 
     fn home(&self, module: Atom, functor: Functor) -> Option<Atom> {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::store::{ClauseList, StoredClause};
+use super::clauses::{ClauseList, StoredClause};
 use crate::compile::Key;
 use crate::term::{Cell, Terms};
 

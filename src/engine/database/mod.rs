@@ -1,5 +1,6 @@
 //! The program: modules, their predicates, and the table of built-ins.
 
+mod clauses;
 mod entries;
 mod index;
 mod predicate;
@@ -11,13 +12,14 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use clauses::StoredClause;
 pub(super) use predicate::Compiled;
-pub use store::{OpenCursor, StoredClause};
+pub use store::OpenCursor;
 
 use super::{Address, Builtin};
 use crate::compile::{BuiltinId, Clause, Observation, PredicateId};
 use crate::term::{Atom, AtomMarks, Atoms, Cell, Functor};
-use predicate::Predicate;
+pub use predicate::Predicate;
 use retired::Retired;
 
 const RECENT: usize = 128;
@@ -118,9 +120,7 @@ impl Database {
 
     #[inline(always)]
     pub fn builtin(&self, id: BuiltinId) -> &'static Builtin {
-        debug_assert!(usize::from(id.0) < self.builtins.len());
-        // SAFETY: only `new` makes these numbers, one for each row.
-        unsafe { self.builtins.get_unchecked(usize::from(id.0)) }
+        self.builtins[usize::from(id.0)]
     }
 
     pub fn find_builtin(&self, atoms: &Atoms, functor: Functor) -> Option<BuiltinId> {

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::store::{Store, StoredClause};
+use super::clauses::StoredClause;
+use super::store::Store;
 use crate::compile::{Code, Instr, Line, PredicateId, Selection};
 use crate::engine::Address;
 use crate::engine::steps::{FirstClause, NextClause, Rare};

@@ -13,7 +13,7 @@ pub struct Builtin<const N: usize>;
 
 impl<const N: usize> Step for Builtin<N> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Builtin { id, args, .. });
         cpu.take_care()?;
         cpu.wake_first()?;
@@ -46,7 +46,7 @@ macro_rules! shortcut {
 
         impl $name {
             #[inline(always)]
-            fn usual<const QUICK: bool>($cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+            unsafe fn usual<const QUICK: bool>($cpu: &mut Cpu<QUICK>) -> Flow<Address> {
                 operands!($cpu, Instr::Builtin { args: $args, .. });
                 $cpu.wake_first()?;
                 $body
@@ -56,7 +56,7 @@ macro_rules! shortcut {
 
         impl Step for $name {
             #[inline(always)]
-            fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+            unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
                 match Self::usual(cpu) {
                     Err(Exit::Unusual) if !QUICK => Builtin::<$arity>::run(cpu),
                     done => done,
@@ -67,7 +67,7 @@ macro_rules! shortcut {
 }
 
 #[inline(always)]
-fn found(hot: Hot, term: Cell, tag: Tag) -> Flow<Cell> {
+unsafe fn found(hot: Hot, term: Cell, tag: Tag) -> Flow<Cell> {
     match hot.expect(term, tag) {
         Expected::Found(term) => Ok(term),
         _ => Err(Exit::Unusual),
@@ -76,12 +76,12 @@ fn found(hot: Hot, term: Cell, tag: Tag) -> Flow<Cell> {
 
 shortcut!(Arg / 3, |cpu, args| {
     let hot = cpu.hot;
-    let position = (cpu.small(args[0]).ok_or(Exit::Unusual)? >> 3) as usize;
+    let position = (cpu.small(args[0]).ok_or(Exit::Unusual)? >> 3) as u64;
     let term = found(hot, hot.register(args[1]), Tag::Struct)?;
-    if position.wrapping_sub(1) >= hot.part(term, Tag::Struct, 0).functor().arity as usize {
+    if position.wrapping_sub(1) >= hot.part(term, Tag::Struct, 0).functor().arity.into() {
         return Err(Exit::Unusual);
     }
-    cpu.unify(hot.register(args[2]), hot.part(term, Tag::Struct, position))?;
+    cpu.unify(hot.register(args[2]), hot.part(term, Tag::Struct, position as usize))?;
 });
 
 shortcut!(CompareTerms / 3, |cpu, args| {
@@ -124,7 +124,7 @@ const FEW: usize = 8;
 shortcut!(Univ / 2, |cpu, args| {
     let (hot, list) = (cpu.hot, cpu.hot.value(args[1]));
     let top = cpu.machine.heap.top();
-    if top + 2 * (1 + FEW) >= cpu.machine.poll_at {
+    if top + 2 * (1 + FEW) >= cpu.machine.polling.at {
         return Err(Exit::Unusual);
     }
     let next = |pair: Cell| hot.resolve(hot.part(pair, Tag::Pair, 1));

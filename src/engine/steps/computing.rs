@@ -15,7 +15,7 @@ use crate::term::{Cell, Tag};
 impl<const QUICK: bool> Cpu<'_, QUICK> {
     /// A register's term as a tagged word, if it is a small integer.
     #[inline(always)]
-    pub(super) fn small(&self, reg: Reg) -> Option<i64> {
+    pub(super) unsafe fn small(&self, reg: Reg) -> Option<i64> {
         let term = self.hot.register(reg);
         if has_tag(term, Tag::Int) {
             return Some(term.bits() as i64);
@@ -27,7 +27,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
 
     /// A register's term, resolved.
     #[inline(always)]
-    fn value(&self, reg: Reg) -> Cell {
+    unsafe fn value(&self, reg: Reg) -> Cell {
         let term = self.hot.register(reg);
         if term.is_atomic() {
             return term;
@@ -39,15 +39,15 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
 
     /// Saves the next use of a register from following its bindings, unless a guard may undo them.
     #[inline(always)]
-    fn remember(&self, reg: Reg, value: Cell) {
-        if self.machine.guard_alternative.is_null() {
+    unsafe fn remember(&self, reg: Reg, value: Cell) {
+        if self.machine.guard.alternative.is_null() {
             self.hot.set_register(reg, value);
         }
     }
 
     /// The standard order of two registers' terms.
     #[inline(always)]
-    pub(super) fn order(&self, a: Reg, b: Reg) -> Flow<Ordering> {
+    pub(super) unsafe fn order(&self, a: Reg, b: Reg) -> Flow<Ordering> {
         if let Some(a) = self.small(a)
             && let Some(b) = self.small(b)
         {
@@ -59,7 +59,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
 
     /// Stores the short path's result, or takes the long path if it has none.
     #[inline(always)]
-    fn store(
+    unsafe fn store(
         &mut self,
         to: &Reg,
         result: Option<i64>,
@@ -77,7 +77,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
     }
 
     #[inline(always)]
-    fn put_float(&mut self, to: Reg, value: f64) -> Flow<Address> {
+    unsafe fn put_float(&mut self, to: Reg, value: f64) -> Flow<Address> {
         let start = self.machine.take_cells(2);
         self.hot.set_cell(start, Cell::FLOAT_HEADER);
         self.hot.set_cell(start + 1, Cell::from_bits(value.to_bits()));
@@ -87,7 +87,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
 
     /// Goes on if a test holds, and otherwise to the next branch or alternative.
     #[inline(always)]
-    fn test(&mut self, holds: bool, otherwise: &u32) -> Flow<Address> {
+    unsafe fn test(&mut self, holds: bool, otherwise: &u32) -> Flow<Address> {
         if holds {
             return self.next();
         }
@@ -122,7 +122,7 @@ pub struct Apply<const OPERATOR: u8>;
 
 impl<const OPERATOR: u8> Step for Apply<OPERATOR> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Apply { to, a, b, is_unary, operator, function });
         let result = match cpu.small(*a) {
             Some(a) if let Some(b) = cpu.small(*b) => {
@@ -136,7 +136,7 @@ impl<const OPERATOR: u8> Step for Apply<OPERATOR> {
     }
 
     #[inline(always)]
-    fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
         quick::<WithFloats<Self, OPERATOR>, Nothing, Nothing, Nothing>(pc, machine, hot)
     }
 }
@@ -145,7 +145,7 @@ pub struct ApplyConstant<const OPERATOR: u8>;
 
 impl<const OPERATOR: u8> Step for ApplyConstant<OPERATOR> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::ApplyConstant { to, a, b, operator, function });
         let fixed = operator_of::<OPERATOR>(operator);
         let result = cpu.small(*a).and_then(|a| small_result(fixed, a, b.bits() as i64));
@@ -153,7 +153,7 @@ impl<const OPERATOR: u8> Step for ApplyConstant<OPERATOR> {
     }
 
     #[inline(always)]
-    fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
         quick::<WithFloats<Self, OPERATOR>, Nothing, Nothing, Nothing>(pc, machine, hot)
     }
 }
@@ -163,7 +163,7 @@ pub struct Comparison<const CONSTANT: bool, const ACCEPT: u8>;
 
 impl<const CONSTANT: bool, const ACCEPT: u8> Step for Comparison<CONSTANT, ACCEPT> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         let (a, b, otherwise) = if CONSTANT {
             operands!(cpu, Instr::CompareConstant { a, b, otherwise, .. });
             (cpu.small(*a), Some(b.bits() as i64), otherwise)
@@ -176,7 +176,7 @@ impl<const CONSTANT: bool, const ACCEPT: u8> Step for Comparison<CONSTANT, ACCEP
     }
 
     #[inline(always)]
-    fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
         quick::<WithFloats<CompareAny, ANY_OPERATOR>, Nothing, Nothing, Nothing>(pc, machine, hot)
     }
 }
@@ -185,7 +185,7 @@ impl<const CONSTANT: bool, const ACCEPT: u8> Step for Comparison<CONSTANT, ACCEP
 struct CompareAny;
 
 impl Step for CompareAny {
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         let (a, b, accept, otherwise) = match cpu.instruction() {
             Instr::Compare { a, b, accept, otherwise } => {
                 (a, cpu.hot.register(*b), accept, otherwise)
@@ -204,7 +204,7 @@ impl Step for CompareAny {
 struct WithFloats<S, const OPERATOR: u8>(S);
 
 #[inline(always)]
-fn as_floats(hot: Hot, a: Cell, b: Cell) -> Flow<(f64, f64)> {
+unsafe fn as_floats(hot: Hot, a: Cell, b: Cell) -> Flow<(f64, f64)> {
     let as_float = |term: Cell| match term.as_int() {
         Some(value) => Ok(value as f64),
         None if term.tag() == Tag::Boxed && hot.part(term, Tag::Boxed, 0) == Cell::FLOAT_HEADER => {
@@ -221,7 +221,7 @@ fn as_floats(hot: Hot, a: Cell, b: Cell) -> Flow<(f64, f64)> {
 
 impl<S: Step, const OPERATOR: u8> Step for WithFloats<S, OPERATOR> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         let hot = cpu.hot;
         let (a, b) = match *cpu.instruction() {
             Instr::Apply { a, b, .. } | Instr::Compare { a, b, .. } => (a, hot.register(b)),
@@ -245,7 +245,7 @@ impl<S: Step, const OPERATOR: u8> Step for WithFloats<S, OPERATOR> {
     }
 
     #[inline(always)]
-    fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
         careful::<S>(pc, machine, hot)
     }
 }
@@ -263,7 +263,7 @@ pub struct IsIdentical<const WANTED: bool>;
 
 impl<const WANTED: bool> Step for IsIdentical<WANTED> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Identical { a, b, otherwise, .. });
         cpu.wake_first()?;
         let (a, b) = (cpu.value(*a), cpu.value(*b));
@@ -283,7 +283,7 @@ pub struct HasType<const TEST: u8>;
 
 impl<const TEST: u8> Step for HasType<TEST> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Type { reg, otherwise, .. });
         cpu.wake_first()?;
         let holds =

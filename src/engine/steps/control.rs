@@ -15,7 +15,7 @@ const QUALIFIED: Cell = Cell::header(Functor::new(Atom::COLON, 2));
 impl<const QUICK: bool> Cpu<'_, QUICK> {
     #[inline(always)]
     fn call(&mut self, target: &Target) -> Flow<Address> {
-        self.machine.last_call = self.pc;
+        self.machine.errors.last_call = self.pc;
         if self.machine.count_call() {
             cold_path();
             return Err(Exit::Poll);
@@ -39,7 +39,7 @@ pub struct Allocate<const N: usize>;
 
 impl<const N: usize> Step for Allocate<N> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Allocate { slots, saves });
         if !cpu.machine.push_frame_if_room((*slots).into()) {
             cold_path();
@@ -55,7 +55,7 @@ impl<const N: usize> Step for Allocate<N> {
 }
 
 step!(Call { target }, |cpu| {
-    cpu.machine.continuation = cpu.pc.wrapping_add(1);
+    cpu.machine.stacks.continuation = cpu.pc.wrapping_add(1);
     cpu.call(target)
 });
 
@@ -66,11 +66,11 @@ step!(Depart { target }, |cpu| {
     cpu.call(target)
 });
 
-step!(Proceed {}, |cpu| Ok(cpu.machine.continuation));
+step!(Proceed {}, |cpu| Ok(cpu.machine.stacks.continuation));
 
 step!(Return {}, |cpu| {
     // A long run of returns can build terms without making a call.
-    if cpu.machine.heap.top() >= cpu.machine.poll_at {
+    if cpu.machine.heap.top() >= cpu.machine.polling.at {
         cold_path();
         return cpu.detour(|machine, _| {
             machine.pop_frame();
@@ -78,7 +78,7 @@ step!(Return {}, |cpu| {
         });
     }
     cpu.machine.pop_frame();
-    Ok(cpu.machine.continuation)
+    Ok(cpu.machine.stacks.continuation)
 });
 
 step!(Jump { offset }, |cpu| Ok(cpu.pc.wrapping_add(*offset as usize)));
@@ -86,8 +86,8 @@ step!(Jump { offset }, |cpu| Ok(cpu.pc.wrapping_add(*offset as usize)));
 step!(Enter { predicate, target, from_program }, |cpu| {
     let machine = &mut *cpu.machine;
     if *from_program {
-        let returns_to = (machine.frame, machine.continuation);
-        machine.library_call = LibraryCall { call: machine.last_call, returns_to };
+        let returns_to = (machine.stacks.frame, machine.stacks.continuation);
+        machine.errors.library_call = LibraryCall { call: machine.errors.last_call, returns_to };
     }
     if target.get().is_null() {
         cold_path();
@@ -102,10 +102,10 @@ impl<const FIRST: bool> Step for TryClause<FIRST> {
     const STARTS_GUARD: bool = true;
 
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::TryClause { clause, next, .. });
         if FIRST {
-            cpu.machine.popped = 0;
+            cpu.machine.stacks.popped = 0;
         }
         cpu.machine.start_guard(*next);
         Ok(*clause)
@@ -118,7 +118,7 @@ impl Step for TryCondition {
     const STARTS_GUARD: bool = true;
 
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::TryCondition { otherwise });
         cpu.wake_first()?;
         cpu.machine.start_guard(cpu.pc.wrapping_add(*otherwise as usize));
@@ -127,22 +127,22 @@ impl Step for TryCondition {
 }
 
 step!(Commit {}, |cpu| {
-    if cpu.machine.attention {
+    if cpu.machine.polling.attention {
         cold_path();
-        return cpu.detour(Machine::commit_slowly);
+        return cpu.detour(|machine, at| machine.commit_slowly(at));
     }
     cpu.machine.commit();
     cpu.next()
 });
 
 step!(Neck { arity }, |cpu| {
-    if cpu.machine.guard_alternative.is_null() {
+    if cpu.machine.guard.alternative.is_null() {
         // A woken goal has made the guard a choice point already.
         cold_path();
         cpu.take_care()?;
-        cpu.machine.guard_level = None;
+        cpu.machine.guard.level = None;
         cpu.machine.review_attention();
-    } else if cpu.machine.popped != 0 {
+    } else if cpu.machine.stacks.popped != 0 {
         cpu.machine.restore_popped_choice();
     } else {
         cpu.make_room_for_choice((*arity).into())?;
@@ -155,21 +155,21 @@ step!(Either { otherwise }, |cpu| {
     cpu.wake_first()?;
     cpu.make_room_for_choice(0)?;
     // The collector finds the live slots just before a continuation.
-    cpu.machine.continuation = cpu.pc.wrapping_add(1);
+    cpu.machine.stacks.continuation = cpu.pc.wrapping_add(1);
     cpu.machine.push_bare_choice(cpu.pc.wrapping_add(*otherwise as usize));
     cpu.next()
 });
 
 step!(Mark { to }, |cpu| {
     cpu.wake_first()?;
-    cpu.hot.set_register(*to, Cell::size(cpu.machine.level));
+    cpu.hot.set_register(*to, Cell::size(cpu.machine.stacks.level));
     cpu.next()
 });
 
 step!(Cut { level }, |cpu| {
     cpu.wake_first()?;
     let level = cpu.hot.register(*level).index();
-    if level < cpu.machine.cleanup_level {
+    if level < cpu.machine.cleanups.highest {
         cold_path();
         cpu.take_care()?;
     }
@@ -186,7 +186,7 @@ step!(Fail {}, |cpu| {
 
 /// A row of a switch's table.
 #[inline(always)]
-pub fn row<'a>(table: *const Branching, at: usize) -> &'a Branching {
+pub unsafe fn row<'a>(table: *const Branching, at: usize) -> &'a Branching {
     // SAFETY: a switch is reached only from its predicate's current code, which owns the table, and
     // asks only for the rows that its instruction says are there.
     unsafe { &*table.add(at) }
@@ -197,7 +197,7 @@ pub struct SwitchOnList;
 
 impl Step for SwitchOnList {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Switch { reg, pair, .. });
         let term = cpu.hot.register(*reg);
         // The next step would have to wait for a needless write to the register.
@@ -212,7 +212,7 @@ impl Step for SwitchOnList {
     }
 
     #[inline(always)]
-    fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
         quick::<Switch, Nothing, Nothing, Nothing>(pc, machine, hot)
     }
 }
@@ -238,7 +238,11 @@ step!(Switch { reg, mask, table, pair }, |cpu| {
 });
 
 #[inline(always)]
-pub fn row_for_key<'a>(table: *const Branching, mask: u32, key: Option<Key>) -> &'a Branching {
+pub unsafe fn row_for_key<'a>(
+    table: *const Branching,
+    mask: u32,
+    key: Option<Key>,
+) -> &'a Branching {
     match key {
         Some(key) => row(table, Branching::find(key, mask, |at| row(table, at))),
         None => row(table, mask as usize + 1),
@@ -258,7 +262,7 @@ pub struct CallGoal<const EXTRA: usize>;
 
 impl<const EXTRA: usize> Step for CallGoal<EXTRA> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::CallGoal { module, extra });
         if !QUICK {
             return cpu.attempt(|machine| machine.call_goal(*module, (*extra).into()));
@@ -277,12 +281,12 @@ impl<const EXTRA: usize> Step for CallGoal<EXTRA> {
         let own = header.functor().arity as usize - EXTRA;
         let predicate = machine.database.find_recent(module, header).ok_or(Exit::Unusual)?;
         if name_of(goal)? == QUALIFIED
-            || machine.calls_until_poll == 1
-            || machine.heap.top() >= machine.poll_at
+            || machine.polling.calls_left == 1
+            || machine.heap.top() >= machine.polling.at
         {
             return Err(Exit::Unusual);
         }
-        machine.calls_until_poll -= 1;
+        machine.polling.calls_left -= 1;
         let mut extras = [goal; EXTRA];
         unrolled!(at < EXTRA, { extras[at] = hot.register_alone(at as Reg + 1) });
         unrolled!(at < EXTRA, { hot.set_register_alone((own + at) as Reg, extras[at]) });
@@ -319,7 +323,7 @@ step!(Qualify { reg, module }, |cpu| {
 pub struct Rare;
 
 impl Step for Rare {
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         let instruction = cpu.instruction();
         match *instruction {
             Instr::Reserve => {
@@ -341,7 +345,7 @@ impl Step for Rare {
                 cpu.attempt(|machine| machine.call_construct(module, header.functor()))
             }
             Instr::Resume => cpu.attempt(|machine| Ok(machine.resume())),
-            Instr::Stop { answer: true } if cpu.machine.attention => {
+            Instr::Stop { answer: true } if cpu.machine.polling.attention => {
                 cpu.detour(|machine, pc| machine.poll(0, pc))
             }
             Instr::Stop { answer } => cpu.attempt(|machine| {

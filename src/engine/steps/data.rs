@@ -13,7 +13,7 @@ use crate::term::{Cell, Tag};
 
 impl<const QUICK: bool> Cpu<'_, QUICK> {
     #[inline(always)]
-    pub(super) fn bind(&mut self, variable: Cell, value: Cell) -> Flow {
+    pub(super) unsafe fn bind(&mut self, variable: Cell, value: Cell) -> Flow {
         if !QUICK {
             self.machine.bind(self.hot, variable, value);
         } else if !self.machine.bind_plainly(self.hot, variable, value) {
@@ -24,7 +24,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
     }
 
     #[inline(always)]
-    pub(super) fn unify(&mut self, a: Cell, b: Cell) -> Flow {
+    pub(super) unsafe fn unify(&mut self, a: Cell, b: Cell) -> Flow {
         if !QUICK {
             let hot = self.hot;
             if let Expected::Found(a) = hot.expect(a, Tag::Struct)
@@ -57,7 +57,7 @@ pub struct Move<const N: usize>;
 
 impl<const N: usize> Step for Move<N> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Move(all));
         for one in &all.list[..N] {
             cpu.hot.set_register(one.to, cpu.hot.register(one.from));
@@ -70,7 +70,7 @@ pub struct Load<const N: usize>;
 
 impl<const N: usize> Step for Load<N> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Load(all));
         let slots = cpu.machine.slots();
         for one in &all.list[..N] {
@@ -84,7 +84,7 @@ pub struct Save<const N: usize>;
 
 impl<const N: usize> Step for Save<N> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Save(all));
         let slots = cpu.machine.slots();
         for one in &all.list[..N] {
@@ -125,7 +125,7 @@ pub struct Match<const PAIR: bool, const N: usize, const KNOWN: u8>;
 
 impl<const PAIR: bool, const N: usize, const KNOWN: u8> Step for Match<PAIR, N, KNOWN> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Match { reg, header, known, args });
         let (hot, (tag, first)) = (cpu.hot, layout(PAIR));
         let known = if KNOWN == ANY { *known } else { KNOWN };
@@ -201,7 +201,7 @@ pub struct Build<const PAIR: bool, const N: usize, const KNOWN: u8>;
 
 impl<const PAIR: bool, const N: usize, const KNOWN: u8> Step for Build<PAIR, N, KNOWN> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Build { to, header, known, args });
         let (hot, (tag, first)) = (cpu.hot, layout(PAIR));
         let known = if KNOWN == ANY { *known } else { KNOWN };

@@ -21,7 +21,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
     #[inline(always)]
     fn count_retry(&mut self) -> Flow<bool> {
         let machine = &mut *self.machine;
-        if QUICK && (machine.calls_until_poll == 1 || machine.heap.top() >= machine.poll_at) {
+        if QUICK && (machine.polling.calls_left == 1 || machine.heap.top() >= machine.polling.at) {
             cold_path();
             return Err(Exit::Unusual);
         }
@@ -40,7 +40,7 @@ step!(NextInteger {}, |cpu| {
     if must_poll {
         return cpu.detour(|machine, _| machine.poll(0, stubs::proceed()));
     }
-    Ok(cpu.machine.continuation)
+    Ok(cpu.machine.stacks.continuation)
 });
 
 /// The code of `'$member'(X, List)`, given the instruction that unifies the first two registers.
@@ -53,7 +53,7 @@ pub fn member_code(unify: Instr) -> Vec<Instr> {
 
 /// A structure's header, and the position and value of its first atom or small integer.
 #[inline(always)]
-fn clue(hot: Hot, term: Cell) -> Option<(Cell, usize, Cell)> {
+unsafe fn clue(hot: Hot, term: Cell) -> Option<(Cell, usize, Cell)> {
     let header = has_tag(term, Tag::Struct).then(|| hot.part(term, Tag::Struct, 0))?;
     let mut arguments = (1..1 + header.functor().arity as usize)
         .map(|position| (header, position, hot.resolve(hot.part(term, Tag::Struct, position))));
@@ -62,7 +62,7 @@ fn clue(hot: Hot, term: Cell) -> Option<(Cell, usize, Cell)> {
 
 /// Whether two structures with one header have plainly different arguments, from position `first` on.
 #[inline(always)]
-fn arguments_clash(hot: Hot, a: Cell, b: Cell, first: usize) -> bool {
+unsafe fn arguments_clash(hot: Hot, a: Cell, b: Cell, first: usize) -> bool {
     (first..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize).any(|position| {
         let Bound(x) = hot.follow(hot.part(a, Tag::Struct, position)) else { return false };
         x.is_immediate()
@@ -74,7 +74,7 @@ pub struct Member<const FIRST: bool>;
 
 impl<const FIRST: bool> Step for Member<FIRST> {
     #[inline(always)]
-    fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+    unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Member { otherwise, .. });
         let hot = cpu.hot;
         let (mut rest, mut skipped) = (hot.register(1), 0);

@@ -21,7 +21,7 @@ macro_rules! step {
 
         impl Step for $name {
             #[inline(always)]
-            fn run<const QUICK: bool>($cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+            unsafe fn run<const QUICK: bool>($cpu: &mut Cpu<QUICK>) -> Flow<Address> {
                 operands!($cpu, Instr::$name { $($operand,)* .. });
                 $body
             }
@@ -48,13 +48,15 @@ mod control;
 mod data;
 mod fusion;
 mod generators;
+#[cfg(test)]
+pub mod sampling;
 
 pub use control::{CallGoal, Fail, Proceed, Retry};
 pub use control::{FirstClause, NextClause, Rare, row, row_for_key};
 pub use fusion::choose_handlers;
 
 use super::run::{Handler, Nothing, quick};
-use super::{Address, stubs};
+use super::{Address, lines};
 use crate::arithmetic::Operator;
 use crate::compile::{Instr, Shortcut, TypeTest};
 use crate::term::{Cell, Functor};
@@ -68,7 +70,7 @@ pub use generators::{NextInteger, member_code};
 /// Lists every step. `Kind` has a value for each, and the name is also its type.
 macro_rules! kinds {
     ($($name:ident $(= $step:ty)?),* $(,)?) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Kind { $($name),* }
 
         $($(type $name = $step;)?)*
@@ -140,12 +142,42 @@ kinds! {
     Call5 = CallGoal<4>, Control, Retry, FirstClause, NextClause, Qualify, Rare,
 }
 
-fn is_built(branch: Address) -> bool {
-    !branch.is_null() && !matches!(stubs::instruction(branch), Instr::Unbuilt(_))
+unsafe fn is_built(branch: Address) -> bool {
+    !branch.is_null() && !matches!(lines::instruction(branch), Instr::Unbuilt(_))
+}
+
+/// The steps that usually follow each other from a line on, and how many they are.
+unsafe fn steps_from(line: Address) -> ([Kind; 4], usize) {
+    let (mut kinds, mut length) = ([Kind::Rare; 4], 0);
+    for at in std::iter::successors(Some(line), |&at| successor(at)).take(4) {
+        kinds[length] = kind_of(lines::instruction(at));
+        length += 1;
+    }
+    (kinds, length)
+}
+
+/// The line that a line's step usually gives, if that never changes.
+unsafe fn successor(at: Address) -> Option<Address> {
+    match lines::instruction(at) {
+        Instr::TryClause { clause, .. } => Some(*clause),
+        Instr::Switch { pair, .. } => Some(pair.get()).filter(|&pair| is_built(pair)),
+        Instr::Call { .. }
+        | Instr::Execute { .. }
+        | Instr::Depart { .. }
+        | Instr::CallGoal { .. }
+        | Instr::Enter { .. }
+        | Instr::Proceed
+        | Instr::Return
+        | Instr::Jump { .. }
+        | Instr::SwitchOnOrder { .. }
+        | Instr::Fail
+        | Instr::End(_) => None,
+        _ => Some(at.wrapping_add(1)),
+    }
 }
 
 /// The step for an instruction.
-fn kind_of(instruction: &Instr) -> Kind {
+unsafe fn kind_of(instruction: &Instr) -> Kind {
     use Kind::*;
     let is_pair = |header: &Cell| header.functor() == Functor::PAIR;
     let arity = |header: &Cell| header.functor().arity as usize;

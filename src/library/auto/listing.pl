@@ -5,11 +5,12 @@
 % `Out`, which is out(Stream, WriteOptions).
 
 :- module(prolog_listing,
-          [ listing/0, listing/1, listing/2,
+          [ listing/0, listing/1, listing/2, vm_list/1,
             portray_clause/1, portray_clause/2, portray_clause/3
           ]).
 
 :- meta_predicate
+    vm_list(:),
     listing(:),
     listing(:, +),
     portray_clause(+, +, :).
@@ -40,6 +41,18 @@ listing(What, Options) :-
         ->  existence_error(procedure, Spec)
         ;   forall(member(Pred, Found), list_predicate(Pred, Module, Options))
         )
+    ).
+
+%!  vm_list(:What)
+%   Writes the instructions that a predicate is compiled to. What is Name or Name/Arity.
+vm_list(What) :-
+    strip_module(What, Module, Spec),
+    must_be(nonvar, Spec),
+    wanted(Spec, Name, Arity, Head),
+    findall(Home:Head, visible(Module, Name, Arity, Home:Head), Found),
+    (   Found == []
+    ->  existence_error(procedure, Spec)
+    ;   forall(member(Predicate, Found), '$vm_list'(Predicate))
     ).
 
 wanted(Spec, Name, Arity, Head) :-

@@ -9,12 +9,24 @@ projection(Variables) :-
 
 %!  use_rendering(+Name)
 %!  use_rendering(+Name, +Options)
-%   Asks for answers to be drawn, as a chessboard for one. A terminal shows them as text.
+%   Has the browser page draw answers: Name is chess, sudoku, table or svgtree.
+%   A table takes the option header(Row). A terminal shows answers as text.
 use_rendering(Name) :-
     use_rendering(Name, []).
 
 use_rendering(Name, Options) :-
     must_be(atom, Name),
     must_be(list, Options),
-    print_message(informational,
-                  format("use_rendering(~q) has no effect here: answers are shown as text", [Name])).
+    header_cells(Options, Header),
+    (   '$use_rendering'(Name, Header)
+    ->  true
+    ;   print_message(informational,
+                      format("use_rendering(~q) has no effect here: answers are shown as text", [Name]))
+    ).
+
+header_cells(Options, Cells) :-
+    (   \+ memberchk(header(_), Options)
+    ->  Cells = []
+    ;   memberchk(header(Row), Options),
+        ( is_list(Row) -> Cells = Row ; Row =.. [_|Cells] )
+    ).

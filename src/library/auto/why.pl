@@ -16,8 +16,7 @@ why :-
     ->  term_string(Query, Text, [variable_names(Names)]),
         ( Query = (?- Goal) -> true ; Goal = Query ),
         explain(user:Goal, Names, query(Change))
-    ;   '$explain'(none, "There is no failure to explain", "",
-                   ["Type `why.` just after a query that says `false.`, or ask why(Goal) about any goal."])
+    ;   '$explain'(none, nothing_failed, [])
     ).
 
 why(Goal) :-
@@ -31,33 +30,27 @@ explain(Qualified, Names, Asked) :-
     (   Asked = query(Change),
         Change \== []
     ->  explain_without_running(Asked, none, Change)
-    ;   catch(rehearse(blame_query(Module, Goal, Names)),
+    ;   catch(dry_run(blame_query(Module, Goal, Names)),
               '$refused'(Name),
               explain_without_running(Asked, '$refused', Name))
     ).
 
 explain_without_running(Asked, Where, Name) :-
     (   Asked = query(_),
-        '$witnessed'(Culprit, At, Callers)
-    ->  rehearse(blame_witnessed(Culprit, At, Callers))
-    ;   (   sub_atom(Name, 0, _, _, $)
-        ->  Message = "The search cannot be run again, because it loads or changes something"
-        ;   format(string(Message), "The search cannot be run again, because it uses ~q", [Name])
-        ),
-        '$explain'(Where, Message, "through this goal",
-                   ["Ask why(Goal) about a part that reads and changes nothing.",
-                    "Under --why, a short query is explained from its one run."])
+        '$blamed_goal'(Culprit, At, Callers)
+    ->  dry_run(blame_observed(Culprit, At, Callers))
+    ;   '$explain'(Where, has_effect(Name), [])
     ).
 
 % Runs a copy of Goal with its output dropped. Any other effect throws '$refused'(Name).
-rehearse(Goal) :-
-    \+ \+ setup_call_cleanup('$begin_rehearsal',
+dry_run(Goal) :-
+    \+ \+ setup_call_cleanup('$begin_dry_run',
                              ( duplicate_term(Goal, Copy), with_output_to(string(_), Copy) ),
-                             '$end_rehearsal').
+                             '$end_dry_run').
 
 blame_query(Module, Goal, Names) :-
     (   setup_call_cleanup('$stop_loops'(true), \+ \+ try(Module, Goal), '$stop_loops'(false))
-    ->  '$explain'(none, "This goal does not fail", "", [])
+    ->  '$explain'(none, succeeds, [])
     ;   blame_body(Goal, query, in(Module, Names), [])
     ).
 
@@ -124,19 +117,19 @@ blame_goal(Goal, Where, In, Callers) :-
         length(Callers, Depth),
         Depth < 200
     ->  blame_predicate(Home, Goal, Where, In, Callers)
-    ;   findall(Line, '$built_in_advice'(Goal, In, Line), Advice),
-        report(Where, "~w fails"-[Goal], "fails here", In, Advice, Callers)
+    ;   findall(Cause, '$built_in_cause'(Goal, In, Cause), Causes),
+        report(Where, fails, Goal, In, Causes, Callers)
     ).
 
 % For a goal that was seen to fail. It is not run again, and the clauses may have changed since.
-blame_witnessed(Module:Goal, Where, Callers) :-
+blame_observed(Module:Goal, Where, Callers) :-
     In = in(Module, []),
     (   own_home(Module, Goal, Home),
         \+ clause(Home:Goal, _)
-    ->  findall(Line, '$mismatch_advice'(Home, Goal, Line), Advice),
-        report(Where, "No clause matches ~w"-[Goal], "called here", In, Advice, Callers)
-    ;   findall(Line, catch('$built_in_advice'(Goal, In, Line), '$refused'(_), fail), Advice),
-        report(Where, "~w fails"-[Goal], "fails here", In, Advice, Callers)
+    ->  findall(Cause, '$mismatch_cause'(Home, Goal, Cause), Causes),
+        report(Where, no_clause, Goal, In, Causes, Callers)
+    ;   findall(Cause, catch('$built_in_cause'(Goal, In, Cause), '$refused'(_), fail), Causes),
+        report(Where, fails, Goal, In, Causes, Callers)
     ).
 
 branch_taken((If -> Then ; Else), Module, Where, Branch, At) :-
@@ -202,18 +195,16 @@ first_and_rest([First|Rest], First, Rest).
 blame_predicate(Module, Goal, Where, In, Callers) :-
     findall(Clause, clause(Module:Goal, _, Clause), Matching),
     (   Matching == []
-    ->  findall(Line, '$mismatch_advice'(Module, Goal, Line), Advice),
-        report(Where, "No clause matches ~w"-[Goal], "called here", In, Advice, Callers)
-    ;   unevaluated(Module, Goal, Line)
-    ->  report(Where, "~w fails"-[Goal], "called here", In, [Line], Callers)
+    ->  findall(Cause, '$mismatch_cause'(Module, Goal, Cause), Causes),
+        report(Where, no_clause, Goal, In, Causes, Callers)
+    ;   unevaluated(Module, Goal, Cause)
+    ->  report(Where, call_fails, Goal, In, [Cause], Callers)
     ;   attempts(Matching, Module, Goal, Attempts, Skipped),
         '$shown'(In, Goal, Text),
         (   member(Later, Skipped),
             \+ \+ ( clause(Module:Goal, Body, Later), succeeds_soon(Module:Body) )
         ->  last(Attempts, _-Cutting),
-            '$located'(head(Later), "this clause would have given an answer.", Line),
-            report(head(Cutting), "A cut removed the answer of ~w"-[Goal], "this clause cuts, then fails",
-                   In, [Line], Callers)
+            report(head(Cutting), cut_away, Goal, In, [located(head(Later), would_answer)], Callers)
         ;   % The clause that got furthest, and of those the last.
             keysort(Attempts, Sorted),
             last(Sorted, _-Best),
@@ -223,14 +214,13 @@ blame_predicate(Module, Goal, Where, In, Callers) :-
     ).
 
 % The goal would hold if an argument such as 3-1 were its value.
-unevaluated(Module, Goal, Line) :-
+unevaluated(Module, Goal, Cause) :-
     Goal =.. [Name|Arguments],
     select(Given, Arguments, Value, Changed),
     '$arithmetic_value'(Given, Value),
     Evaluated =.. [Name|Changed],
     \+ \+ succeeds_soon(Module:Evaluated),
-    format(string(Line), "Arguments are not evaluated, and neither is `=`, so ~q is not ~q. Work it out with `is` first.",
-           [Given, Value]).
+    Cause = holds_if_evaluated(Given, Value).
 
 % The program never ran this clause, so it may have effects, raise an error or never end.
 succeeds_soon(Module:Goal) :-
@@ -256,14 +246,10 @@ attempts([Clause|Clauses], Module, Goal, [Count-Clause|Attempts], Skipped) :-
     ;   attempts(Clauses, Module, Goal, Attempts, Skipped)
     ).
 
-report(Where, Format-[Goal], Label, In, Advice, Callers) :-
+% Verdict and each of Causes is a fact that src/advice/failures.rs has words for.
+report(Where, Kind, Goal, In, Causes, Callers) :-
     '$shown'(In, Goal, Text),
-    format(string(Message), Format, [Text]),
-    findall(Line,
-            ( limit(4, member(At-Caller, Callers)),
-              format(string(Words), "while trying ~w", [Caller]),
-              '$located'(At, Words, Line)
-            ),
-            Trail),
-    append(Advice, Trail, Lines),
-    '$explain'(Where, Message, Label, Lines).
+    Verdict =.. [Kind, Text],
+    findall(located(At, trying(Caller)), limit(4, member(At-Caller, Callers)), Trail),
+    append(Causes, Trail, Facts),
+    '$explain'(Where, Verdict, Facts).

@@ -1,12 +1,13 @@
 //! The operations that are not linear, and the constraint that a variable is the result of one.
 
+use crate::term::nearest_size;
 use dashu_base::UnsignedAbs;
 
 use super::{Outcome, nonlinear};
 use crate::solver::{Int, Step, Stop, Store, Var};
 
 /// The most bits that a power or a shift may produce.
-const MAX_BITS: usize = 1 << 32;
+const MAX_BITS: usize = 1 << 31;
 
 /// An operation of one argument ignores the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +78,7 @@ impl Operation {
 }
 
 fn magnitude(value: &Int) -> usize {
-    value.abs().small().map_or(usize::MAX, |value| value as usize)
+    value.abs().small().map_or(usize::MAX, nearest_size)
 }
 
 fn power(base: &Int, exponent: &Int) -> Step<Option<Int>> {

@@ -3,6 +3,7 @@
 use super::logic::precede;
 use super::{Function, Operation, Outcome};
 use crate::solver::{Domain, Int, Step, Store, Var};
+use crate::term::nearest_size;
 
 type Bounds = (Int, Int);
 
@@ -267,7 +268,7 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
         (_, (1, 1)) => return copy(store, x, z),
         (base, (2, 2)) if is_modest(base) => return modest_square(store, x, z),
         (_, (degree, max)) if degree == max && degree > 0 => {
-            return fixed_power(store, x, degree as usize, z).map(|()| Outcome::Open);
+            return fixed_power(store, x, nearest_size(degree), z).map(|()| Outcome::Open);
         }
         _ => {}
     }
@@ -292,7 +293,7 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
     };
     store.keep_between(z, &least, &most)?;
     if let Some(degree @ 1..) = low.small() {
-        let largest = magnitudes(&store.bounds(z)).1.floor_root(degree as usize);
+        let largest = magnitudes(&store.bounds(z)).1.floor_root(nearest_size(degree));
         store.keep_between(x, &-&largest, &largest)?;
     }
     Ok(Outcome::Open)

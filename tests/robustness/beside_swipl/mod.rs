@@ -8,7 +8,7 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use crate::common::hornbook;
-use crate::setting;
+use crate::robustness::setting;
 
 const SWEEP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/robustness/beside_swipl/sweep.pl");
 

@@ -1,0 +1,175 @@
+//! What `library(why)` needs in order to point at the source: the places of a clause's goals.
+//!
+//! A goal is named by `at(Reference, Path)`. The path lists argument positions from the clause's
+//! body down to the goal, innermost first. `head(Reference)` is the clause as a whole. An
+//! integer is the site of a goal that was observed, and `'$refused'` the one whose effect was.
+
+pub mod blame;
+
+use self::blame::Blamed;
+use super::observe::frames;
+use crate::advice::describe_failure;
+use crate::builtins::referred_to;
+use crate::check::near_names::nearest;
+use crate::compile::GoalSite;
+use crate::engine::Effect::*;
+use crate::engine::{Builtin, Machine};
+use crate::load::reports::report;
+use crate::source::Place;
+use crate::term::{Atom, AtomMarks, Cell, Result};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::det(
+        Output,
+        "$explain(+Where, +Verdict, +Causes)",
+        explain,
+        "Shows an explanation at a goal.",
+    ),
+    Builtin::det(Pure, "$nearest(+Name, +Known, -Meant)", meant, "Name may be a slip for Meant."),
+    Builtin::det(
+        Pure,
+        "$failed_query(-Text, -Change)",
+        failed_query,
+        "The latest query, if it had no answer, and its first change or [].",
+    ),
+    Builtin::det(
+        Pure,
+        "$blamed_goal(-Goal, -Where, -Callers)",
+        blamed_goal,
+        "Goal was seen to fail it.",
+    ),
+    Builtin::det(
+        Database,
+        "$begin_dry_run",
+        |m, _| {
+            m.begin_dry_run();
+            Ok(true)
+        },
+        "From now on, each effect is refused.",
+    ),
+    Builtin::det(
+        Pure,
+        "$end_dry_run",
+        |m, _| {
+            m.end_dry_run();
+            Ok(true)
+        },
+        "Undoes that.",
+    ),
+];
+
+/// The latest query at the prompt that had no answer, and what was seen of it.
+#[derive(Default)]
+pub struct FailedQuery {
+    text: Option<String>,
+    /// The first built-in by which it changed something.
+    change: Option<&'static str>,
+    has_any_failed: bool,
+    was_asked_about: bool,
+    blamed: Blamed,
+}
+
+impl FailedQuery {
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.blamed.mark_atoms(marks);
+    }
+}
+
+/// Keeps the query that has just failed for `why/0`. Tells whether it is the first.
+pub fn keep_failed_query(machine: &mut Machine, text: &str) -> bool {
+    let mut blamed = std::mem::take(&mut machine.parts.explainer().blamed);
+    blamed.blame.take_if(|_| !super::loops::has_seen_all(machine));
+    let (text, change) = (Some(text.to_owned()), machine.effects.first_change);
+    let failed = FailedQuery { text, change, has_any_failed: true, was_asked_about: false, blamed };
+    !std::mem::replace(&mut machine.parts.explainer().failed, failed).has_any_failed
+}
+
+/// After a query that did not fail, `why/0` has nothing to explain, unless that query was `why`.
+pub fn forget_failed_query(machine: &mut Machine) {
+    let failed = &mut machine.parts.explainer().failed;
+    failed.text.take_if(|_| !failed.was_asked_about);
+}
+
+pub fn begin_query(machine: &mut Machine) {
+    machine.parts.explainer().failed.was_asked_about = false;
+    machine.end_dry_run();
+    machine.effects.first_change = None;
+}
+
+fn blamed_goal(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (blamed, heap) = (&machine.parts.explainer().failed.blamed, &mut machine.heap);
+    let Some(blame) = &blamed.blame else { return Ok(false) };
+    let goal = heap.paste(blamed.goal(blame));
+    let mut caller = |(site, text): &(GoalSite, String)| {
+        let text = heap.string(text);
+        heap.compound(Atom::MINUS, &[site.cell(), text])
+    };
+    let callers: Vec<Cell> = blame.callers.iter().map(&mut caller).collect();
+    let found = [goal, blame.site.cell(), heap.list(&callers)];
+    Ok(args.iter().zip(found).all(|(&arg, value)| machine.unify(arg, value)))
+}
+
+fn place_of(machine: &mut Machine, mut name: Cell) -> Result<Option<Place>> {
+    let within = machine.heap.atoms.intern("within");
+    while let Some([outer]) = machine.heap.matches(name, within) {
+        name = outer;
+    }
+    if name == Atom::REFUSED.into() {
+        return Ok(machine.errors.place.clone().filter(|place| place.source.name != "query"));
+    } else if name.as_int().is_some() {
+        return Ok(frames::place_of(machine, GoalSite::of(name)));
+    }
+    let Some(parts) = machine.heap.as_compound(name).filter(|parts| parts.arity > 0) else {
+        return Ok(None);
+    };
+    let (_, stored) = referred_to(machine, machine.heap.arg(parts, 0))?;
+    let (Some(origin), term) = (&stored.clause.origin, &stored.clause.term) else {
+        return Ok(None);
+    };
+    let Some(rule) =
+        term.as_compound(term.root()).filter(|rule| parts.arity == 2 && rule.arity == 2)
+    else {
+        return Ok(Some(origin.place.clone()));
+    };
+    let step = |slot, position: &Cell| {
+        term.as_compound(term.at(slot))?.slots().nth(usize::try_from(position.as_int()? - 1).ok()?)
+    };
+    let slot = machine
+        .heap
+        .expect_list(machine.heap.arg(parts, 1))?
+        .iter()
+        .rev()
+        .try_fold(rule.first + 1, step);
+    Ok(Some(origin.place_of(slot.unwrap_or(0) as u32)))
+}
+
+fn explain(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let place = place_of(machine, args[0])?;
+    let located = machine.heap.atoms.intern("located");
+    let mut causes = Vec::new();
+    for cause in machine.heap.expect_list(args[2])? {
+        causes.push(match machine.heap.matches(cause, located) {
+            Some([at, cause]) => (cause, place_of(machine, at)?),
+            None => (cause, None),
+        });
+    }
+    let explanation = describe_failure(machine, args[1], place, &causes)?;
+    report(machine, explanation).map(|()| true)
+}
+
+fn meant(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let heap = &machine.heap;
+    let known = heap.expect_list(args[1])?.into_iter().filter_map(|name| heap.atom_text(name));
+    let meant = heap.atom_text(args[0]).and_then(|name| nearest(name, known)).map(str::to_owned);
+    let meant = meant.map(|meant| machine.heap.atom(&meant));
+    Ok(meant.is_some_and(|meant| machine.unify(args[2], meant)))
+}
+
+fn failed_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let failed = &mut machine.parts.explainer().failed;
+    failed.was_asked_about = true;
+    let (Some(text), change) = (failed.text.clone(), failed.change) else { return Ok(false) };
+    let text = machine.heap.string(&text);
+    let change = change.map_or(Cell::NIL, |name| machine.heap.atom(name));
+    Ok(machine.unify(args[0], text) && machine.unify(args[1], change))
+}

@@ -1,0 +1,154 @@
+% For why/1: the likely causes of a goal's failure. Each is a term, which
+% src/advice/failures.rs puts in words. located(Where, Cause) has a place of its own.
+%
+% In is in(Module, Names), with the source's names for the goal's variables.
+
+:- module('$why_causes',
+          ['$built_in_cause'/3, '$mismatch_cause'/3, '$arithmetic_value'/2, '$shown'/3]).
+
+'$built_in_cause'(Goal, In, Cause) :-
+    (   Goal = (Left == Right),
+        ( var(Left) -> Unbound = Left ; var(Right), Unbound = Right )
+    ->  '$shown'(In, Unbound, Name),
+        Cause = compares_unbound(Name)
+    ;   Goal = (Left is _),
+        '$arithmetic_value'(Left, _)
+    ->  Cause = sum_on_left
+    ;   ( Goal = member(_, List) ; Goal = memberchk(_, List) ),
+        atomic(List),
+        List \== []
+    ->  Cause = member_of_no_list(List)
+    ;   Goal = append(List, _, _),
+        nonvar(List),
+        List \= [],
+        List \= [_|_]
+    ->  '$shown'(In, List, Text),
+        Cause = appends_no_list(Text)
+    ;   Goal =.. [Name, _, Search, _],
+        memberchk(Name, [bagof, setof]),
+        In = in(Module, _),
+        \+ '$observe'(Module:bagof(true, Search, _), 0)
+    ->  Cause = empty_bag(Name)
+    ;   Goal = (Left = Right),
+        look_alike(Left, Right, Cause)
+    ->  true
+    ;   ( Goal = (Left = Right) ; Goal = (Left == Right) ),
+        ( Number-Sum-Side = Left-Right-right ; Number-Sum-Side = Right-Left-left ),
+        number(Number),
+        '$arithmetic_value'(Sum, Value)
+    ->  functor(Goal, Sign, _),
+        Cause = not_evaluated(Sign, Sum, Value, Side)
+    ;   Goal = (Left = Right),
+        atomic(Left),
+        atomic(Right)
+    ->  Cause = second_value
+    ;   Goal =.. [Name, Left, Right],
+        memberchk(Name, [<, >, =<, >=, =:=, =\=]),
+        ( '$arithmetic_value'(Left, _) ; '$arithmetic_value'(Right, _) )
+    ->  LeftValue is Left,
+        RightValue is Right,
+        Cause = compared_values(LeftValue, RightValue)
+    ;   Goal = (Left is Right)
+    ->  Value is Right,
+        Cause = other_value(Left, Value)
+    ;   ( Goal = (\+ Negated) ; Goal = not(Negated) ; Goal = (A \= B), Negated = (A = B) ),
+        In = in(_, Names),
+        term_variables(Negated, Variables),
+        member(Variable, Variables),
+        member(Name = Named, Names),
+        Named == Variable,
+        \+ sub_atom(Name, 0, _, _, '_')
+    ->  Cause = negates_unbound(Name)
+    ).
+
+'$arithmetic_value'(Term, Value) :-
+    compound(Term),
+    \+ is_list(Term),
+    catch(catch(Value is Term, error(_, _), fail), '$refused'(_), fail).
+
+% Two terms that read the same, and are of different kinds.
+look_alike(One, Other, Cause) :-
+    atomic(One),
+    atomic(Other),
+    ( number(One), number(Other) -> One =:= Other ; atom_string(One, Text), atom_string(Other, Text) ),
+    maplist(kind, [One, Other], [Kind, OtherKind]),
+    Kind \== OtherKind,
+    Cause = look_alike(One, Kind, Other, OtherKind).
+
+kind(Term, Kind) :-
+    member(Kind, [integer, float, string, atom]),
+    call(Kind, Term),
+    !.
+
+'$mismatch_cause'(Module, Goal, Cause) :-
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    findall(Head-Clause, clause(Module:Head, _, Clause), Heads),
+    (   Heads == []
+    ->  Cause = no_clauses(Name/Arity)
+    ;   once(unaccepted(Goal, Heads, Cause))
+    ;   limit(5, member(_-Clause, Heads)),
+        '$clause_variable_names'(Clause, Own, _, Names),
+        difference(Goal, Own, Names, Difference),
+        Cause = located(head(Clause), Difference)
+    ;   length(Heads, Count),
+        Count > 5,
+        format(string(Digits), "~D", [Count]),
+        Cause = none_matches(Digits)
+    ).
+
+% An argument that no clause at all accepts.
+unaccepted(Goal, Heads, Cause) :-
+    compound(Goal),
+    arg(Position, Goal, Given),
+    findall(Own, ( member(Head-_, Heads), arg(Position, Head, Own) ), Accepted),
+    \+ memberchk(Given, Accepted),
+    (   Given == [],
+        memberchk([_|_], Accepted)
+    ->  Cause = no_empty_list(Position)
+    ;   '$nearest'(Given, Accepted, Meant)
+    ->  Cause = misspelt(Given, Position, Meant)
+    ;   '$arithmetic_value'(Given, Value),
+        memberchk(Value, Accepted)
+    ->  Cause = sum_for_number(Given, Value)
+    ;   member(Own, Accepted),
+        look_alike(Given, Own, Cause)
+    ->  true
+    ;   is_list(Given),
+        member(Own, Accepted),
+        subsumes_term([_, _], Own),
+        Own = [_, Second],
+        var(Second)
+    ->  Cause = comma_for_bar
+    ;   number(Given),
+        member(Own, Accepted),
+        compound(Own),
+        compound_name_arity(Own, Sign, 2),
+        memberchk(Sign, [+, -, *, /])
+    ->  Cause = sum_in_head
+    ).
+
+difference(Goal, Head, Names, Cause) :-
+    (   arg(Position, Goal, Given),
+        arg(Position, Head, Own),
+        Given \= Own
+    ->  maplist('$shown'(in(_, Names), 999), [Own, Given], [OwnText, GivenText]),
+        Cause = argument_differs(Position, OwnText, GivenText)
+    ;   '$shown'(in(_, Names), Head, HeadText),
+        Cause = arguments_clash(HeadText)
+    ).
+
+% A term with its present values, and the source's names for what is still unbound.
+'$shown'(In, Term, Text) :-
+    '$shown'(In, 1200, Term, Text).
+
+'$shown'(in(_, Names), Priority, Term, Text) :-
+    copy_term_nat(Term-Names, Copy-CopiedNames),
+    maplist(name_variable, CopiedNames),
+    term_variables(Copy, Unnamed),
+    maplist(=('$VAR'('_')), Unnamed),
+    format(string(Text), "~W",
+           [Copy, [quoted(true), numbervars(true), spacing(next_argument), max_depth(10), priority(Priority)]]).
+
+name_variable(Name = Variable) :-
+    ignore(Variable = '$VAR'(Name)).
