@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::cli::render::render;
 use crate::marking::expected::{Expected, variables};
-use crate::marking::handout::{read, read_exact};
 use crate::marking::shape::Shape;
+use crate::marking::{Form, Handout};
 use crate::session::Session;
 use crate::source::{Source, decode};
 use crate::syntax::{Syntax, WriteOptions, highlight, read_term, read_whole, write_term};
@@ -86,15 +86,19 @@ pub fn notebook(bytes: &[u8]) {
 /// The answers of each query lie in the text, after those of the query before. Each can be read.
 pub fn transcript(bytes: &[u8]) {
     let text = decode(bytes, None).text;
-    for cases in [read_exact(&text), read(&text, false).unwrap_or_default()] {
+    for form in [Form::Exact, Form::Draft, Form::UnitTests] {
+        let Ok(handout) = Handout::read(&text, form) else { continue };
+        let _ = (handout.student_copy(), handout.sittings());
+        let Handout { text, cases, .. } = handout;
         assert!(cases.iter().all(|case| text.get(case.answers.clone()).is_some()));
         assert!(cases.windows(2).all(|pair| pair[0].answers.end <= pair[1].answers.start));
         for case in &cases {
-            let Some(expected) = Expected::read(&case.query, &case.expected) else { continue };
+            let expected = Expected::read(&case.query, &case.expected, case.has_margins);
+            let Some(expected) = expected else { continue };
             let names = variables(&case.query);
             for answer in expected.answers {
                 let shape = SESSION.with_borrow_mut(|it| Shape::of(it, answer, &names));
-                shape.accepts(&shape);
+                shape.accepts(&shape, case.tolerance);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The tests of the command and of the public API, in one binary. `docs/testing.md` lists them.
 
 mod answer_styles;
+mod class;
 mod command_line;
 mod common;
 mod constraints;

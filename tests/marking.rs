@@ -1,8 +1,6 @@
 //! `--check`, `--record` and `--sandbox`.
 
-use std::path::Path;
-
-use crate::common::{Ran, hornbook, run_among, run_with_input};
+use crate::common::{folder_with, run_among, run_in};
 
 const FAMILY: &str = "parent(tom, bob). parent(tom, liz). parent(bob, ann).\n";
 
@@ -14,20 +12,6 @@ fn marks(handout: &str, program: &str, options: &[&str]) -> String {
     let is_full = marks.split_once(',').is_some_and(|(passed, total)| passed == total);
     assert_eq!(ran.status, Some(i32::from(!is_full)));
     marks.to_owned()
-}
-
-fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    folder
-}
-
-fn run_in(folder: impl AsRef<Path>, arguments: &[&str]) -> Ran {
-    run_with_input(hornbook().current_dir(folder).args(arguments), "")
 }
 
 #[test]
@@ -209,7 +193,7 @@ fn a_bad_handout_or_option_is_named() {
         ("Prose.\n?- p(X).\n\nMore prose.", "-q", "h.txt:2: no answer", 2),
         ("?- p(X)\n?- q.\ntrue.", "-q", "h.txt:1: this query has no full stop", 2),
         ("p(1).", "-q", "h.txt has no line that starts with `?- `", 2),
-        ("", "--format=json", "--format csv", 1),
+        ("", "--format=prolog", "--format csv", 1),
         ("", "--time-limit=0", "seconds", 1),
         ("", "--query=p", "--query", 1),
         ("", "missing.pl", "missing.pl does not exist", 1),

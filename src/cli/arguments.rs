@@ -56,6 +56,7 @@ fn command() -> Command {
             .value_name("WHAT")
             .value_parser(Consequence::NAMES.map(|(name, _)| name))
     };
+    let styles = AnswerStyle::NAMES.map(|(name, _)| name);
     Command::new("hornbook")
         .version(env!("CARGO_PKG_VERSION"))
         .about("A Prolog for people who learn and teach logic programming.")
@@ -85,8 +86,8 @@ fn command() -> Command {
             Arg::new("format")
                 .long("format")
                 .value_name("STYLE")
-                .value_parser(AnswerStyle::NAMES.map(|(name, _)| name))
-                .help("How to show answers"),
+                .value_parser(Vec::from_iter(styles.into_iter().chain([check::GRADESCOPE])))
+                .help("How to show answers, or marks"),
             repeated("goals", 'g', "GOAL")
                 .allow_hyphen_values(true)
                 .help("Run a goal after loading"),
@@ -327,10 +328,19 @@ impl Arguments {
         );
         let consequence =
             |option| chosen(&matches, option, &Consequence::NAMES).unwrap_or_default();
-        let files = files.iter().map(|file| existing(file)).collect::<Result<Vec<_>, _>>()?;
+        let is_submission = |path: &Path| matches.get_flag("check") && path.is_dir();
+        let found =
+            |path: &PathBuf| if is_submission(path) { Ok(path.clone()) } else { existing(path) };
+        let files = files.iter().map(found).collect::<Result<Vec<_>, _>>()?;
         let style = chosen(&matches, "format", &AnswerStyle::NAMES);
         if matches.get_flag("lint") && style.is_some_and(|style| style != AnswerStyle::Json) {
             return Err(Stop::Wrong("--lint has only one other format, --format json".into()));
+        }
+        if matches.get_one::<String>("format").is_some()
+            && style.is_none()
+            && !matches.get_flag("check")
+        {
+            return Err(Stop::Wrong("--format gradescope is for --check".into()));
         }
         let site = matches.get_one::<String>("site").filter(|file| *file != "none");
         switches.idle.extend(site.map(|file| format!("-F {file}")));

@@ -7,7 +7,7 @@ use crate::session::{Error, Session};
 
 pub const FAILED: i32 = 1;
 pub const RAISED: i32 = 2;
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
 
 pub fn say(stream: &mut dyn Write, text: &str, status: i32) -> i32 {
     match writeln!(stream, "{}", printable(text.trim_end())) {

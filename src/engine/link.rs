@@ -194,7 +194,8 @@ impl Machine {
     /// `Name/Arity`, with the module in front unless that is the user's or the system's.
     pub fn indicator(&self, id: PredicateId) -> Part {
         let (module, functor) = (self.database[id].module, self.database[id].functor);
-        if module == Atom::USER || self.database.module(module).is_system {
+        let is_users = module == Atom::USER || Some(module) == self.database.view;
+        if is_users || self.database.module(module).is_system {
             return functor.into();
         }
         Part::Compound(":", vec![module.into(), functor.into()])

@@ -83,6 +83,12 @@ impl MemoryHost {
         self.zone = offset.to_time_zone();
     }
 
+    /// Has a session's random numbers be the same in every run.
+    #[doc(hidden)]
+    pub fn fix_seed(&self) {
+        self.random.borrow_mut().seed(0);
+    }
+
     /// Makes or replaces a file, and makes the folders that it is in.
     pub fn write_file(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
         let path = whole(path.as_ref());

@@ -284,8 +284,9 @@ fn has_expansion_rules(machine: &mut Machine) -> Result<bool> {
 }
 
 /// The goal to run for a query, so that the program's `goal_expansion/2` applies to it.
+/// A program that is being marked does not get to rewrite its queries.
 pub fn expanding(machine: &mut Machine, query: Cell) -> Cell {
-    if has_rules(machine, Atom::USER, Atom::GOAL_EXPANSION) {
+    if machine.database.view.is_none() && has_rules(machine, Atom::USER, Atom::GOAL_EXPANSION) {
         machine.heap.term("$call_expanded", &[query])
     } else {
         query

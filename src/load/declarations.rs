@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::is_protected;
 use super::no_effect::note_no_effect;
+use super::{given, is_protected};
 use crate::compile::{MAX_ARITY, PredicateId};
 use crate::engine::Machine;
 use crate::term::{Atom, Attributes, Cell, Error, Functor, Heap, Record, Result};
@@ -63,6 +63,11 @@ pub fn indicator(heap: &Heap, module: Atom, term: Cell) -> Result<(Atom, Functor
 
 /// The module's own predicate of this name, ready to be defined. It takes over from any import.
 pub fn own_predicate(machine: &mut Machine, module: Atom, functor: Functor) -> Result<PredicateId> {
+    given::check_change(machine, module, functor)?;
+    if let Some(id) = given::in_place_of(machine, module, functor) {
+        return Ok(id);
+    }
+    let module = given::home(machine, module);
     let id = machine.database.predicate(&mut machine.heap.atoms, module, functor);
     if !machine.database[id].is_defined() {
         if !machine.database.module(module).is_system && is_protected(&machine.heap.atoms, functor)
@@ -81,18 +86,21 @@ pub fn dynamic_predicate(
     module: Atom,
     functor: Functor,
 ) -> Result<PredicateId> {
-    match machine.database.find_defined(module, functor) {
+    match machine.database.find_defined(given::home(machine, module), functor) {
         Some(id) if machine.database[id].is_dynamic => Ok(id),
         Some(id) if machine.database[id].clause_count() > 0 => {
             Err(Error::permission("modify", "static_procedure", machine.indicator(id)))
         }
-        _ => make_dynamic(machine, module, functor),
+        _ => match make_dynamic(machine, module, functor)? {
+            id if machine.database[id].is_dynamic => Ok(id),
+            id => Err(Error::permission("modify", "static_procedure", machine.indicator(id))),
+        },
     }
 }
 
 pub fn make_dynamic(machine: &mut Machine, module: Atom, functor: Functor) -> Result<PredicateId> {
     let id = own_predicate(machine, module, functor)?;
-    machine.database[id].is_dynamic = true;
+    machine.database[id].is_dynamic |= given::in_place_of(machine, module, functor).is_none();
     machine.database.unlink(id);
     Ok(id)
 }

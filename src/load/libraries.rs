@@ -117,7 +117,9 @@ fn ensure_loaded(machine: &mut Machine, library: &'static Library) -> Result<Ato
     // A library is read with the standard operators, whatever the program has done to them.
     let standard = Syntax::new(&mut machine.heap.atoms);
     let programs = std::mem::replace(&mut machine.syntax, standard);
+    let guards = std::mem::take(&mut machine.parts.loader().protected.guards_libraries);
     let result = load_text(machine, module, library);
+    machine.parts.loader().protected.guards_libraries = guards;
     machine.syntax = programs;
     result.map(|()| module)
 }

@@ -10,6 +10,7 @@ pub mod consult;
 pub mod declarations;
 mod declarative;
 pub mod files;
+pub mod given;
 pub mod grammar;
 pub mod libraries;
 pub mod mistakes;
@@ -36,6 +37,7 @@ pub struct Loader {
     pub libraries: libraries::Libraries,
     pub exports: declarations::Exports,
     pub reports: reports::Reports,
+    pub protected: given::Protected,
     pub reviewer: mistakes::Reviewer,
     pub tabled: wrappers::Tabled,
     wrappers: wrappers::Declared,

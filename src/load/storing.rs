@@ -3,7 +3,7 @@
 use super::clauses::{self, Layout};
 use super::mistakes::{LoadMistake, raise};
 use super::progress::current;
-use super::{declarations, declarative, grammar, single_sided};
+use super::{declarations, declarative, given, grammar, single_sided};
 use crate::compile::{Clause, PredicateId};
 use crate::engine::Machine;
 use crate::source::Place;
@@ -78,6 +78,10 @@ pub(super) fn add_term(
     let loads = &mut machine.parts.loader().loads;
     loads.has_unapplied_rules |= loads.only_declares
         && matches!(prepared.functor.name, Atom::TERM_EXPANSION | Atom::GOAL_EXPANSION);
+    if let Some(id) = given::in_place_of(machine, prepared.module, prepared.functor) {
+        machine.parts.loader().protected.dropped.insert((id, file));
+        return Ok(None);
+    }
     let shared = machine
         .database
         .find_defined(prepared.module, prepared.functor)

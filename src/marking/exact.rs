@@ -1,14 +1,18 @@
 //! The comparison of `--exact`: the text that the prompt shows, with every answer asked for.
 
-use crate::session::{Appetite, Error, Session, show_answers};
+use crate::session::{Answers, Appetite, Error, Session, show_answers};
 
 /// Answers what has been typed on the screen, as the prompt does.
 pub fn ask(session: &mut Session) -> Result<(), Error> {
     while let Some(query) = session.read_query("", "")? {
-        let style = session.answer_style();
-        show_answers(session.query(&query), style, Appetite::All)?;
+        show(session.query(&query))?;
     }
     Ok(())
+}
+
+pub fn show(mut answers: Answers) -> Result<(), Error> {
+    let style = answers.session().answer_style();
+    show_answers(answers, style, Appetite::All).map(drop)
 }
 
 /// Without blanks at the ends of lines, or empty lines around it.

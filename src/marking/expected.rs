@@ -2,7 +2,7 @@
 //!
 //! It goes by tokens alone, since the operators are not known until a program is loaded.
 
-use super::handout::lines;
+use super::case::lines;
 use crate::session::{Highlight, highlight};
 
 /// What comes after the last answer that is shown.
@@ -41,6 +41,21 @@ struct Shown<'a> {
     is_doubtful: bool,
 }
 
+/// What was typed, if the line is `|: text`.
+pub fn typed_line(line: &str) -> Option<&str> {
+    after_margin(line, "|:")
+}
+
+/// What was written, if the line is `|| text`. That form is for output that looks like something else.
+fn quoted_line(line: &str) -> Option<&str> {
+    after_margin(line, "||")
+}
+
+fn after_margin<'a>(line: &'a str, margin: &str) -> Option<&'a str> {
+    let rest = line.trim_start().strip_prefix(margin)?.trim_end_matches('\n');
+    rest.strip_prefix([' ', '\u{a0}', '\t']).or(rest.is_empty().then_some(rest))
+}
+
 /// The names of a query's variables.
 pub fn variables(query: &str) -> Vec<&str> {
     let tokens = highlight(query).filter(|&(kind, _)| kind == Highlight::Variable);
@@ -65,9 +80,13 @@ fn answer_at<'a>(text: &'a str, variables: &[&str]) -> Option<Shown<'a>> {
             break;
         }
         let goes_on = tokens.last().is_none_or(|&(kind, word)| kind == Symbol || word == ",");
-        if depth == 0 && gap.contains('\n') && !goes_on && word != "," {
+        // A line of output may end in a symbol, as `Name?` does.
+        let starts_answer = tokens.last().is_some_and(|&(_, word)| word != "," && word != "=")
+            && (matches!(word, "true" | "false")
+                || (variables.contains(&word) && text[span.range().end..].starts_with(" = ")));
+        if depth == 0 && gap.contains('\n') && (!goes_on || starts_answer) && word != "," {
             break;
-        } else if depth == 0 && matches!(word, ":-" | "-->") {
+        } else if depth == 0 && (matches!(word, ":-" | "-->") || word.starts_with('|')) {
             return None;
         } else if kind == Bracket {
             depth = if "([{".contains(word) { depth + 1 } else { depth.checked_sub(1)? };
@@ -124,15 +143,20 @@ fn next_answer<'a>(text: &'a str, variables: &[&str]) -> Option<(usize, Option<S
 
 impl<'a> Expected<'a> {
     /// `None` if the text has no answer.
-    pub fn read(query: &str, text: &'a str) -> Option<Expected<'a>> {
+    pub fn read(query: &str, text: &'a str, has_margins: bool) -> Option<Expected<'a>> {
         let variables = variables(query);
         let (mut answers, mut output, mut at) = (Vec::new(), String::new(), 0);
         let ending = loop {
             let Some((skipped, shown)) = next_answer(&text[at..], &variables) else {
                 break (!answers.is_empty()).then_some(Ending::Stopped)?;
             };
-            let written = text[at..at + skipped].split_inclusive('\n');
-            output.extend(written.filter(|line| !line.trim_start().starts_with("Warning:")));
+            for line in text[at..at + skipped].lines() {
+                let is_typed = has_margins && typed_line(line).is_some();
+                if !is_typed && !line.trim_start().starts_with("Warning:") {
+                    output
+                        .extend([quoted_line(line).filter(|_| has_margins).unwrap_or(line), "\n"]);
+                }
+            }
             at += skipped;
             let Some(shown) = shown else {
                 let message: String =

@@ -66,9 +66,9 @@ impl Shape {
         }
     }
 
-    /// Whether a program's answer is this one from the handout.
-    pub fn accepts(&self, given: &Shape) -> bool {
-        let mut pairs = Pairs::default();
+    /// Whether a program's answer is this one from the handout. Floats may differ by `tolerance`.
+    pub fn accepts(&self, given: &Shape, tolerance: Option<f64>) -> bool {
+        let mut pairs = Pairs { tolerance, ..Pairs::default() };
         let mut left: Vec<&Vec<Node>> = given.goals.iter().collect();
         self.goals.len() == left.len()
             && pairs.fit(&self.values, &given.values)
@@ -81,7 +81,18 @@ impl Shape {
 
 /// Which variable of one answer is which of the other, in both directions.
 #[derive(Clone, Default)]
-struct Pairs<'a>(FxHashMap<&'a str, &'a str>, FxHashMap<&'a str, &'a str>);
+struct Pairs<'a> {
+    forth: FxHashMap<&'a str, &'a str>,
+    back: FxHashMap<&'a str, &'a str>,
+    tolerance: Option<f64>,
+}
+
+/// Two large floats cannot be as near as a fine tolerance asks, so for them it counts in proportion.
+fn is_near(wanted: f64, given: f64, tolerance: f64) -> bool {
+    const COARSEST_PROPORTION: f64 = 1e-9;
+    let allowed = tolerance.max(tolerance.min(COARSEST_PROPORTION) * wanted.abs());
+    wanted.to_bits() == given.to_bits() || (wanted.is_finite() && (wanted - given).abs() <= allowed)
+}
 
 impl<'a> Pairs<'a> {
     fn fit(&mut self, wanted: &'a [Node], given: &'a [Node]) -> bool {
@@ -89,8 +100,12 @@ impl<'a> Pairs<'a> {
         let all_fit = wanted.iter().all(|node| match node {
             Node::Constant(Term::Atom(text)) if text == LEFT_OUT => skip_term(&mut given),
             Node::Variable(ours) => matches!(given.next(), Some(Node::Variable(theirs))
-                if *self.0.entry(ours).or_insert(theirs) == theirs
-                    && *self.1.entry(theirs).or_insert(ours) == ours),
+                if *self.forth.entry(ours).or_insert(theirs) == theirs
+                    && *self.back.entry(theirs).or_insert(ours) == ours),
+            Node::Constant(Term::Float(ours)) if let Some(tolerance) = self.tolerance => {
+                matches!(given.next(), Some(Node::Constant(Term::Float(theirs)))
+                    if is_near(*ours, *theirs, tolerance))
+            }
             _ => given.next() == Some(node),
         });
         all_fit && given.next().is_none()

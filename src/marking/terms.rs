@@ -2,23 +2,20 @@
 
 use super::exact::renumbered;
 use super::expected::{Ending, Expected, variables};
-use super::marker::Rules;
+use super::handout::Case;
+use super::rules::Rules;
 use super::screen::Screen;
 use super::shape::Shape;
-use crate::session::{Detail, Error, Session};
+use crate::session::{Answers, Detail, Error};
+use crate::source::composed;
 
 /// Errors that differ in one of these are different errors. Wording is not compared otherwise.
 const ERROR_KINDS: [&str; 2] = ["unknown procedure", "sufficiently instantiated"];
 
-/// Runs the query, shows its answers on the screen, and tells whether they are those in `text`.
-pub fn ask(
-    session: &mut Session,
-    screen: &Screen,
-    rules: &Rules,
-    query: &str,
-    text: &str,
-) -> (bool, Option<Error>) {
-    let expected = Expected::read(query, text);
+/// Runs the query, shows its answers on the screen, and tells whether they are the case's.
+pub fn ask(answers: Answers, screen: &Screen, rules: &Rules, case: &Case) -> (bool, Option<Error>) {
+    let (query, text) = (&case.query, &case.expected);
+    let expected = Expected::read(query, text, case.has_margins);
     let wanted = expected.as_ref().map_or(&[][..], |expected| &expected.answers);
     let stops = expected.as_ref().is_some_and(|expected| expected.ending == Ending::Stopped);
     // Whether `_Name` is shown depends on a flag, so it counts only if the handout shows it.
@@ -28,7 +25,7 @@ pub fn ask(
     let skips_others = stops && rules.any_order && !rules.records;
     let most = if stops { Some(wanted.len()) } else { rules.limit };
 
-    let mut answers = session.query(query).in_detail(Detail::Text);
+    let mut answers = answers.in_detail(Detail::Text);
     let (mut missing, mut count, mut has_wrong) = (None, 0, false);
     let (ending, error) = loop {
         let answer = match answers.next() {
@@ -43,18 +40,20 @@ pub fn ask(
         let missing: &mut Vec<Shape> = missing.get_or_insert_with(|| {
             wanted.iter().rev().map(|text| Shape::of(answers.session(), text, &names)).collect()
         });
-        let given = Shape::of(answers.session(), &answer.to_string(), &names);
+        let given = Shape::of(answers.session(), &composed(&answer.to_string()), &names);
         let mut candidates = (0..missing.len()).rev();
         let place = match rules.any_order {
-            true => candidates.find(|&place| missing[place].accepts(&given)),
-            false => candidates.next().filter(|&place| missing[place].accepts(&given)),
+            true => candidates.find(|&place| missing[place].accepts(&given, case.tolerance)),
+            false => {
+                candidates.next().filter(|&place| missing[place].accepts(&given, case.tolerance))
+            }
         };
         has_wrong |= place.map(|place| missing.remove(place)).is_none() && !skips_others;
         count += 1;
         let is_enough = if skips_others { missing.is_empty() } else { most == Some(count) };
         let is_over = is_enough || (has_wrong && !rules.records);
         let (mark, ending) = match answer.is_last() {
-            true => (".", Some(Ending::NoMore)),
+            true => (answer.full_stop(), Some(Ending::NoMore)),
             false if is_over => (" .", Some(Ending::Stopped)),
             false => (" ;", None),
         };
@@ -67,8 +66,10 @@ pub fn ask(
 
     let has_all = missing.map_or(wanted.len(), |missing| missing.len()) == 0;
     let agrees = |expected: &Expected| {
-        ends_alike(&expected.ending, &ending)
-            && writes_alike(&expected.output, &screen.written(), rules.any_order, skips_others)
+        let fits = |written: &String| {
+            writes_alike(&expected.output, written, rules.any_order, skips_others)
+        };
+        ends_alike(&expected.ending, &ending) && screen.page.borrow().written().iter().any(fits)
     };
     (has_all && !has_wrong && expected.as_ref().is_some_and(agrees), error)
 }
@@ -84,8 +85,20 @@ fn ends_alike(wanted: &Ending, given: &Ending) -> bool {
     }
 }
 
+/// Output as a text file can hold it and give it back.
+pub fn storable(text: &str) -> String {
+    let kept = |c: char| match c {
+        '\n' | '\t' => c,
+        '\r' => '\n',
+        _ if c.is_control() && c.is_whitespace() => ' ',
+        _ if c.is_control() => '?',
+        _ => c,
+    };
+    composed(&text.replace("\r\n", "\n")).chars().map(kept).collect()
+}
+
 /// The lines that are not blank, each as its words.
-fn words<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
+pub fn words<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
     let line = |line: &str| renumbered(&line.split_whitespace().collect::<Vec<_>>().join(" "));
     lines.map(line).filter(|line| !line.is_empty()).collect()
 }
@@ -97,6 +110,7 @@ fn before_comment(line: &str) -> &str {
 
 /// Output counts only where the handout shows some.
 fn writes_alike(wanted: &str, given: &str, any_order: bool, allows_more: bool) -> bool {
+    let (wanted, given) = (storable(wanted), storable(given));
     let without_comments = words(wanted.lines().map(before_comment));
     let given = words(given.lines());
     let fits = |wanted: Vec<String>| {

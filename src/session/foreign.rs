@@ -29,6 +29,13 @@ impl Parts {
 impl engine::Part for Functions {}
 
 impl Session {
+    /// Gives the number that `'$foreign'/2` calls a function by.
+    pub(super) fn numbered(&mut self, function: Function) -> Cell {
+        let functions = &mut self.machine.parts.embedder().0;
+        functions.push(function);
+        Cell::size(functions.len() - 1)
+    }
+
     /// Defines the predicate `name/N` by a function, in place of any that it had before.
     ///
     /// The function gets a call's arguments. It gives one array for each answer, to be unified
@@ -50,9 +57,7 @@ impl Session {
         name: &str,
         mut function: impl FnMut([Term; N]) -> Result<Vec<[Term; N]>, Term> + 'static,
     ) -> Result<(), Error> {
-        let functions = &mut self.machine.parts.embedder().0;
-        let number = Cell::size(functions.len());
-        functions.push(Box::new(move |given| {
+        let number = self.numbered(Box::new(move |given| {
             let Ok(given) = <&[Term; N]>::try_from(given) else { return Ok(Vec::new()) };
             Ok(function(given.clone())?.into_iter().map(Vec::from).collect())
         }));

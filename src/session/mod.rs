@@ -6,9 +6,11 @@
 mod answer;
 mod conversion;
 mod error;
+mod fence;
 mod foreign;
 mod inspection;
 mod query;
+mod reach;
 mod rendering;
 mod rows;
 mod showing;
@@ -23,6 +25,7 @@ use std::time::Duration;
 
 pub use answer::Answer;
 pub use error::Error;
+pub use fence::{Breach, Clash, Fence, Indicator};
 pub use query::{Answers, Detail, Step};
 pub use rows::inert;
 pub use showing::{Appetite, show_answers};

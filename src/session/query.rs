@@ -52,6 +52,13 @@ pub struct Query {
     detail: Detail,
 }
 
+impl Query {
+    /// Its goal, until it starts to run.
+    pub(super) fn goal(&mut self) -> Option<&mut Cell> {
+        if let Phase::New(start) = &mut self.phase { Some(&mut start.goal) } else { None }
+    }
+}
+
 enum Phase {
     New(Start),
     Wrong(Diagnostic),

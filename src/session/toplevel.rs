@@ -121,6 +121,11 @@ impl Session {
         self.machine.streams.reset_current();
     }
 
+    /// Forgets the rest of a line that a query has begun to read.
+    pub fn skip_typed_line(&mut self) {
+        let _ = self.with_streams(|streams| streams.port(streams.user_input()).read_line());
+    }
+
     /// The text of the next query from the user, or `None` at the end of the input.
     pub fn read_query(&mut self, prompt: &str, next_prompt: &str) -> Result<Option<String>, Error> {
         let text = self.with_streams(|streams| streams.read_user_clause(prompt, next_prompt))?;

@@ -1,6 +1,7 @@
 //! Runs the `hornbook` command as a user would.
 
 use std::io::{Seek, Write};
+use std::path::Path;
 use std::process::Command;
 
 pub struct Ran {
@@ -34,4 +35,20 @@ pub fn run_among(files: &[(&str, &str)], arguments: &[&str], input: &str) -> Ran
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     run_with_input(hornbook().current_dir(&folder).args(arguments), input)
+}
+
+/// A scratch folder that holds these files, and the folders that they are in.
+pub fn folder_with(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+/// A scratch folder that is passed by value lasts until the command has ended.
+pub fn run_in(folder: impl AsRef<Path>, arguments: &[&str]) -> Ran {
+    run_with_input(hornbook().current_dir(&folder).args(arguments), "")
 }

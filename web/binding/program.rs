@@ -30,6 +30,10 @@ fn now() -> f64 {
     *START + running_seconds()
 }
 
+pub fn clock() -> Clock {
+    Clock { cpu_time: running_seconds, ..Clock::reading(now) }
+}
+
 #[derive(Clone, Deserialize, PartialEq)]
 pub struct File {
     pub name: String,
@@ -47,8 +51,7 @@ pub struct Program {
 
 impl Program {
     pub fn host(&self) -> MemoryHost {
-        let clock = Clock { cpu_time: running_seconds, ..Clock::reading(now) };
-        let host = MemoryHost::with_clock(clock);
+        let host = MemoryHost::with_clock(clock());
         for File { name, text } in &self.files {
             // A name that no file can have is reported when it is loaded.
             let _ = host.write_file(name, text);

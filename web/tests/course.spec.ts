@@ -1,6 +1,7 @@
 // Notebooks, handouts, links, a teacher's files, embedding, and use with no connection.
 
 import { readFileSync } from "node:fs";
+import { inflateSync } from "node:zlib";
 
 import { expect, linkTo, test } from "./site";
 
@@ -36,6 +37,43 @@ test("Check shows which queries of a handout pass", async ({ user }) => {
   await user.program.fill("p(1). p(2).\nq :- catch((tell(x), fail), _, true).");
   await user.button("Check").click();
   await user.sees("3 of 3 pass");
+});
+
+const marking = (name: string) =>
+  readFileSync(new URL(`../../examples/marking/${name}`, import.meta.url), "utf8");
+
+test("Check gives the points of a version 2 handout, and a link leaves out what is hidden", async ({
+  user,
+  site,
+  page,
+}) => {
+  for (const name of ["model.pl", "handout.txt", "roads.pl", "more_roads.pl"]) {
+    site.files.set(`/course/prolog/week4/${name}`, marking(name));
+  }
+  await user.open("?open=week4/model.pl&open=week4/handout.txt");
+  await user.button("Check").click();
+  await user.sees("5 of 5 pass", "A hidden query", "10 of 10 points");
+  await expect(user.entry).not.toContainText("yew");
+
+  await user.program.fill(
+    marking("model.pl").replace(/^backwards.*/ms, "backwards(A, B) :- reverse(A, B)."),
+  );
+  await user.button("Check").click();
+  await user.sees("reverse/2", "8 of 10 points");
+
+  await user.button("Share").click();
+  const { hash } = new URL(await page.getByLabel("Link").inputValue());
+  expect(inflateSync(Buffer.from(hash.slice(4), "base64url")).toString()).not.toMatch(
+    /yew|more_roads/,
+  );
+  await user.open(hash);
+  await user.button("Check").click();
+  await user.sees("5 of 7 points");
+
+  await user.begin("");
+  await user.choose("handout.txt", marking("handout.txt"));
+  await user.button("Check").click();
+  await user.sees("Cannot check: the handout needs the file roads.pl");
 });
 
 test("a link holds the files, the query and the handout", async ({ user, page, browser }) => {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::compile::{PredicateId, is_control};
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Cursor, Definition, Machine, Next, StoredClause};
-use crate::load::{clauses, declarations, is_protected, single_sided};
+use crate::load::{clauses, declarations, given, is_protected, single_sided};
 use crate::term::{Atom, AtomMarks, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -236,8 +236,10 @@ fn changeable(
     module: Atom,
     functor: Functor,
 ) -> Result<Option<PredicateId>> {
+    let own = machine.database.find_defined(given::home(machine, module), functor);
+    let found = own.or_else(|| given::in_place_of(machine, module, functor));
     let database = &machine.database;
-    match database.find_defined(module, functor) {
+    match found {
         Some(id) if database[id].is_dynamic => Ok(Some(id)),
         Some(id) if database[id].clause_count() > 0 => {
             Err(Error::permission("modify", "static_procedure", machine.indicator(id)))
@@ -318,6 +320,9 @@ fn retract_all(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 fn abolish(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (module, functor) = declarations::indicator(&machine.heap, Atom::USER, args[0])?;
     let predicate = declarations::own_predicate(machine, module, functor)?;
+    if given::in_place_of(machine, module, functor).is_some() {
+        return Ok(true);
+    }
     let clauses: Vec<_> = machine.database[predicate].clauses().cloned().collect();
     clauses.iter().for_each(|stored| machine.erase(predicate, stored));
     let declared = &mut machine.database[predicate];

@@ -318,7 +318,8 @@ fn find_source(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             let path = locate(machine, args[0]).map_err(|error| lacking(machine, error))?;
             path_atom(machine, &path)
         };
-        let is_open = machine.parts.loader().loads.open.iter().any(|load| load.file == path);
+        let is_open = machine.parts.loader().loads.open.iter().any(|load| load.file == path)
+            || machine.parts.loader().protected.settled.contains(&path);
         let is_loaded = machine.parts.loader().files.0.contains_key(&path);
         let status = machine.heap.atom(if is_open {
             "open"

@@ -6,8 +6,8 @@ use crate::compile::PredicateId;
 use crate::engine::Effect::*;
 use crate::engine::{Action, Builtin, Definition, Machine, Next};
 use crate::load::declarations::{self, operator_in};
-use crate::load::is_iso;
 use crate::load::libraries::Visibility;
+use crate::load::{given, is_iso};
 use crate::term::{Atom, Cell, Error, Functor, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -56,7 +56,7 @@ fn split_module(machine: &Machine, term: Cell) -> (Cell, Cell) {
     machine
         .heap
         .matches(rest, Atom::COLON)
-        .map_or((module.into(), rest), |[module, rest]| (module, rest))
+        .map_or((given::home(machine, module).into(), rest), |[module, rest]| (module, rest))
 }
 
 /// The predicates that are defined or imported in a module, or in any if it is a variable.

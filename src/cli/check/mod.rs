@@ -1,89 +1,97 @@
-//! `--check`: marks programs against a handout's transcript.
+//! `--check`, `--record` and `--student-copy`.
 //!
-//! `runner` gives each program a process of its own, in which `worker` has it marked. `report`
-//! shows the marks.
+//! `assignment` reads the teacher's files, and `class` finds the students and their work. `runner`
+//! gives each student's work a process of its own, in which `worker` has it marked. `report` shows
+//! the marks.
 
+mod assignment;
+mod class;
+mod clock;
 mod options;
+mod process;
 mod report;
 mod runner;
 mod worker;
 
 use std::io::{stderr, stdout};
-use std::path::Path;
 
-pub use options::{Options, arguments, is_asked_for};
+pub use options::{GRADESCOPE, Options, arguments, is_asked_for};
 
-use super::exit::{FAILED, RAISED, say};
-use super::render::{printable, render};
-use crate::diagnostic::Diagnostic;
-use crate::marking::Verdict;
-use crate::marking::handout::{self, Case};
-use crate::source::{composed, text_of};
+use super::exit::{FAILED, INTERRUPTED, RAISED, say};
+use crate::marking::{Form, with_answers};
+use assignment::Assignment;
+use class::Class;
+use report::Report;
 
-/// Does `--check` or `--record`, and gives the exit status.
+/// Does what the options ask for, and gives the exit status.
 pub fn run(options: &Options) -> i32 {
-    if options.is_worker {
-        return worker::serve(options).map_or(RAISED, |()| 0);
-    }
-    mark(options).unwrap_or_else(|problem| {
-        say(&mut stderr(), &printable(&format!("hornbook: {problem}")), RAISED)
-    })
+    let outcome = if options.is_worker {
+        Ok(worker::serve(options).map_or(RAISED, |()| 0))
+    } else if options.wants_student_copy {
+        student_copy(options)
+    } else if options.rules.records {
+        record(options)
+    } else {
+        mark(options)
+    };
+    outcome.unwrap_or_else(|problem| say(&mut stderr(), &format!("hornbook: {problem}"), RAISED))
+}
+
+fn student_copy(options: &Options) -> Result<i32, String> {
+    let copy = assignment::read_handout(options)?.student_copy();
+    Ok(say(&mut stdout(), &copy.map_err(|it| format!("{}:{it}", options.handout.display()))?, 0))
 }
 
 fn mark(options: &Options) -> Result<i32, String> {
-    let name = options.handout.display();
-    let bytes = std::fs::read(&options.handout).map_err(|error| format!("{name}: {error}"))?;
-    let decoded = text_of(&bytes, options.rules.encoding)
-        .map_err(|kind| format!("{name} is not a transcript: it is {kind}"))?;
-    if let Some(remark) = Diagnostic::of_encoding(&name.to_string(), &decoded) {
-        say(&mut stderr(), &render(&remark, false, None), 0);
+    let assignment = Assignment::read(options)?;
+    let class = Class::find(options, &assignment)?;
+    let mut report = Report::begin(options, &assignment.handout, &class)?;
+    let count = runner::mark_all(options, &assignment, &class, |marked| report.add(&marked))?;
+    let status = report.end(count == class.students.len());
+    if count == class.students.len() {
+        return Ok(status);
     }
-    let text = composed(&decoded.text);
-    let cases = if options.rules.is_exact {
-        handout::read_exact(&text)
-    } else {
-        handout::read(&text, !options.rules.records)
-            .map_err(|problem| format!("{name}:{problem}"))?
-    };
-    if cases.is_empty() {
-        return Err(format!("{name} has no line that starts with `?- `; name the handout first"));
-    }
-    let marked = runner::mark_all(options, &cases)
-        .map_err(|error| format!("cannot start a process to mark in: {error}"))?;
-    if options.rules.records {
-        return record(&options.handout, &text, &cases, &marked[0].verdicts);
-    }
-    let has_full_marks = marked.iter().all(|file| file.passed() == cases.len());
-    let text = if options.is_csv {
-        report::csv(&marked)
-    } else {
-        report::for_people(&options.handout, &cases, &marked)
-    };
-    Ok(say(&mut stdout(), &text, if has_full_marks { 0 } else { FAILED }))
+    let line = format!("hornbook: stopped with {count} of {} marked", class.students.len());
+    Ok(say(&mut stderr(), &line, INTERRUPTED))
 }
 
 /// Rewrites the answers that differ, and leaves the rest of the handout as it is.
-fn record(path: &Path, text: &str, cases: &[Case], verdicts: &[Verdict]) -> Result<i32, String> {
-    let name = path.display();
-    let (mut recorded, mut copied, mut count, mut status) = (String::new(), 0, 0, 0);
-    for (case, verdict) in cases.iter().zip(verdicts).filter(|(_, verdict)| !verdict.passed) {
-        if let Some(problem) = &verdict.problem {
-            let line = format!("{name}:{}: not recorded: {problem}", case.line);
-            status = say(&mut stderr(), &printable(&line), FAILED);
-            continue;
-        }
-        recorded += &text[copied..case.answers.start];
-        if !recorded.ends_with('\n') {
-            recorded.push('\n');
-        }
-        recorded += &verdict.shown;
-        recorded.push('\n');
-        (copied, count) = (case.answers.end, count + 1);
+fn record(options: &Options) -> Result<i32, String> {
+    let (assignment, name) = (Assignment::read(options)?, options.handout.display());
+    let handout = &assignment.handout;
+    if handout.form == Form::UnitTests {
+        return Err(format!("{name} has its answers in its tests, so there is nothing to record"));
     }
-    if count > 0 {
-        recorded += &text[copied..];
-        std::fs::write(path, recorded).map_err(|error| format!("{name}: {error}"))?;
+    let (class, mut model) = (Class::find(options, &assignment)?, None);
+    runner::mark_all(options, &assignment, &class, |marked| {
+        model = Some(marked);
+        Ok(())
+    })?;
+    let Some(model) = model else { return Ok(INTERRUPTED) };
+    for note in model.notes.iter().chain(&model.secret_notes).chain(&model.load_problem) {
+        say(&mut stderr(), &format!("{}: {note}", model.student.name), 0);
     }
-    let summary = format!("{name}: recorded {count} of {} queries", cases.len());
-    Ok(say(&mut stdout(), &printable(&summary), status))
+    let (mut answers, mut status) = (Vec::new(), 0);
+    for (case, verdict) in handout.cases.iter().zip(&model.marks.verdicts).filter(|it| !it.1.passed)
+    {
+        let warn = |words: &str, status| {
+            say(&mut stderr(), &format!("{name}:{}: {words}", case.line), status)
+        };
+        match &verdict.problem {
+            Some(problem) => status = warn(&format!("not recorded: {problem}"), FAILED),
+            None => answers.push((case, &*verdict.shown)),
+        }
+        if verdict.has_unchecked_output {
+            warn(
+                "the output would be misread, so it is a comment; a handout that opens with `%% handout: 2` can check it",
+                0,
+            );
+        }
+    }
+    if !answers.is_empty() {
+        let text = with_answers(handout, &answers);
+        std::fs::write(&options.handout, text).map_err(|error| format!("{name}: {error}"))?;
+    }
+    let summary = format!("{name}: recorded {} of {} queries", answers.len(), handout.cases.len());
+    Ok(say(&mut stdout(), &summary, status))
 }

@@ -8,12 +8,25 @@ use clap::{Arg, ArgAction, ArgMatches};
 
 use crate::marking::Rules;
 
+pub const GRADESCOPE: &str = "gradescope";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Table,
+    Csv,
+    Json,
+    Gradescope,
+}
+
 pub struct Options {
     pub handout: PathBuf,
+    /// Files or folders, each of which is a submission.
     pub programs: Vec<PathBuf>,
+    pub class: Option<PathBuf>,
+    pub feedback: Option<PathBuf>,
     pub rules: Rules,
-    pub is_csv: bool,
-    pub has_sandbox: bool,
+    pub format: Format,
+    pub wants_student_copy: bool,
     /// Whether this is the process that runs one program for another. It has no handout.
     pub is_worker: bool,
 }
@@ -24,9 +37,21 @@ pub fn arguments() -> impl Iterator<Item = Arg> {
         let others = ["query", "goals", "toplevel", "init", "scripts", "libraries"];
         flag(name).group("marking").conflicts_with_all(others)
     };
+    let path = |name, value| {
+        let argument = Arg::new(name).long(name).value_name(value).requires("marking");
+        argument
+            .value_parser(clap::value_parser!(PathBuf))
+            .conflicts_with_all(["record", "student-copy"])
+    };
     [
         starts("check").help("Mark each FILE against the transcript in the first: HANDOUT FILE..."),
         starts("record").help("Fill in the handout's answers from a model solution"),
+        starts("student-copy")
+            .conflicts_with_all(["check", "record"])
+            .help("Print the handout without its hidden questions"),
+        path("class", "FOLDER_OR_ZIP")
+            .help("Mark each student in a download from Moodle or Canvas, or in a folder"),
+        path("feedback", "FOLDER").help("Write a file of feedback for each student"),
         flag("any-order")
             .requires("marking")
             .conflicts_with("exact")
@@ -50,7 +75,7 @@ pub fn arguments() -> impl Iterator<Item = Arg> {
 
 /// Whether this word makes every plain word a file to mark, whatever its ending.
 pub fn is_asked_for(word: &str) -> bool {
-    matches!(word, "--check" | "--record")
+    matches!(word, "--check" | "--record" | "--student-copy")
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -62,7 +87,8 @@ impl Options {
     /// `None` if marking was not asked for.
     pub fn of(matches: &ArgMatches, files: &[PathBuf]) -> Result<Option<Options>, &'static str> {
         let records = matches.get_flag("record");
-        if !records && !matches.get_flag("check") {
+        let wants_student_copy = matches.get_flag("student-copy");
+        if !records && !wants_student_copy && !matches.get_flag("check") {
             return Ok(None);
         }
         let is_worker = matches.get_flag("worker");
@@ -71,9 +97,22 @@ impl Options {
             [handout, programs @ ..] => (handout.clone(), programs),
             [] => return Err("name a handout, and then the programs to run it on"),
         };
-        let format = matches.get_one::<String>("format").map_or("table", String::as_str);
-        if !matches!(format, "table" | "csv") {
-            return Err("marks are shown with --format table or --format csv");
+        let format = match matches.get_one::<String>("format").map_or("table", String::as_str) {
+            "table" => Format::Table,
+            "csv" => Format::Csv,
+            "json" => Format::Json,
+            GRADESCOPE => Format::Gradescope,
+            _ => {
+                return Err(
+                    "marks are shown with --format table, --format csv, --format json or --format gradescope",
+                );
+            }
+        };
+        let class = matches.get_one::<PathBuf>("class").cloned();
+        if class.is_some() && !programs.is_empty() {
+            return Err("--class takes one folder or ZIP, in place of the programs");
+        } else if wants_student_copy && !programs.is_empty() {
+            return Err("--student-copy takes only a handout");
         } else if records && programs.len() > 1 {
             return Err("--record takes a handout and one model solution");
         } else if matches.contains_id("limit") && (!records || matches.get_flag("exact")) {
@@ -88,13 +127,17 @@ impl Options {
             time: matches.get_one("time-limit").copied().unwrap_or(usual.time),
             memory: matches.get_one("stack-limit").copied().unwrap_or(usual.memory),
             encoding: matches.get_one("encoding").copied(),
+            has_sandbox: !matches.get_flag("no-sandbox"),
+            ..usual
         };
         Ok(Some(Options {
             handout,
             programs: programs.to_vec(),
+            class,
+            feedback: matches.get_one("feedback").cloned(),
             rules,
-            is_csv: format == "csv",
-            has_sandbox: !matches.get_flag("no-sandbox"),
+            format,
+            wants_student_copy,
             is_worker,
         }))
     }
@@ -106,7 +149,7 @@ impl Options {
             ("--any-order", rules.any_order),
             ("--exact", rules.is_exact),
             ("--record", rules.records),
-            ("--no-sandbox", !self.has_sandbox),
+            ("--no-sandbox", !rules.has_sandbox),
         ];
         let mut words = vec![
             "--check".to_owned(),

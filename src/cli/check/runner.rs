@@ -1,145 +1,153 @@
-//! Runs each program in a process of its own, several at once.
+//! Marks each student's work in processes of its own, several students at once.
 //!
 //! A worker stops a query that runs out of time, and goes on. If it crashes or cannot stop, another
 //! takes its place and repeats the queries so far, since later ones may need what those asserted.
 
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::collections::BTreeMap;
+use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Duration;
+use std::sync::mpsc::sync_channel;
 
 use indicatif::ProgressBar;
 
+use super::assignment::Assignment;
+use super::class::{Class, Student, Submission};
 use super::options::Options;
-use super::worker::{request, verdict_in};
-use crate::marking::Verdict;
-use crate::marking::handout::Case;
+use super::process::{self, Process};
+use crate::marking::{Loaded, Marks, Sitting, Verdict};
 
-/// How long a worker has to start, or to stop a query by itself.
-const GRACE: Duration = Duration::from_secs(3);
+const CUT_OFF: &str = "it was marked alone, since the handout or another program is in its folder; \
+    name a folder to mark all that is in it as one";
 
-/// One program's marks.
-pub struct Marked {
-    pub name: String,
-    /// The first thing that went wrong while it loaded.
+/// One student's marks.
+pub struct Marked<'a> {
+    pub student: &'a Student,
+    /// The files that were consulted.
+    pub files: Vec<String>,
+    pub notes: Vec<String>,
+    /// What only a hidden question brought to light, which is for the teacher alone.
+    pub secret_notes: Vec<String>,
+    /// The first thing that went wrong in loading.
     pub load_problem: Option<String>,
-    pub verdicts: Vec<Verdict>,
+    /// Whether there was anything to mark.
+    pub has_program: bool,
+    pub marks: Marks,
 }
 
-impl Marked {
-    pub fn passed(&self) -> usize {
-        self.verdicts.iter().filter(|verdict| verdict.passed).count()
-    }
-}
-
-struct Process<'a> {
+struct Examination<'a> {
     options: &'a Options,
-    child: Child,
-    verdicts: Receiver<Verdict>,
+    assignment: &'a Assignment,
+    submission: &'a Submission,
+    verdicts: Vec<Option<Verdict>>,
+    /// The cases that went wrong, and are not repeated.
+    is_spoilt: Vec<bool>,
 }
 
-impl<'a> Process<'a> {
-    fn start(options: &'a Options, program: Option<&PathBuf>) -> io::Result<Process<'a>> {
-        let mut child = Command::new(std::env::current_exe()?)
-            .args(options.for_worker())
-            .args(program.map(std::path::absolute).transpose()?)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let output = BufReader::new(child.stdout.take().expect("the output is piped"));
-        let (sender, verdicts) = channel();
-        std::thread::spawn(move || {
-            (output.split(b'\n').map_while(Result::ok))
-                .filter_map(|line| verdict_in(&String::from_utf8_lossy(&line)))
-                .try_for_each(|verdict| sender.send(verdict))
-        });
-        Ok(Process { options, child, verdicts })
-    }
-
-    /// The next verdict, or why this process will give no more.
-    fn receive(&self) -> Result<Verdict, String> {
-        self.verdicts.recv_timeout(self.options.rules.time + GRACE).map_err(|error| match error {
-            RecvTimeoutError::Timeout => self.options.rules.out_of_time(),
-            RecvTimeoutError::Disconnected => "it ran out of memory, or crashed".to_owned(),
-        })
-    }
-
-    fn ask(&mut self, case: &Case) -> Result<Verdict, String> {
-        // If the process has ended, `receive` says so.
-        let _ = self.child.stdin.as_mut().map(|input| input.write_all(request(case).as_bytes()));
-        self.receive()
-    }
-}
-
-impl Drop for Process<'_> {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+impl Examination<'_> {
+    /// Gets a verdict on each of a sitting's cases that has none.
+    fn sit(&mut self, sitting: &Sitting) -> io::Result<Loaded> {
+        let Examination { options, assignment, submission, verdicts, is_spoilt } = self;
+        loop {
+            let mut worker = Process::start(options, submission)?;
+            let loaded = match worker.load(submission, sitting, &assignment.given) {
+                Ok(loaded) => loaded,
+                Err(problem) => return Ok(Loaded { problem: Some(problem), ..Loaded::default() }),
+            };
+            for &index in &sitting.cases {
+                if is_spoilt[index] {
+                    continue;
+                }
+                let answer = worker.ask(&assignment.handout.cases[index]);
+                // How far a late query got depends on the computer, so what it did is forgotten.
+                let is_lost =
+                    answer.as_ref().map_or(true, |it| it.is_late && submission.work.is_some());
+                let verdict = answer.unwrap_or_else(Verdict::cut_short);
+                is_spoilt[index] = verdict.problem.is_some();
+                verdicts[index].get_or_insert(verdict);
+                if is_lost {
+                    break;
+                }
+            }
+            if process::is_stopped() || sitting.cases.iter().all(|&it| verdicts[it].is_some()) {
+                return Ok(loaded);
+            }
+        }
     }
 }
 
-fn mark(
+fn mark<'a>(
     options: &Options,
-    program: Option<&PathBuf>,
-    cases: &[Case],
-    bar: &ProgressBar,
-) -> io::Result<Marked> {
-    let name = program.map_or(Path::new("(no program)"), PathBuf::as_path).display().to_string();
-    let (mut verdicts, mut load_problem) = (Vec::<Verdict>::new(), None);
-    'restart: while verdicts.len() < cases.len() {
-        let mut process = Process::start(options, program)?;
-        match process.receive() {
-            Ok(loaded) => load_problem = loaded.problem,
-            Err(problem) => {
-                load_problem = Some(problem);
-                bar.inc((cases.len() - verdicts.len()) as u64);
-                verdicts.resize(cases.len(), Verdict::cut_short("the program did not load".into()));
-                break;
-            }
+    assignment: &Assignment,
+    class: &Class,
+    student: &'a Student,
+) -> io::Result<Marked<'a>> {
+    let (submission, count) = (&class.submission(student), assignment.handout.cases.len());
+    let (verdicts, is_spoilt) = (vec![None; count], vec![false; count]);
+    let mut examination = Examination { options, assignment, submission, verdicts, is_spoilt };
+    let (mut notes, mut secret_notes) = (submission.notes.clone(), Vec::new());
+    let (mut files, mut load_problem) = (Vec::new(), None);
+    for sitting in
+        assignment.sittings.iter().filter(|_| !submission.is_empty && !process::is_stopped())
+    {
+        let mut loaded = examination.sit(sitting)?;
+        loaded.notes.extend((loaded.lacks_file && student.is_cut_off).then(|| CUT_OFF.to_owned()));
+        if sitting.is_secret {
+            loaded.notes.extend(loaded.problem.filter(|it| load_problem.as_ref() != Some(it)));
+        } else {
+            (files, load_problem) = (loaded.files, load_problem.or(loaded.problem));
         }
-        for (index, case) in cases.iter().enumerate() {
-            if verdicts.get(index).is_some_and(|earlier| earlier.problem.is_some()) {
-                continue;
-            }
-            let answer = process.ask(case);
-            let is_lost = answer.is_err();
-            let verdict = answer.unwrap_or_else(Verdict::cut_short);
-            if index == verdicts.len() {
-                verdicts.push(verdict);
-                bar.inc(1);
-            } else if is_lost {
-                // It keeps its mark, and is not repeated again.
-                verdicts[index].problem = verdict.problem;
-            }
-            if is_lost {
-                continue 'restart;
-            }
-        }
+        loaded.notes.retain(|note| !notes.contains(note) && !secret_notes.contains(note));
+        if sitting.is_secret { &mut secret_notes } else { &mut notes }.extend(loaded.notes);
     }
-    Ok(Marked { name, load_problem, verdicts })
+    let unasked = || Verdict::cut_short("the program did not load".into());
+    let verdicts = examination.verdicts.into_iter().map(|it| it.unwrap_or_else(unasked)).collect();
+    let (marks, has_program) = (Marks::of(&assignment.handout, verdicts), !submission.is_empty);
+    Ok(Marked { student, files, notes, secret_notes, load_problem, has_program, marks })
 }
 
-/// The marks of each program, in order. With no program, the queries run by themselves.
-pub fn mark_all(options: &Options, cases: &[Case]) -> io::Result<Vec<Marked>> {
-    let count = options.programs.len().max(1);
+/// Hands each student's marks to `take` in order, as soon as it can, so that they need not all be
+/// kept. It gives their count, which is short of the class after Ctrl-C.
+pub fn mark_all<'a>(
+    options: &Options,
+    assignment: &Assignment,
+    class: &'a Class,
+    mut take: impl FnMut(Marked<'a>) -> Result<(), String>,
+) -> Result<usize, String> {
+    // If there can be no handler, Ctrl-C ends the command as it does any other.
+    let _ = ctrlc::set_handler(process::stop);
     // It draws only on a terminal.
-    let bar = ProgressBar::new((count * cases.len()) as u64);
-    let next = AtomicUsize::new(0);
-    let work = || {
-        std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .take_while(|&index| index < count)
-            .map(|index| (index, mark(options, options.programs.get(index), cases, &bar)))
-            .collect::<Vec<_>>()
-    };
+    let bar = ProgressBar::new(class.students.len() as u64);
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut marked: Vec<_> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores.min(count)).map(|_| scope.spawn(work)).collect();
-        threads.into_iter().flat_map(|thread| thread.join().expect("no thread panics")).collect()
+    let (next, (sender, finished)) = (&AtomicUsize::new(0), sync_channel(cores));
+    let outcome = std::thread::scope(|scope| {
+        for sender in std::iter::repeat_n(sender, cores.min(class.students.len())) {
+            scope.spawn(move || {
+                let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                indexes
+                    .map_while(|index| {
+                        Some((index, mark(options, assignment, class, class.students.get(index)?)))
+                    })
+                    .take_while(|_| !process::is_stopped())
+                    .all(|marked| sender.send(marked).is_ok())
+            });
+        }
+        let (mut waiting, mut count) = (BTreeMap::new(), 0);
+        let mut hand_on = |marked: io::Result<Marked<'a>>| {
+            let marked =
+                marked.map_err(|error| format!("cannot start a process to mark in: {error}"));
+            marked.and_then(|marked| bar.suspend(|| take(marked))).inspect_err(|_| process::stop())
+        };
+        for (index, marked) in finished {
+            bar.inc(1);
+            waiting.insert(index, marked);
+            while let Some(marked) = waiting.remove(&count) {
+                hand_on(marked)?;
+                count += 1;
+            }
+        }
+        count += waiting.len();
+        waiting.into_values().try_for_each(hand_on).map(|()| count)
     });
     bar.finish_and_clear();
-    marked.sort_by_key(|&(index, _)| index);
-    marked.into_iter().map(|(_, marked)| marked).collect()
+    outcome
 }

@@ -45,6 +45,10 @@ pub struct Database {
     /// The flag `occurs_check`. Code must be compiled again when it changes.
     pub checks_occurs: bool,
     pub observation: Observation,
+    /// In marking, a module that stands for `user`, except for the names that are withheld from it.
+    pub view: Option<Atom>,
+    /// Modules, each with a name that it does not take from `user`.
+    pub withheld: FxHashSet<(Atom, Functor)>,
     predicates: Vec<Predicate>,
     /// Where a call to each predicate goes. Apart from the rest, so that a call reads one word.
     entries: Vec<Address>,
@@ -96,6 +100,8 @@ impl Database {
         Database {
             checks_occurs: false,
             observation: Observation::default(),
+            view: None,
+            withheld: FxHashSet::default(),
             predicates: Vec::new(),
             entries: Vec::new(),
             shortened: Vec::new(),
@@ -208,6 +214,7 @@ impl Database {
             self.module(module).parent.into_iter().chain(sees_user.then_some(Atom::USER));
         outer
             .find_map(|module| self.find_defined(module, functor))
+            .filter(|_| !self.withheld.contains(&(module, functor)))
             .map(Definition::Clauses)
             .or_else(|| self.find_builtin(atoms, functor).map(Definition::Builtin))
     }

@@ -8,8 +8,9 @@
           ]).
 
 % unit(Name, Module, Outer, Options): a unit, its module, and the module around it.
+% entered(Unit): marking has run the unit's setup, and not yet its cleanup.
 % outcome(Kind, Test, Detail): what has happened in the latest run.
-:- dynamic unit/4, setting/1, outcome/3, running/1.
+:- dynamic unit/4, setting/1, outcome/3, running/1, entered/1.
 
 %!  begin_tests(+Unit)
 %!  begin_tests(+Unit, +Options)
@@ -59,6 +60,11 @@ end_tests(Unit) :-
     ).
 
 stored((Head :- Body), 'unit test'(Name, Line, Options, Expanded)) :-
+    name_and_options(Head, Name, Options),
+    source_location(_, Line),
+    expand_goal(Body, Expanded).
+
+name_and_options(Head, Name, Options) :-
     nonvar(Head),
     (   Head = test(Name)
     ->  Given = []
@@ -76,9 +82,7 @@ stored((Head :- Body), 'unit test'(Name, Line, Options, Expanded)) :-
     ;   Expectations = [_]
     ->  Options = Listed
     ;   throw(error(plunit(incompatible_options, Expectations), _))
-    ),
-    source_location(_, Line),
-    expand_goal(Body, Expanded).
+    ).
 
 in_full(Option, Full) :-
     must_be(nonvar, Option),
@@ -244,6 +248,40 @@ run_case(Test, Module, Options, Body) :-
         record(Result, Test, Options),
         ignore(step(cleanup, Test, Module, Options))
     ;   true
+    ).
+
+% For marking: runs a test that is never stored, so that the program cannot read it.
+% Faults is [], or holds what went wrong in words.
+tried(Unit, (Head :- Body), Faults) :-
+    atom_concat(plunit_, Unit, Module),
+    name_and_options(Head, Name, Options),
+    (   memberchk(forall(Generator), Options)
+    ->  true
+    ;   Generator = true
+    ),
+    (   enter(Unit, Module)
+    ->  findall(Fault, once(( Module:Generator, fault(Name, Module, Options, Body, Fault) )), Faults)
+    ;   Faults = ["a failure of its unit's condition or setup"]
+    ).
+
+enter(Unit, Module) :-
+    (   entered(Unit)
+    ->  true
+    ;   forall(( retract(entered(Left)), unit(Left, Its, _, Own) ),
+               ignore(step(cleanup, unit(Left), Its, Own))),
+        unit(Unit, _, _, Options),
+        prepared(unit(Unit), Module, Options),
+        assertz(entered(Unit))
+    ).
+
+fault(Name, Module, Options, Body, Fault) :-
+    (   prepared(unit(Name), Module, Options)
+    ->  once(( member(Expected, Options), is_expectation(Expected) )),
+        result(Expected, Module, Body, Result),
+        ignore(step(cleanup, unit(Name), Module, Options)),
+        Result = failed(Wanted, Got),
+        format(string(Fault), "~w~nin place of ~w", [Got, Wanted])
+    ;   Fault = "a failure of its condition or setup"
     ).
 
 prepared(Owner, Module, Options) :-

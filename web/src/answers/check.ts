@@ -2,9 +2,10 @@
 
 import { fill, h, reason } from "../dom";
 import { Connection } from "../engine/connection";
-import { handoutQueries } from "../engine/local";
-import type { HandoutQuery, Program, TextFile, Verdict } from "../engine/protocol";
+import { handoutFacts, handoutMarks, handoutQueries } from "../engine/local";
+import type { HandoutQuery, Marks, Program, TextFile, Verdict } from "../engine/protocol";
 import type { Entry } from "./entry";
+import { scroller, tableView } from "./pictures";
 
 /** The marker stops a query at five seconds. This is for one that it cannot stop. */
 const PATIENCE_SECONDS = 8;
@@ -17,7 +18,7 @@ function field(name: string, text: string | null): HTMLElement[] {
 }
 
 function verdictView(
-  { query, expected }: HandoutQuery,
+  { query, expected, hidden }: HandoutQuery,
   { passed, shown, problem }: Verdict,
 ): HTMLElement {
   return h(
@@ -25,8 +26,9 @@ function verdictView(
     { class: passed ? "passed" : "failed" },
     h("b", {}, passed ? "✓ Passes" : "✗ Differs"),
     " ",
-    h("code", {}, query),
+    hidden ? "A hidden query" : h("code", {}, query),
     !passed &&
+      !hidden &&
       h(
         "dl",
         {},
@@ -37,6 +39,15 @@ function verdictView(
   );
 }
 
+function marksView({ score, outOf, questions }: Marks): HTMLElement[] {
+  const figure = (points: number): string => String(Number(points.toFixed(2)));
+  const rows = questions.map((it) => [it.name, figure(it.score), figure(it.points)]);
+  return [
+    scroller("Points for each question", tableView(["question", "score", "out of"], rows)),
+    h("p", { class: "remark strong" }, `${figure(score)} of ${figure(outOf)} points.`),
+  ];
+}
+
 export async function check(
   module: WebAssembly.Module,
   program: Program,
@@ -44,27 +55,30 @@ export async function check(
   entry: Entry,
   stop: AbortSignal,
 ): Promise<void> {
-  const queries = handoutQueries(handout.text);
-  const list = h("ol", { class: "verdicts" });
-  const loading = h("div");
-  entry.add(loading, list);
+  const [queries, facts] = [handoutQueries(handout.text), handoutFacts(handout.text)];
+  const [list, loading] = [h("ol", { class: "verdicts" }), h("div")];
+  const warning = (text: string): HTMLElement => h("p", { class: "message warning" }, text);
+  entry.add(...facts.remarks.map(warning), loading, list);
   let connection: Connection | undefined;
+  let refusal: string | undefined;
   stop.addEventListener("abort", () => connection?.end("it was stopped"));
 
   // As under --check, the queries share one Prolog until one of them brings it down.
   async function verdictOn(index: number): Promise<Verdict> {
     if (!connection?.isAlive) {
       connection = new Connection(module);
-      const problem = await connection.call(
+      const begun = await connection.call(
         (it) => it.beginCheck(program, handout.text),
         PATIENCE_SECONDS,
       );
-      fill(loading, problem && h("p", { class: "message warning" }, `While loading: ${problem}`));
+      refusal = begun.refusal;
+      if (refusal) throw new Error(refusal);
+      fill(loading, begun.problem && warning(`While loading: ${begun.problem}`));
     }
     return connection.call((it) => it.verdict(index), PATIENCE_SECONDS);
   }
 
-  let passed = 0;
+  const verdicts: Verdict[] = [];
   entry.element.classList.add("running");
   for (const [index, query] of queries.entries()) {
     const verdict = await verdictOn(index).catch((thrown) => ({
@@ -72,11 +86,25 @@ export async function check(
       shown: "",
       problem: reason(thrown),
     }));
-    if (stop.aborted) break;
-    passed += Number(verdict.passed);
+    if (stop.aborted || refusal) break;
+    verdicts.push(verdict);
     list.append(verdictView(query, verdict));
   }
   connection?.end("the check is over");
   entry.element.classList.remove("running");
-  entry.note(stop.aborted ? "Stopped." : `${passed} of ${queries.length} pass.`, "strong");
+  if (stop.aborted || refusal)
+    return entry.note(refusal ? `Cannot check: ${refusal}.` : "Stopped.", "strong");
+
+  const marks = handoutMarks(handout.text, verdicts);
+  fill(
+    list,
+    ...marks.verdicts.map(
+      (verdict, index) => queries[index] && verdictView(queries[index], verdict),
+    ),
+  );
+  entry.note(
+    `${marks.verdicts.filter((it) => it.passed).length} of ${queries.length} pass.`,
+    "strong",
+  );
+  if (facts.hasPoints) entry.add(...marksView(marks));
 }

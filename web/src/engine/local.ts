@@ -2,7 +2,7 @@
 
 import init, * as engine from "../../generated/hornbook";
 import address from "../../generated/hornbook_bg.wasm?url";
-import type { Cell, HandoutQuery, Tree } from "./protocol";
+import type { Cell, HandoutFacts, HandoutQuery, Marks, Tree, Verdict } from "./protocol";
 
 export {
   indentation,
@@ -22,7 +22,7 @@ export async function startEngine(): Promise<WebAssembly.Module> {
   return module;
 }
 
-// Each of these three throws the reason why it was given no such thing.
+// Each of these throws the reason if it is given no such text, notebook or handout.
 
 export function decode(name: string, bytes: Uint8Array): { text: string; remark: string | null } {
   return JSON.parse(engine.decode(name, bytes)) as { text: string; remark: string | null };
@@ -34,6 +34,19 @@ export function notebookCells(file: string, html: string): Cell[] {
 
 export function handoutQueries(handout: string): HandoutQuery[] {
   return JSON.parse(engine.handoutQueries(handout)) as HandoutQuery[];
+}
+
+export function handoutFacts(handout: string): HandoutFacts {
+  return JSON.parse(engine.handoutFacts(handout)) as HandoutFacts;
+}
+
+export function handoutMarks(handout: string, verdicts: Verdict[]): Marks {
+  return JSON.parse(engine.handoutMarks(handout, JSON.stringify(verdicts))) as Marks;
+}
+
+/** A handout without its hidden questions, and the files that it still needs. */
+export function studentCopy(handout: string): { text: string; given: string[] } {
+  return JSON.parse(engine.studentCopy(handout)) as { text: string; given: string[] };
 }
 
 export function treeSvg(tree: Tree, folded: Set<number>): string {

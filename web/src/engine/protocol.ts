@@ -110,14 +110,32 @@ export interface Help {
 }
 
 export interface HandoutQuery {
+  /** Empty if it is hidden, and so is `expected`. */
   query: string;
   expected: string;
+  hidden: boolean;
+}
+
+export interface HandoutFacts {
+  /** The teacher's files, which are loaded with the program. */
+  given: string[];
+  /** Lines that look like mistakes. */
+  remarks: string[];
+  hasPoints: boolean;
 }
 
 export interface Verdict {
   passed: boolean;
   shown: string;
   problem: string | null;
+}
+
+export interface Marks {
+  score: number;
+  outOf: number;
+  questions: { name: string; score: number; points: number }[];
+  /** A forbidden call fails its whole question, so these may differ from those that were given. */
+  verdicts: Verdict[];
 }
 
 export interface Cell {

@@ -53,10 +53,15 @@ const calls = {
   help: (program: Program, name: string): Help[] =>
     JSON.parse(analysisOf(program).help(name)) as Help[],
 
-  /** Gives the first thing that goes wrong in loading. */
-  beginCheck(program: Program, handout: string): string | undefined {
-    checker = new Checker(JSON.stringify(program), handout);
-    return checker.load();
+  /** Gives why the check cannot be made, or else what goes wrong in loading. */
+  beginCheck(program: Program, handout: string): { refusal?: string; problem?: string } {
+    try {
+      checker = new Checker(JSON.stringify(program), handout);
+    } catch (thrown) {
+      if (typeof thrown === "string") return { refusal: thrown };
+      throw thrown;
+    }
+    return { problem: checker.load() };
   },
   verdict: (index: number): Verdict => JSON.parse(started(checker).verdict(index)) as Verdict,
 };

@@ -110,7 +110,11 @@ async function showLink({ work }: Workspace): Promise<void> {
     link.length > SAFE_LINK ? " It is long, and some mail or chat programs may cut it short." : "";
   dialog(
     "Share",
-    h("p", {}, `This link holds a copy of your files, your query and the handout.${length}`),
+    h(
+      "p",
+      {},
+      `This link holds a copy of your files, your query and the handout, without any hidden questions.${length}`,
+    ),
     h(
       "div",
       { class: "line" },

@@ -2,8 +2,9 @@
 
 import * as v from "valibot";
 
+import { handoutFacts, studentCopy } from "../engine/local";
 import { readAtMost } from "./files";
-import { MOST_BYTES, MOST_FILES, Shared } from "./work";
+import { MOST_BYTES, MOST_FILES, Shared, workOn } from "./work";
 
 const VERSION = "1";
 /** Browsers take no address much longer. */
@@ -16,8 +17,28 @@ export function isLink(fragment: string): boolean {
   return FORM.test(fragment);
 }
 
+/** Without the handout's hidden questions, and the files that only those are given. */
+function forStudents({ files, open, query, handout }: Shared): Shared {
+  if (!handout) return { files, open, query, handout };
+  const { text, given } = studentCopy(handout.text);
+  const lastPart = (name: string): string => name.slice(name.lastIndexOf("/") + 1);
+  const secret = handoutFacts(handout.text)
+    .given.filter((name) => !given.includes(name))
+    .map(lastPart);
+  const rest = files.filter(
+    (file) => !secret.includes(lastPart(file.name)) && file.text !== handout.text,
+  );
+  return {
+    files: rest.length > 0 ? rest : workOn("main.pl", "").files,
+    open,
+    query,
+    handout: { ...handout, text },
+  };
+}
+
 /** Throws the reason if there can be none. */
-export async function fragmentOf({ files, open, query, handout }: Shared): Promise<string> {
+export async function fragmentOf(shared: Shared): Promise<string> {
+  const { files, open, query, handout } = forStudents(shared);
   const json = new Blob([JSON.stringify({ files, open, query, handout })]);
   if (json.size > MOST_BYTES || files.length > MOST_FILES) throw new Error(TOO_LARGE);
   const bytes = await new Response(

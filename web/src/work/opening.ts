@@ -1,6 +1,7 @@
 // Decides what the page opens on, from its address and from what was saved under that address.
 
 import { download, reason } from "../dom";
+import { handoutFacts } from "../engine/local";
 import { type Notice, notify } from "../notices";
 import { EXAMPLES, type Example, FIRST_VISIT, workOnExample } from "./examples";
 import { type Arrival, fetchFile } from "./files";
@@ -33,9 +34,9 @@ function blank(): Shared {
 
 /** What the teacher has published, if all of it can be had. */
 async function published(paths: string[], isSaved: boolean): Promise<Shared | undefined> {
-  const take = (path: string): Promise<Arrival[]> =>
+  const take = (path: string): Promise<(Arrival & { address: string })[]> =>
     fetchFile(path, paths[0] ?? path).then(
-      (arrival) => [arrival],
+      (arrival) => [{ ...arrival, address: new URL(path, location.href).href }],
       (thrown) => {
         const instead = isSaved ? " This is your saved copy." : "";
         notify({ text: `Cannot open ${path}: ${reason(thrown)}.${instead}`, isError: !isSaved });
@@ -44,10 +45,16 @@ async function published(paths: string[], isSaved: boolean): Promise<Shared | un
     );
   const arrivals = (await Promise.all(paths.slice(0, MOST_FILES).map(take))).flat();
   if (arrivals.length === 0 || (isSaved && arrivals.length < paths.length)) return undefined;
+  // The files that a handout gives lie beside it.
+  const { file: handout = null, address = "" } =
+    arrivals.find((arrival) => arrival.isHandout) ?? {};
+  const given = handout ? handoutFacts(handout.text).given.slice(0, MOST_FILES) : [];
+  arrivals.push(
+    ...(await Promise.all(given.map((name) => take(new URL(name, address).pathname)))).flat(),
+  );
   arrivals.forEach(({ remark }) => remark && notify({ text: remark }));
   const own = arrivals.filter((arrival) => !arrival.isHandout).map((arrival) => arrival.file);
-  const files = own.reduce(withFile, own.length > 0 ? [] : blank().files);
-  const handout = arrivals.find((arrival) => arrival.isHandout)?.file ?? null;
+  const files = own.reduce(withFile, own.length > given.length ? [] : blank().files);
   return { files, open: files[0]?.name ?? "", query: "", handout };
 }
 

@@ -1,0 +1,12 @@
+:- consult(helpers).
+
+route(Town, Town, [Town]).
+route(From, To, [From|Rest]) :-
+    road(From, Next, _),
+    route(Next, To, Rest).
+
+distance([_], 0).
+distance([From, Next|Rest], Total) :-
+    road(From, Next, First),
+    distance([Next|Rest], Others),
+    Total is First + Others.

@@ -1,0 +1,11 @@
+route(From, To, [From, To]) :-
+    road(From, To, _).
+
+distanse([_], 0).
+
+backwards(List, Reversed) :-
+    backwards(List, [], Reversed).
+
+backwards([], Reversed, Reversed).
+backwards([First|Rest], Seen, Reversed) :-
+    backwards(Rest, [First|Seen], Reversed).
