@@ -19,6 +19,7 @@ mod plots;
 mod plunit;
 mod puzzles;
 mod random_programs;
+mod repair;
 mod robustness;
 mod tabling;
 mod terminal;

@@ -294,3 +294,27 @@ fn a_predicate_that_may_yet_be_defined_gets_no_warning() {
         }
     }
 }
+
+#[test]
+fn an_sld_tree_shows_resolvents_and_saves_by_its_ending() {
+    let save = |name| {
+        format!(
+            "sld_tree(larger(2, 1, M), [file('{name}')]), read_file_to_string('{name}', _T, []), write(_T), nl, fail.\n"
+        )
+    };
+    let input =
+        "sld_tree(ancestor(bob, Who)).\nsld_tree((larger(2, 1, M), ( M > 5 -> fail ; true ))).\n"
+            .to_owned()
+            + &save("t.dot")
+            + &save("t.tex")
+            + "proof(parent(tom, bob), [file('t.png')]).\n";
+    let ran = run_among(&[("p.pl", FAMILY)], &["p.pl"], &input);
+    insta::assert_snapshot!(ran.stdout + &ran.stderr);
+}
+
+#[test]
+fn lint_follows_a_variable_into_a_call_and_sees_a_free_one() {
+    let program = "double(X, Y) :- Y is X * 2.\nn(4, a).\ncost(C) :- double(P, C), n(P, _).\n\
+        fine(C) :- n(P, _), double(P, C).\nall(L) :- setof(X, n(X, _), L).\n";
+    insta::assert_snapshot!(run_among(&[("p.pl", program)], &["--lint", "p.pl"], "").stderr);
+}

@@ -135,3 +135,10 @@ pub fn conjuncts(clause: &Place) -> Option<Vec<Span>> {
     goals.extend(goal);
     Some(goals)
 }
+
+/// The colon in `head(X) : a, b`, which reads as two goals, of which the first names a module.
+pub fn colon_for_neck(clause: &Place) -> Option<Span> {
+    let outer = Vec::from_iter(words(clause).filter(|word| word.depth == 0).take(4));
+    let [_, open, _, colon] = outer[..] else { return None };
+    (open.text == "(" && colon.text == ":").then_some(colon.span)
+}

@@ -45,6 +45,7 @@ pub fn describe_failure(
         let cause = Fact::of(machine, *term)?;
         let line = sentence(&cause).ok_or_else(|| Error::domain("cause", *term))?;
         lines.push(match own_place {
+            Some(place) if cause.name == "step" => format!("{line}  [{}]", place.file_and_line()),
             Some(place) => format!("{}: {line}", place.file_and_line()),
             None => line,
         });
@@ -59,7 +60,7 @@ pub fn describe_failure(
 fn headline(verdict: &Fact) -> Option<(String, &'static str, Option<&'static str>)> {
     Some(match (&*verdict.name, &verdict.plain[..]) {
         ("nothing_failed", []) => {
-            let help = "Type `why.` just after a query that says `false.`, or ask why(Goal) about any goal.";
+            let help = "Type `why.` just after a query, or ask why(Goal) about any goal.";
             ("There is no failure to explain".into(), "", Some(help))
         }
         ("has_effect", [name]) => {
@@ -75,6 +76,12 @@ fn headline(verdict: &Fact) -> Option<(String, &'static str, Option<&'static str
                 Some(help),
             )
         }
+        ("holds", [goal]) => (format!("{goal} holds, by these steps"), "", None),
+        ("came_twice", [goal]) => (
+            format!("The answer {goal} came twice, since it has two proofs"),
+            "the proofs part here",
+            None,
+        ),
         ("succeeds", []) => ("This goal does not fail".into(), "", None),
         ("fails", [goal]) => (format!("{goal} fails"), "fails here", None),
         ("call_fails", [goal]) => (format!("{goal} fails"), "called here", None),
@@ -146,6 +153,24 @@ fn sentence(cause: &Fact) -> Option<String> {
             format!("argument {position} is {own} here, not {given}.")
         }
         ("arguments_clash", [head], _) => format!("the arguments of {head} cannot all match at once."),
+        ("step", [depth, goal, _], _) => "· ".repeat(depth.parse().unwrap_or(0)) + goal,
+        ("more_steps", [count], _) => format!("There are {count} more. proof(Goal) draws them all."),
+        ("proves", [goal], _) => format!("this clause proves {goal}."),
+        ("also_proves", [goal], _) => format!(
+            "this clause also proves {goal}. If one proof is enough, let the clauses exclude each other, or call the goal through once/1."
+        ),
+        ("goes_through", [goal], _) => format!("one proof goes through {goal}."),
+        ("also_goes_through", [goal], _) => format!("the other goes through {goal}, and ends in the same answer."),
+        ("holds_twice", [goal], _) => format!("{goal} succeeds twice. If once is enough, call it through once/1."),
+        ("misspelt_functor", _, [given, position, meant]) => format!(
+            "this clause has {meant} as argument {position}, and the call has {given}. Is one of them misspelt?"
+        ),
+        ("codes_for_word", [plain], [word]) => format!(
+            "in a grammar rule, \"{plain}\" stands for its character codes. For the word, write [{word}]."
+        ),
+        ("goal_as_argument", [goal], _) => format!(
+            "{goal} stands in an argument, where it is only a term and is not run. Put a variable there, and test it in a goal of its own."
+        ),
         ("would_answer", ..) => "this clause would have given an answer.".into(),
         ("trying", [goal], _) => format!("while trying {goal}"),
         _ => return None,

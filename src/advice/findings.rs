@@ -74,6 +74,23 @@ fn describe(machine: &mut Machine, finding: Finding, may_search: bool) -> Diagno
         Finding::AtomForVariable { atom, variable, goal } => {
             goals::atom_for_variable(&goal, &atom, &variable).onto(doomed(goal))
         }
+        Finding::EarlyCall(early) => {
+            let warning = Diagnostic::warning(
+                "arithmetic",
+                "This call comes too early, and will raise an error",
+            );
+            goals::for_early_call(&early).onto(warning.at(early.call.place, "called here"))
+        }
+        Finding::FreeVariable { variable, name } => {
+            let message =
+                format!("{name}/3 gives a separate list for each value of `{}`", variable.text());
+            let help = format!(
+                "For one list, name the variable and write it before the goal with `^`, as in `{name}(X, Y^goal(X, Y), Xs)`, or use findall/3."
+            );
+            Diagnostic::warning("free_variable", message)
+                .at(variable, "a free variable")
+                .with_help(help)
+        }
         Finding::Unbound(unbound, goal) => {
             goals::for_unbound(&unbound, &goal).onto(doomed(goal.place))
         }

@@ -2,8 +2,10 @@
 
 use super::Advice;
 use super::edits::{conjuncts, fix, swap_operator};
+use super::quoting::summary;
 use crate::arithmetic::function_named;
 use crate::check::arithmetic::{is_arithmetic, variable_like};
+use crate::check::modes::EarlyCall;
 use crate::check::unbound::{Unbound, reread};
 use crate::diagnostic::Fix;
 use crate::engine::{ActiveGoal, Machine};
@@ -33,6 +35,18 @@ pub(super) fn for_unbound(unbound: &Unbound, goal: &ActiveGoal) -> Advice {
         None => format!("{name} has no value here."),
     };
     Advice::saying(help).offering(later.as_ref().and_then(|later| bring_forward(goal, later)))
+}
+
+pub(super) fn for_early_call(early: &EarlyCall) -> Advice {
+    let EarlyCall { call, variable, needer, later } = early;
+    let help = format!(
+        "{variable} has no value yet at {}\nIts value is needed at {}\nThe next goal to mention it is at {}. Put that goal first.",
+        summary(&call.place),
+        summary(needer),
+        summary(later)
+    );
+    let mention = words(later).find(|word| word.text == variable).map(|word| later.with(word.span));
+    Advice::saying(help).offering(mention.and_then(|mention| bring_forward(call, &mention)))
 }
 
 /// Puts the goal that holds `mention` before `goal`. The goals change places, and the commas stay.
@@ -84,6 +98,11 @@ fn predicate_for_function(machine: &mut Machine, written: Cell) -> Option<String
         let (name, functor) = (heap.atoms.text(call.name), Functor::new(call.name, call.arity + 1));
         if function_named(name, call.arity).is_some() {
             pending.extend(heap.args(call));
+        } else if machine.database.find_defined(Atom::USER, call.functor()).is_some() {
+            return Some(format!(
+                "{name}/{} is a predicate, and returns no value. Call it as a goal first, and then use the variable that it binds.",
+                call.arity
+            ));
         } else if machine.database.find_defined(Atom::USER, functor).is_some()
             || provided.contains(&(name, functor.arity))
         {

@@ -1,6 +1,8 @@
 //! Messages for what goes wrong while a file is loaded.
 
-use super::edits::{declare_before, declare_first, fix, rest_from, stop_of, whole_clause};
+use super::edits::{
+    colon_for_neck, declare_before, declare_first, fix, rest_from, stop_of, whole_clause, write,
+};
 use super::quoting::{declaration, quote};
 use super::{Advice, names, syntax};
 use crate::compile::PredicateId;
@@ -35,6 +37,12 @@ pub(super) fn report_mistake(machine: &mut Machine, mistake: LoadMistake) -> Res
 }
 
 fn stray_goals(rule: &Place, goals: Place) -> Diagnostic {
+    if let Some(colon) = colon_for_neck(&goals) {
+        let error = Diagnostic::error("stray_goals", "This rule has `:` instead of `:-`");
+        return Advice::saying("Write `:-` between a rule's head and its body.")
+            .offering(write(&goals, colon, ":-"))
+            .onto(error.at(goals.with(colon), "here"));
+    }
     let stop = stop_of(rule);
     let message = "This full stop ends the rule, and the goals after it belong to no clause";
     let error = Diagnostic::error("stray_goals", message)

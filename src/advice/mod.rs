@@ -15,12 +15,14 @@ mod recursion;
 
 mod exceptions;
 mod failures;
+mod faults;
 mod findings;
 mod loading;
 mod syntax;
 
 pub use exceptions::describe;
 pub use failures::describe_failure;
+pub use faults::{Fault, describe_changed_state, describe_repair, describe_suspects};
 pub use findings::describe_findings;
 pub use loading::{failed_directive, failed_goal};
 pub use quoting::quote;

@@ -6,15 +6,18 @@ use super::edits::{declare_before, declare_first, fix, is_name, rename};
 use super::quoting::{atom_source, declaration, quote};
 use super::{Advice, left_out};
 use crate::check::near_names::{nearest, nearest_file};
+use crate::check::program;
 use crate::check::unbound::reread;
 use crate::compile::PredicateId;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::engine::Machine;
 use crate::load::files::{library_name, path_text};
 use crate::load::libraries;
-use crate::source::Place;
+use crate::source::{Place, Span};
 use crate::syntax::{Word, words};
 use crate::term::{Atom, Cell, Functor};
+
+pub(super) const BACKSLASHES: &str = "Inside quotes, a backslash starts an escape. Write a Windows path with `/`, as in 'C:/work/family.pl'.";
 
 /// Where the first clause of a predicate is written.
 pub(super) fn first_clause(machine: &Machine, id: PredicateId) -> Option<Place> {
@@ -43,8 +46,20 @@ pub(super) fn for_unknown(
         Advice::saying(
             "Rules and directives belong in a file. To type them here, start with `[user].`",
         )
+    } else if functor == Functor::new(Atom::CARET, 2) {
+        Advice::saying(
+            "`^` belongs only in the goal of bagof/3 or setof/3. findall/3 needs none, so leave it out there.",
+        )
+    } else if program::is_asserted(machine, functor) {
+        let directive = declaration(machine, "dynamic", functor);
+        Advice::saying(format!("It is asserted, but has been called before that. Declare `:- {directive}.`, so that it fails until then."))
+            .offering(declare(&directive))
     } else if let Some(topic) = left_out::of_predicate(&name) {
         Advice::saying(format!("Hornbook does not have {topic}."))
+    } else if let Some(advice) =
+        calls.first().and_then(|call| without_braces(machine, functor, call))
+    {
+        advice
     } else if let Some(library) = library_with(machine, functor) {
         let import = format!("use_module(library({library}))");
         Advice::saying(format!("It comes with `:- {import}.`")).offering(declare(&import))
@@ -52,8 +67,10 @@ pub(super) fn for_unknown(
         Advice::saying(format!("{name} is a grammar rule. Give it its list through phrase/2."))
             .offering(calls.first().and_then(|call| through_phrase(call, &name)))
     } else if !others.is_empty() {
+        let added = calls.first().and_then(|call| added_arguments(machine, functor, call));
         Advice::saying(format!(
-            "With another number of arguments, there is {}.",
+            "{}With another number of arguments, there is {}.",
+            added.unwrap_or_default(),
             others.join(" and ")
         ))
     } else {
@@ -61,13 +78,65 @@ pub(super) fn for_unknown(
         let similar = similar_predicate(machine, functor).map(|meant| (meant, functor.arity));
         let Some((meant, arity)) = similar.or_else(|| name_from_elsewhere(&name, functor.arity))
         else {
-            return Advice::default().offering(dynamic);
+            let word = calls
+                .first()
+                .filter(|call| functor.arity == 2 && call.text() == &*name && is_in_grammar(call));
+            let Some(word) = word else { return Advice::default().offering(dynamic) };
+            return Advice::saying(format!(
+                "If it is a word to be matched, and not a grammar rule, write `[{name}]`."
+            ))
+            .offering(fix("Put it in a list", word, [(word.span, format!("[{name}]"))]))
+            .offering(dynamic);
         };
         let renaming = rename(calls, &name, &atom_source(machine, &meant));
         Advice::saying(format!("Did you mean {meant}/{arity}?"))
             .offering(renaming)
             .offering(dynamic)
     }
+}
+
+fn is_in_grammar(goal: &Place) -> bool {
+    let before = goal.with(Span { start: 0, end: goal.span.start });
+    words(&before).filter(Word::is_neck).last().is_some_and(|neck| neck.text == "-->")
+}
+
+/// For a goal that is given to foldl/N, a sentence on the arguments that it gets there.
+fn added_arguments(machine: &mut Machine, functor: Functor, call: &Place) -> Option<String> {
+    let before = call.source.text[..call.span.start as usize].trim_end();
+    let written = reread(machine, call)?.term;
+    let own = machine.heap.as_callable(written)?;
+    let count = match machine.heap.atoms.text(own.name) {
+        "foldl" if own.name != functor.name => own.arity.checked_sub(1)?,
+        _ if before.ends_with("foldl(") => (functor.arity as usize).checked_sub(own.arity)?,
+        _ => return None,
+    };
+    Some(format!(
+        "foldl adds {count} arguments: an element of each list, the value so far and the next value.\n"
+    ))
+}
+
+/// For a built-in that is written with all its arguments in a grammar rule, which adds two more.
+fn without_braces(machine: &mut Machine, functor: Functor, call: &Place) -> Option<Advice> {
+    let written = reread(machine, call)?.term;
+    let own = machine.heap.as_compound(written)?.functor();
+    let is_built_in = machine.database.find_builtin(&machine.heap.atoms, own).is_some();
+    let edits = [(call.span.before(), "{ "), (call.span.after(), " }")];
+    (is_built_in && functor == Functor { arity: own.arity + 2, ..own } && is_in_grammar(call)).then(
+        || {
+            let import = library_with(machine, functor).map(|library| {
+                format!(
+                    "\nFor the grammar rule of that name, add `:- use_module(library({library})).`"
+                )
+            });
+            let help =
+                format!("In a grammar rule, a Prolog goal needs braces: `{{ {} }}`.", call.text());
+            Advice::saying(help + &import.unwrap_or_default()).offering(fix(
+                "Put it in braces",
+                call,
+                edits,
+            ))
+        },
+    )
 }
 
 /// The library to import for a predicate. `bounds` is only there for programs older than `clpfd`.
@@ -152,6 +221,8 @@ pub(super) fn missing_source(machine: &mut Machine, source: Cell, goal: &[Place]
             &path,
             &atom_source(machine, &meant),
         ))
+    } else if path.contains(char::is_control) {
+        Advice::saying(BACKSLASHES)
     } else if known.any(|library| library == name) {
         Advice::saying(format!("Did you mean library({name})?")).offering(rename(
             goal,

@@ -6,6 +6,7 @@
 pub mod arithmetic;
 mod calls;
 pub mod clauses;
+pub mod modes;
 pub mod near_names;
 pub mod program;
 pub mod unbound;
@@ -44,6 +45,13 @@ pub enum Finding {
     },
     /// Arithmetic needs a variable that cannot have a value yet.
     Unbound(unbound::Unbound, ActiveGoal),
+    /// The same, where the arithmetic is in a predicate that is called.
+    EarlyCall(modes::EarlyCall),
+    /// bagof/3 or setof/3 groups its answers by a variable that nothing else mentions.
+    FreeVariable {
+        variable: Place,
+        name: &'static str,
+    },
 }
 
 /// The variables that appear once in a clause, though their names do not say that this is meant.

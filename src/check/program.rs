@@ -7,13 +7,13 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::arithmetic::{is_arithmetic, variable_like};
 use super::calls::{self, Call};
-use super::{Finding, unbound};
+use super::{Finding, modes, unbound};
 use crate::arithmetic::function_named;
 use crate::compile::is_control;
 use crate::engine::{ActiveGoal, Machine};
 use crate::load::libraries::{self, Visibility};
 use crate::source::Place;
-use crate::syntax::{Highlight, highlight};
+use crate::syntax::{Highlight, Word, highlight, words};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 
 const ADDING: [&str; 3] = ["assert", "asserta", "assertz"];
@@ -67,6 +67,31 @@ fn changed_by(call: &Call) -> Option<Functor> {
     let clause = terms.args(goal).next()?;
     let head = terms.matches(clause, Atom::NECK).map_or(clause, |[head, _]| head);
     Some(terms.as_callable(head)?.functor()).filter(|head| head.name != Atom::COLON)
+}
+
+/// Whether one of the program's goals adds clauses to this predicate.
+pub fn is_asserted(machine: &mut Machine, functor: Functor) -> bool {
+    let calls = calls::calls(machine);
+    let adds = |call: &&Call| ADDING.contains(&machine.heap.atoms.text(call.functor.name));
+    calls.iter().filter(adds).any(|call| changed_by(call) == Some(functor))
+}
+
+/// An unnamed variable in the one goal of a bagof/3 or setof/3 whose clause can show only the bag.
+fn free_variable(machine: &Machine, call: &Call) -> Option<Finding> {
+    let name = ["bagof", "setof"]
+        .into_iter()
+        .find(|&it| it == machine.heap.atoms.text(call.functor.name))?;
+    let (terms, goal) = (&call.stored.clause.term, call.goal());
+    let search = terms.as_compound(terms.args(goal).nth(1).filter(|_| goal.arity == 3)?)?;
+    let own = machine.database.find_defined(call.stored.clause.module, search.functor());
+    let place = call.origin().place_of(goal.first as u32 + 1);
+    let is_lone = |word: &Word| {
+        word.text == "_"
+            || words(&call.origin().place).filter(|it| it.text == word.text).count() == 1
+    };
+    let unnamed = |word: &Word| word.kind == Highlight::Variable && word.text.starts_with('_');
+    let variable = words(&place).filter(unnamed).find(is_lone).filter(|_| own.is_some())?;
+    Some(Finding::FreeVariable { variable: place.with(variable.span), name })
 }
 
 /// Whether a goal may define predicates whose names are nowhere in the program.
@@ -126,6 +151,11 @@ pub fn after_declarations(machine: &mut Machine) -> Vec<Finding> {
     let heads: FxHashSet<&str> = lost.iter().flat_map(likely_heads).collect();
     let mut found = undefined(machine, |atoms, functor| heads.contains(atoms.text(functor.name)));
     found.extend(doomed_goals(machine));
+    let clauses = Vec::from_iter(calls::clauses(machine).cloned());
+    found.extend(
+        clauses.iter().filter_map(|it| modes::early_call(machine, it)).map(Finding::EarlyCall),
+    );
+    found.extend(calls::calls(machine).iter().filter_map(|call| free_variable(machine, call)));
     found
 }
 

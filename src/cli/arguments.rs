@@ -103,7 +103,7 @@ fn command() -> Command {
             Arg::new("why")
                 .long("why")
                 .action(ArgAction::SetTrue)
-                .help("Explain each query that has no answer, and stop one that cannot end"),
+                .help("Explain failures, repeated answers and loops; with --check, give hints"),
             Arg::new("lint")
                 .long("lint")
                 .action(ArgAction::SetTrue)

@@ -68,6 +68,8 @@ fn answer(
     let is_first = session.note_failure(failed);
     if failed.is_some() && arguments.settings.stops_loops {
         session.why().succeeds()?;
+    } else if had_answers.is_ok() && arguments.settings.stops_loops {
+        session.why_repeated().succeeds()?;
     } else if is_first && unlimited == Appetite::Ask {
         let hint = "To see why a query fails, type `why.` after it.";
         session.console().report(Diagnostic::new(Severity::Note, "hint", hint));

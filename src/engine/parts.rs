@@ -26,13 +26,33 @@ pub struct Parts {
     pub constraints: Slot,
     pub explainer: Slot,
     pub embedder: Slot,
+    pub repairer: Slot,
 }
 
 impl Parts {
     pub(super) fn all(&mut self) -> impl Iterator<Item = &mut Box<dyn Part>> {
-        let Parts { loader, checker, adviser, builtins, tabling, constraints, explainer, embedder } =
-            self;
-        let slots = [loader, checker, adviser, builtins, tabling, constraints, explainer, embedder];
+        let Parts {
+            loader,
+            checker,
+            adviser,
+            builtins,
+            tabling,
+            constraints,
+            explainer,
+            embedder,
+            repairer,
+        } = self;
+        let slots = [
+            loader,
+            checker,
+            adviser,
+            builtins,
+            tabling,
+            constraints,
+            explainer,
+            embedder,
+            repairer,
+        ];
         slots.into_iter().filter_map(|slot| slot.0.as_mut())
     }
 }

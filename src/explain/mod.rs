@@ -3,11 +3,12 @@
 //! While something is watching, the program's clauses are compiled to report each goal
 //! (`compile/lower/observed.rs`). [`ports`] receives those reports and passes them on to the
 //! [`tracer`], [`trees`], [`loops`] and [`why`]. At other times the program is compiled as
-//! usual, and pays nothing.
+//! usual, and pays nothing. [`repair`] watches nothing: it runs edited copies of the program.
 
 mod observe;
 
 mod loops;
+pub mod repair;
 mod tracer;
 mod trees;
 mod why;
@@ -15,7 +16,7 @@ mod why;
 mod ports;
 
 pub use tracer::settings::{prompt_prefix, set_tracing};
-pub use why::{forget_failed_query, keep_failed_query};
+pub use why::{keep_answered_query, keep_failed_query};
 
 use self::observe::frames;
 use self::trees::{pictures, proof, search_tree};

@@ -6,6 +6,7 @@
 mod answer;
 mod conversion;
 mod error;
+mod expectations;
 mod fence;
 mod foreign;
 mod inspection;
@@ -17,6 +18,7 @@ mod showing;
 #[cfg(test)]
 mod tests;
 mod toplevel;
+mod trials;
 mod value;
 mod wording;
 
@@ -30,6 +32,7 @@ pub use query::{Answers, Detail, Step};
 pub use rows::inert;
 pub use showing::{Appetite, show_answers};
 pub use toplevel::Settings;
+pub use trials::{Bench, Blame, Diagnosis, Examples, Judgement, LONGEST_REPAIRED, Repair};
 pub use value::{BigInteger, Term, Terms};
 
 pub use crate::builtins::{AnswerStyle, Help};
@@ -63,6 +66,10 @@ pub struct Session {
     allowance: Allowance,
     /// Whether answers leave out variables such as `_X`, as in SWISH.
     hides_underscored: bool,
+    /// The inferences that all the queries with a limit on them have used.
+    spent: u64,
+    /// The text of the latest query, and how many answers it has given.
+    latest: (String, usize),
 }
 
 impl Default for Session {
@@ -98,8 +105,16 @@ impl Session {
         explain::install(&mut machine);
         machine.parts.loader().libraries.all = LIBRARIES;
         machine.parts.builtins().clocks.started = machine.alarm.now();
-        let (captured, allowance) = Default::default();
-        Session { machine, captured, query: None, allowance, hides_underscored: false }
+        let (captured, allowance, spent, latest) = Default::default();
+        Session {
+            machine,
+            captured,
+            query: None,
+            allowance,
+            hides_underscored: false,
+            spent,
+            latest,
+        }
     }
 
     /// Puts a console in place of the host's own.
@@ -195,7 +210,7 @@ impl Session {
 }
 
 fn builtin_tables() -> Vec<&'static [Builtin]> {
-    let others = [crate::tabling::TABLE, crate::clpfd::TABLE, foreign::TABLE];
+    let others = [crate::tabling::TABLE, crate::clpfd::TABLE, foreign::TABLE, expectations::TABLE];
     [builtins::TABLES, explain::TABLES, &others].concat()
 }
 

@@ -93,6 +93,7 @@ impl Session {
     #[doc(hidden)]
     pub fn query_named(&mut self, name: &str, text: &str) -> Answers<'_> {
         self.end_query(true);
+        self.latest = (text.into(), 0);
         let source = Source::saved(name, Decoded { text: text.into(), ..Decoded::default() });
         match read_whole(&mut self.machine.heap, &self.machine.syntax, &source.text) {
             Ok(mut read) => {
@@ -333,7 +334,8 @@ impl Answers<'_> {
         budget: Option<u64>,
         read: impl FnOnce(&mut Machine, &[String]) -> T,
     ) -> Result<Reached<T>, Error> {
-        let Session { query: Some(query), machine, .. } = &mut *self.session else {
+        let Session { query: Some(query), machine, spent: total, latest, .. } = &mut *self.session
+        else {
             return Ok(Reached::End);
         };
         let Query { phase, names, left, .. } = query;
@@ -358,6 +360,8 @@ impl Answers<'_> {
         let spent = inferences.unwrap_or(0).saturating_sub(machine.replace_budget(None));
         left.inferences = left.inferences.map(|inferences| inferences - spent);
         machine.limit_query_time(None);
+        *total += spent;
+        latest.1 += usize::from(matches!(outcome, Outcome::Answer));
         let reached = match outcome {
             Outcome::Answer => Ok(Reached::Answer(read(machine, names))),
             Outcome::NoAnswer => Ok(Reached::End),

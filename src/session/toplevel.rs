@@ -168,7 +168,8 @@ impl Session {
     /// whether that is the session's first failure.
     pub fn note_failure(&mut self, failed: Option<&str>) -> bool {
         if failed.is_none() {
-            explain::forget_failed_query(&mut self.machine);
+            let (text, answers) = self.latest.clone();
+            explain::keep_answered_query(&mut self.machine, text, answers);
         }
         failed.is_some_and(|query| explain::keep_failed_query(&mut self.machine, query))
     }
@@ -178,6 +179,16 @@ impl Session {
         // In `system`, the name never means a predicate of the program's own.
         // An explanation that goes wrong must not turn the failure into an error.
         self.query("catch(system:why, error(_, _), true)")
+    }
+
+    /// The query that reports where two proofs part, if the latest one gave an answer twice.
+    pub fn why_repeated(&mut self) -> Answers<'_> {
+        let has_several = self.latest.1 > 1;
+        self.query(if has_several {
+            "catch(system:'$why_repeated', error(_, _), true)"
+        } else {
+            "true"
+        })
     }
 
     /// What a query that has just been stopped was doing, if that was a recursion.

@@ -25,6 +25,8 @@ pub struct Decoded {
     pub text: String,
     /// The encoding that was taken, if it is not Unicode and nobody named it.
     pub guess: Option<Legacy>,
+    /// The encoding, if it is not Unicode.
+    pub encoding: Option<Legacy>,
     /// If most lines with accents are UTF-8, the number of the first that is not.
     pub stray_line: Option<usize>,
 }
@@ -41,6 +43,7 @@ pub fn decode(bytes: &[u8], chosen: Option<Legacy>) -> Decoded {
     Decoded {
         text: plain_lines(&text),
         guess: (is_legacy && named.is_none()).then_some(taken),
+        encoding: is_legacy.then_some(taken),
         stray_line: is_legacy.then(|| stray_line(bytes)).flatten(),
     }
 }

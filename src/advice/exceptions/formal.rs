@@ -1,8 +1,9 @@
 //! A sentence for each kind of error term.
 
 use super::{Site, functor_of, protected};
-use crate::advice::names;
+use crate::advice::edits::swap_operator;
 use crate::advice::quoting::{plain_text, quote};
+use crate::advice::{Advice, names};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Machine;
 use crate::term::Cell;
@@ -32,6 +33,22 @@ pub(super) fn describe(machine: &mut Machine, formal: Cell, site: &Site) -> Diag
             let message = format!("Type error: expected predicate indicator, found {found}");
             let help = "Write the predicate's name and its number of arguments, as in `likes/2`.";
             return Diagnostic::error("type", message).with_help(help);
+        }
+        ("type_error", ["free_of_attvar", found]) => {
+            let help = "A table cannot keep constraints. Post them after the call, or label the variables before it.";
+            let message = format!("Type error: {found} has a variable with constraints on it");
+            return Diagnostic::error("type", message).with_help(help);
+        }
+        ("type_error", ["integer", found]) if machine.heap.as_pair(terms[1]).is_some() => {
+            let error =
+                Diagnostic::error("type", format!("Type error: expected integer, found {found}"));
+            let Some(fix) = site.place.as_ref().and_then(|goal| swap_operator(goal, "in", "ins"))
+            else {
+                return error;
+            };
+            return Advice::saying("`in` is for one variable. For a list, write `ins`.")
+                .offering([fix])
+                .onto(error);
         }
         ("type_error", [kind, found]) => {
             ("type", format!("Type error: expected {}, found {found}", words(kind)))
@@ -95,6 +112,13 @@ pub(super) fn describe(machine: &mut Machine, formal: Cell, site: &Site) -> Diag
         ("resource_error", [resource]) => ("resource", format!("Not enough {}", words(resource))),
         ("syntax_error", [_]) => ("syntax_error", "Syntax error".into()),
         ("format", [_]) => ("format", format!("format/2: {}", plain_text(machine, terms[0]))),
+        ("format_argument_type", [letter, found]) => {
+            let letter = letter.trim_matches('\'');
+            let error =
+                Diagnostic::error("format", format!("format/2: ~{letter} cannot write {found}"));
+            return error
+                .with_help("~d takes an integer, ~2f any number, ~s a text, and ~w any term.");
+        }
         ("conditional_compilation_error", [_, directive]) => {
             ("conditional", format!("`:- {directive}` has no `:- if` before it"))
         }

@@ -5,7 +5,7 @@ mod protected;
 
 use super::quoting::{quote, summary};
 use super::{goals, recursion};
-use crate::check::unbound;
+use crate::check::{modes, unbound};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine};
 use crate::load::declarations::indicator;
@@ -125,9 +125,10 @@ fn advise(machine: &mut Machine, diagnostic: Diagnostic, fault: Fault) -> Diagno
     let Some(goal) = goals.first() else { return diagnostic };
     let advice = match fault {
         _ if diagnostic.help.is_some() => None,
-        Fault::Instantiation => {
-            unbound::find(machine, goal).map(|unbound| goals::for_unbound(&unbound, goal))
-        }
+        Fault::Instantiation => match modes::behind_error(machine, &goals) {
+            Some(early) => Some(goals::for_early_call(&early)),
+            None => unbound::find(machine, goal).map(|unbound| goals::for_unbound(&unbound, goal)),
+        },
         Fault::NotAStream => goals::text_for_stream(machine, goal),
         Fault::ListInArithmetic => goals::for_operand(machine, goal, None),
         Fault::Type { culprit } => goals::for_operand(machine, goal, culprit),

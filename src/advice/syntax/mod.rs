@@ -112,7 +112,9 @@ fn for_problem(problem: Problem, scene: &Scene) -> Advice {
         Problem::UnclosedComment => quotes::for_comment(at),
         Problem::UnknownEscape(_) => Advice::saying("For a backslash itself, write `\\\\`.")
             .offering(quotes::double_backslashes(scene)),
-        Problem::UnicodeEscape => silently.offering(quotes::double_backslashes(scene)),
+        Problem::UnicodeEscape => {
+            Advice::saying(super::names::BACKSLASHES).offering(quotes::double_backslashes(scene))
+        }
         Problem::UnclosedBracket { stop, .. } => silently.offering(brackets::close(scene, stop)),
         Problem::UnopenedBracket => silently.offering(remove(at.text(), at.span)),
         Problem::Dot => for_dot(at),

@@ -1,4 +1,4 @@
-//! `--check`, `--record` and `--student-copy`.
+//! `--check`, `--record`, `--fix` and `--student-copy`.
 //!
 //! `assignment` reads the teacher's files, and `class` finds the students and their work. `runner`
 //! gives each student's work a process of its own, in which `worker` has it marked. `report` shows
@@ -7,7 +7,9 @@
 mod assignment;
 mod class;
 mod clock;
+mod fix;
 mod options;
+mod patch;
 mod process;
 mod report;
 mod runner;
@@ -27,6 +29,8 @@ use report::Report;
 pub fn run(options: &Options) -> i32 {
     let outcome = if options.is_worker {
         Ok(worker::serve(options).map_or(RAISED, |()| 0))
+    } else if options.fixes {
+        fix::run(options)
     } else if options.wants_student_copy {
         student_copy(options)
     } else if options.rules.records {

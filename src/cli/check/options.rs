@@ -27,6 +27,8 @@ pub struct Options {
     pub rules: Rules,
     pub format: Format,
     pub wants_student_copy: bool,
+    pub fixes: bool,
+    pub wants_hints: bool,
     /// Whether this is the process that runs one program for another. It has no handout.
     pub is_worker: bool,
 }
@@ -46,6 +48,16 @@ pub fn arguments() -> impl Iterator<Item = Arg> {
     [
         starts("check").help("Mark each FILE against the transcript in the first: HANDOUT FILE..."),
         starts("record").help("Fill in the handout's answers from a model solution"),
+        starts("fix")
+            .conflicts_with_all([
+                "check",
+                "record",
+                "student-copy",
+                "class",
+                "feedback",
+                "no-sandbox",
+            ])
+            .help("Print a small patch that makes FILE pass the handout: HANDOUT FILE"),
         starts("student-copy")
             .conflicts_with_all(["check", "record"])
             .help("Print the handout without its hidden questions"),
@@ -75,7 +87,7 @@ pub fn arguments() -> impl Iterator<Item = Arg> {
 
 /// Whether this word makes every plain word a file to mark, whatever its ending.
 pub fn is_asked_for(word: &str) -> bool {
-    matches!(word, "--check" | "--record" | "--student-copy")
+    matches!(word, "--check" | "--fix" | "--record" | "--student-copy")
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -88,7 +100,8 @@ impl Options {
     pub fn of(matches: &ArgMatches, files: &[PathBuf]) -> Result<Option<Options>, &'static str> {
         let records = matches.get_flag("record");
         let wants_student_copy = matches.get_flag("student-copy");
-        if !records && !wants_student_copy && !matches.get_flag("check") {
+        let fixes = matches.get_flag("fix");
+        if !records && !fixes && !wants_student_copy && !matches.get_flag("check") {
             return Ok(None);
         }
         let is_worker = matches.get_flag("worker");
@@ -113,6 +126,8 @@ impl Options {
             return Err("--class takes one folder or ZIP, in place of the programs");
         } else if wants_student_copy && !programs.is_empty() {
             return Err("--student-copy takes only a handout");
+        } else if fixes && programs.len() != 1 {
+            return Err("--fix takes a handout and one program");
         } else if records && programs.len() > 1 {
             return Err("--record takes a handout and one model solution");
         } else if matches.contains_id("limit") && (!records || matches.get_flag("exact")) {
@@ -138,6 +153,8 @@ impl Options {
             rules,
             format,
             wants_student_copy,
+            fixes,
+            wants_hints: matches.get_flag("why") && !records,
             is_worker,
         }))
     }

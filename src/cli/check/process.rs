@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 
 use super::class::Submission;
+use super::fix::{HintRequest, LONGEST_SEARCH};
 use super::options::Options;
 use super::worker::{self, GRACE, LOADS, OVERRAN, TAG};
 use crate::marking::{Case, File, Loaded, Sitting, Verdict};
@@ -102,6 +103,11 @@ impl<'a> Process<'a> {
             .as_mut()
             .map(|input| worker::write_opening(input, work, sitting, given));
         self.receive(self.patience * if work.is_some() { LOADS } else { 1 })
+    }
+
+    pub fn hints(&mut self, request: &HintRequest) -> Vec<Option<String>> {
+        let _ = self.child.stdin.as_mut().map(|input| worker::write_line(input, request));
+        self.receive(2 * LONGEST_SEARCH).unwrap_or_default()
     }
 
     pub fn ask(&mut self, case: &Case) -> Result<Verdict, String> {

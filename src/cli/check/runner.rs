@@ -12,9 +12,10 @@ use indicatif::ProgressBar;
 
 use super::assignment::Assignment;
 use super::class::{Class, Student, Submission};
+use super::fix::HintRequest;
 use super::options::Options;
 use super::process::{self, Process};
-use crate::marking::{Loaded, Marks, Sitting, Verdict};
+use crate::marking::{Loaded, Marks, Question, Sitting, Verdict};
 
 const CUT_OFF: &str = "it was marked alone, since the handout or another program is in its folder; \
     name a folder to mark all that is in it as one";
@@ -44,6 +45,31 @@ struct Examination<'a> {
 }
 
 impl Examination<'_> {
+    /// Gives a hint to each of a sitting's cases that has failed. A secret one is searched by
+    /// itself, so no hint to an open query depends on a hidden one.
+    fn add_hints(&mut self, sitting: &Sitting, name: &str) -> io::Result<()> {
+        let Examination { options, assignment, submission, verdicts, .. } = self;
+        let has_passed = |&index: &usize| verdicts[index].as_ref().is_some_and(|it| it.passed);
+        let passed = Vec::from_iter(sitting.cases.iter().map(has_passed));
+        if !options.wants_hints || !passed.contains(&false) {
+            return Ok(());
+        }
+        let cases = sitting.cases.iter().map(|&it| assignment.handout.cases[it].clone()).collect();
+        let mut worker = Process::start(options, submission)?;
+        if worker.load(submission, sitting, &assignment.given).is_ok() {
+            let hints = worker.hints(&HintRequest { name: name.into(), cases, passed });
+            for (&index, hint) in sitting.cases.iter().zip(hints) {
+                let is_hidden = |it: &Question| it.is_hidden && it.cases.contains(&index);
+                let is_own =
+                    sitting.is_secret == assignment.handout.questions.iter().any(is_hidden);
+                if let Some(verdict) = verdicts[index].as_mut().filter(|_| is_own) {
+                    verdict.hint = hint;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Gets a verdict on each of a sitting's cases that has none.
     fn sit(&mut self, sitting: &Sitting) -> io::Result<Loaded> {
         let Examination { options, assignment, submission, verdicts, is_spoilt } = self;
@@ -90,6 +116,7 @@ fn mark<'a>(
         assignment.sittings.iter().filter(|_| !submission.is_empty && !process::is_stopped())
     {
         let mut loaded = examination.sit(sitting)?;
+        examination.add_hints(sitting, &student.name)?;
         loaded.notes.extend((loaded.lacks_file && student.is_cut_off).then(|| CUT_OFF.to_owned()));
         if sitting.is_secret {
             loaded.notes.extend(loaded.problem.filter(|it| load_problem.as_ref() != Some(it)));

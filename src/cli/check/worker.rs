@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::clock;
 use super::options::Options;
+use super::{clock, fix};
 use crate::host::{NativeHost, Sandbox};
 use crate::marking::{File, Loaded, Marker, Sitting, Work};
 use crate::session::Session;
@@ -124,11 +124,11 @@ pub fn serve(options: &Options) -> io::Result<()> {
     let Opening { work, sitting, given, .. } = read_opening(&mut input)?;
     allow(rules.time * LOADS);
     std::thread::Builder::new().spawn(watch_deadline)?;
-    let (mut marker, loaded) = match work {
+    let (mut marker, loaded) = match &work {
         Some(work) => Marker::open(
             clock::of_work(),
             rules.clone().counting_inferences(),
-            &work,
+            work,
             &sitting,
             &given,
         ),
@@ -136,8 +136,14 @@ pub fn serve(options: &Options) -> io::Result<()> {
     };
     reply(&loaded)?;
     for line in input.lines() {
-        allow(rules.time);
-        reply(&marker.ask(&serde_json::from_str(&line?)?))?;
+        let line = line?;
+        if let Ok(request) = serde_json::from_str(&line) {
+            allow(2 * fix::LONGEST_SEARCH);
+            reply(&fix::hints(options, work.as_ref(), &sitting, &given, &request))?;
+        } else {
+            allow(rules.time);
+            reply(&marker.ask(&serde_json::from_str(&line)?))?;
+        }
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Look, Node, Tree};
 
 impl Look {
     /// The mark in front of the text, the colour of the text, and that of its box.
-    fn style(self) -> (&'static str, &'static str, &'static str) {
+    pub(super) fn style(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Look::Goal => ("", "#1a1a1a", "#e8eef7"),
             Look::Step => ("", "#555555", "#ffffff"),
@@ -19,7 +19,7 @@ impl Look {
 }
 
 impl Node {
-    fn label(&self) -> String {
+    pub(super) fn label(&self) -> String {
         const MOST_CHARACTERS: usize = 100;
         let mut text = self.text.clone();
         if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {

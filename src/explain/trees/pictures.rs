@@ -6,7 +6,7 @@ use crate::builtins::arguments::options::options;
 use crate::builtins::arguments::text::{expect_count, expect_text};
 use crate::builtins::save_text;
 use crate::compile::PredicateId;
-use crate::diagnostic::{Picture, Tree};
+use crate::diagnostic::{Diagnostic, Picture, Severity, Tree};
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine, StoredClause};
 use crate::explain::observe::wording::brief;
@@ -63,7 +63,7 @@ impl Options {
         Ok(chosen)
     }
 
-    /// Saves the tree as SVG, has the console draw it, or writes it as text.
+    /// Saves the tree, has the console draw it, or writes it as text.
     pub fn show(&self, machine: &mut Machine, tree: &Tree, nests: bool) -> Result<bool> {
         let Some(file) = self.file else {
             if machine.streams.draws() {
@@ -74,7 +74,18 @@ impl Options {
             let start = if port.stream().position.column > 0 { "\n" } else { "" };
             return port.write(&(start.to_owned() + &tree.text(nests))).map(|()| true);
         };
-        save_text(machine, file, &tree.svg()).map(|()| true)
+        let name = expect_text(&machine.heap, file)?.to_lowercase();
+        let text = match name.rsplit_once('.').map(|(_, ending)| ending) {
+            Some("dot") => tree.dot(),
+            Some("tex") => tree.tex(),
+            Some("svg") => tree.svg(),
+            _ => {
+                let note = "The drawing is saved as SVG. The endings that choose a format are .svg, .dot and .tex.";
+                machine.streams.inform(Diagnostic::new(Severity::Note, "ending", note));
+                tree.svg()
+            }
+        };
+        save_text(machine, file, &text).map(|()| true)
     }
 }
 
@@ -97,7 +108,9 @@ pub fn keep_names(machine: &mut Machine, query: Cell, variables: &[NamedVariable
     let heap = &mut machine.heap;
     let asks = |part| {
         let goal = heap.as_compound(part);
-        goal.is_some_and(|goal| matches!(heap.atoms.text(goal.name), "search_tree" | "proof"))
+        goal.is_some_and(|goal| {
+            matches!(heap.atoms.text(goal.name), "search_tree" | "sld_tree" | "proof")
+        })
     };
     if heap.contains(query, asks) {
         let names = variables.iter().map(|named| (named.name.clone(), named.variable)).collect();

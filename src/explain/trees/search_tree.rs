@@ -6,6 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use super::pictures::{self, Lines, Names, Options, clause_place, global, set_global};
+use crate::builtins::arguments::text::expect_text;
+use crate::builtins::referred_to;
 use crate::compile::GoalSite;
 use crate::diagnostic::{Look, Tree};
 use crate::engine::Effect::*;
@@ -17,6 +19,25 @@ use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 pub const TABLE: &[Builtin] = &[
     Builtin::det(Pure, "$begin_tree(+Goal, +Options)", begin, "Starts to record a search."),
     Builtin::det(Pure, "$tree_answer", answer, "The search has an answer."),
+    Builtin::det(
+        Pure,
+        "$begin_sld(+Goal, +Options, -Names)",
+        begin_sld,
+        "Starts a tree that Prolog builds.",
+    ),
+    Builtin::det(
+        Pure,
+        "$add_node(+Parent, +Look, +Text, -Node)",
+        add_node,
+        "Adds to it. The first parent is `root`.",
+    ),
+    Builtin::det(
+        Pure,
+        "$fail_if_leaf(+Node)",
+        fail_if_leaf,
+        "Marks a node that nothing leads on from.",
+    ),
+    Builtin::det(Pure, "$clause_line(+Reference, -Text)", clause_line, "Says where a clause is."),
     Builtin::det(World, "$draw_tree(+Options)", draw, "Draws it."),
 ];
 
@@ -118,11 +139,7 @@ fn bindings(machine: &Machine, variables: &Names, names: &Names) -> Vec<String> 
         .collect()
 }
 
-fn begin(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    if Position::now(machine).is_some() {
-        return Err(Error::permission("draw", "search_tree", args[0]).because("one is being drawn"));
-    }
-    let max_nodes = Options::of(&machine.heap, args[1])?.max_nodes;
+fn names_of(machine: &mut Machine, goal: Cell) -> Names {
     let known = global(machine, pictures::QUERY_NAMES).unwrap_or(Cell::NIL);
     let known = Names::from_list(&machine.heap, known);
     // A goal that no query wrote has no names, so its variables are numbered.
@@ -130,8 +147,66 @@ fn begin(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
         let numbered = known.0.is_empty().then(|| format!("_{number}"));
         Some((known.of(variable).map(str::to_owned).or(numbered)?, variable))
     };
-    let variables = machine.heap.variables(args[0]).into_iter();
-    let unbound = Names(variables.zip(1..).filter_map(name).collect());
+    let variables = machine.heap.variables(goal).into_iter();
+    Names(variables.zip(1..).filter_map(name).collect())
+}
+
+fn begin_sld(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let max_nodes = Options::of(&machine.heap, args[1])?.max_nodes;
+    if Position::now(machine).is_some() {
+        return Err(Error::permission("draw", "sld_tree", args[0]).because("a tree is being drawn"));
+    }
+    machine.parts.explainer().search = Search { max_nodes, ..Search::default() };
+    let names = names_of(machine, args[0]).to_list(&mut machine.heap);
+    Ok(machine.unify(args[2], names))
+}
+
+fn add_node(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let look = match machine.heap.atom_text(args[1]) {
+        Some("step") => Look::Step,
+        Some("success") => Look::Success,
+        Some("pruned") => Look::Pruned,
+        _ => Look::Goal,
+    };
+    let text = expect_text(&machine.heap, args[2])?.to_string();
+    let Search { tree, max_nodes, .. } = &mut machine.parts.explainer().search;
+    let parent = args[0].as_int().map(|it| it as usize).filter(|&it| it < tree.nodes.len());
+    if tree.nodes.len() > *max_nodes {
+        tree.add(
+            parent,
+            Look::Omitted,
+            format!("stopped at max_nodes({max_nodes})"),
+            String::new(),
+        );
+        return Err(ErrorKind::Ball(machine.heap.atom("$tree_is_full")).into());
+    }
+    let node = Cell::size(tree.add(parent, look, text, String::new()));
+    Ok(machine.unify(args[3], node))
+}
+
+fn clause_line(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let (_, stored) = referred_to(machine, args[0])?;
+    let line = machine.parts.explainer().search.lines.of(clause_place(&stored));
+    let line = machine.heap.string(&line);
+    Ok(machine.unify(args[1], line))
+}
+
+fn fail_if_leaf(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let nodes = &mut machine.parts.explainer().search.tree.nodes;
+    if let Some(node) = args[0].as_int().and_then(|it| nodes.get_mut(it as usize))
+        && node.children.is_empty()
+    {
+        node.look = Look::Failure;
+    }
+    Ok(true)
+}
+
+fn begin(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    if Position::now(machine).is_some() {
+        return Err(Error::permission("draw", "search_tree", args[0]).because("one is being drawn"));
+    }
+    let max_nodes = Options::of(&machine.heap, args[1])?.max_nodes;
+    let unbound = names_of(machine, args[0]);
     let name_counts = unbound.0.iter().map(|(name, _)| (name.clone(), 1)).collect();
     let mut search = Search { max_nodes, name_counts, ..Search::default() };
     let goal = machine.heap.strip_module(Atom::USER, args[0]).1;

@@ -34,6 +34,12 @@ pub const TABLE: &[Builtin] = &[
     ),
     Builtin::det(
         Pure,
+        "$answered_query(-Text, -Change, -Count)",
+        answered_query,
+        "The same for one that had Count answers.",
+    ),
+    Builtin::det(
+        Pure,
         "$blamed_goal(-Goal, -Where, -Callers)",
         blamed_goal,
         "Goal was seen to fail it.",
@@ -58,10 +64,11 @@ pub const TABLE: &[Builtin] = &[
     ),
 ];
 
-/// The latest query at the prompt that had no answer, and what was seen of it.
+/// The latest query at the prompt, and what was seen of it.
 #[derive(Default)]
 pub struct FailedQuery {
     text: Option<String>,
+    answers: usize,
     /// The first built-in by which it changed something.
     change: Option<&'static str>,
     has_any_failed: bool,
@@ -80,14 +87,24 @@ pub fn keep_failed_query(machine: &mut Machine, text: &str) -> bool {
     let mut blamed = std::mem::take(&mut machine.parts.explainer().blamed);
     blamed.blame.take_if(|_| !super::loops::has_seen_all(machine));
     let (text, change) = (Some(text.to_owned()), machine.effects.first_change);
-    let failed = FailedQuery { text, change, has_any_failed: true, was_asked_about: false, blamed };
+    let failed = FailedQuery {
+        text,
+        answers: 0,
+        change,
+        has_any_failed: true,
+        was_asked_about: false,
+        blamed,
+    };
     !std::mem::replace(&mut machine.parts.explainer().failed, failed).has_any_failed
 }
 
-/// After a query that did not fail, `why/0` has nothing to explain, unless that query was `why`.
-pub fn forget_failed_query(machine: &mut Machine) {
-    let failed = &mut machine.parts.explainer().failed;
-    failed.text.take_if(|_| !failed.was_asked_about);
+/// Keeps a query that did not fail, unless it was `why`. With no answers, it ended in an error.
+pub fn keep_answered_query(machine: &mut Machine, text: String, answers: usize) {
+    let (change, failed) = (machine.effects.first_change, &mut machine.parts.explainer().failed);
+    if !failed.was_asked_about {
+        (failed.text, failed.answers, failed.change) =
+            ((answers > 0).then_some(text), answers, change);
+    }
 }
 
 pub fn begin_query(machine: &mut Machine) {
@@ -145,13 +162,16 @@ fn place_of(machine: &mut Machine, mut name: Cell) -> Result<Option<Place>> {
 
 fn explain(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let place = place_of(machine, args[0])?;
-    let located = machine.heap.atoms.intern("located");
+    let [located, step] = ["located", "step"].map(|name| machine.heap.atoms.intern(name));
     let mut causes = Vec::new();
     for cause in machine.heap.expect_list(args[2])? {
-        causes.push(match machine.heap.matches(cause, located) {
-            Some([at, cause]) => (cause, place_of(machine, at)?),
-            None => (cause, None),
-        });
+        causes.push(
+            match (machine.heap.matches(cause, located), machine.heap.matches(cause, step)) {
+                (Some([at, cause]), _) => (cause, place_of(machine, at)?),
+                (_, Some([_, _, at])) => (cause, place_of(machine, at)?),
+                _ => (cause, None),
+            },
+        );
     }
     let explanation = describe_failure(machine, args[1], place, &causes)?;
     report(machine, explanation).map(|()| true)
@@ -166,6 +186,15 @@ fn meant(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 }
 
 fn failed_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    Ok(latest_query(machine, args)? && machine.parts.explainer().failed.answers == 0)
+}
+
+fn answered_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let answers = machine.parts.explainer().failed.answers;
+    Ok(latest_query(machine, args)? && answers > 0 && machine.unify(args[2], Cell::size(answers)))
+}
+
+fn latest_query(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let failed = &mut machine.parts.explainer().failed;
     failed.was_asked_about = true;
     let (Some(text), change) = (failed.text.clone(), failed.change) else { return Ok(false) };

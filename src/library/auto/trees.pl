@@ -1,10 +1,12 @@
 % Draws a search, or the proof of an answer. The trees are built in src/explain.
 
-:- module(trees, [search_tree/1, search_tree/2, proof/1, proof/2]).
+:- module(trees, [search_tree/1, search_tree/2, sld_tree/1, sld_tree/2, proof/1, proof/2]).
 
 :- meta_predicate
     search_tree(0),
     search_tree(0, +),
+    sld_tree(0),
+    sld_tree(0, +),
     proof(0),
     proof(0, +).
 
@@ -12,7 +14,7 @@
 %!  search_tree(:Goal, +Options)
 %   Runs Goal for all its answers, and draws each branch that is tried or pruned.
 %   The option max_nodes(Count) stops it early, and is 100 unless given.
-%   file(Name) saves the tree as SVG and does not write it.
+%   file(Name) saves the tree as .svg, .dot or .tex, and does not write it.
 search_tree(Goal) :-
     search_tree(Goal, []).
 
@@ -30,6 +32,17 @@ record_search(Goal, Options) :-
     ->  true
     ;   '$rethrow'(Ball)
     ).
+
+%!  sld_tree(:Goal)
+%!  sld_tree(:Goal, +Options)
+%   Draws the search as a textbook does: all the goals that are left at each node,
+%   and the clause and the unifier on each edge. It takes the options of search_tree/2.
+sld_tree(Goal) :-
+    sld_tree(Goal, []).
+
+sld_tree(Goal, Options) :-
+    must_be_goal(Goal),
+    \+ \+ '$sld_tree'(Goal, Options).
 
 %!  proof(:Goal)
 %!  proof(:Goal, +Options)

@@ -10,17 +10,35 @@
 
 %!  why
 %!  why(:Goal)
-%   Explains why Goal has no answer, or why the latest query had none.
+%   Explains why Goal has no answer, or why the latest query had none. After an
+%   answer, it shows how that came about, or where two proofs of it part.
 why :-
     (   '$failed_query'(Text, Change)
-    ->  term_string(Query, Text, [variable_names(Names)]),
-        ( Query = (?- Goal) -> true ; Goal = Query ),
-        explain(user:Goal, Names, query(Change))
+    ->  '$latest_query'(Text, Goal, Names),
+        (   Goal = should(Stated),
+            \+ '$own_home'(user, Goal, _)
+        ->  explain(user:Stated, Names, goal)
+        ;   Goal = should_not(Stated),
+            \+ '$own_home'(user, Goal, _)
+        ->  explain_answer(Stated, [], [], 1)
+        ;   explain(user:Goal, Names, query(Change))
+        )
+    ;   '$answered_query'(Text, Change, Count)
+    ->  '$latest_query'(Text, Goal, Names),
+        explain_answer(Goal, Names, Change, Count)
     ;   '$explain'(none, nothing_failed, [])
     ).
 
 why(Goal) :-
     explain(Goal, [], goal).
+
+explain_answer(Goal, Names, Change, Count) :-
+    (   Change == []
+    ->  catch('$why_answer'(user:Goal, Names, Count),
+              '$refused'(Name),
+              '$explain'('$refused', has_effect(Name), []))
+    ;   '$explain'(none, has_effect(Change), [])
+    ).
 
 % Asked is `goal`, or query(Change) for one that has run. Change is [], or the
 % first built-in by which it changed something, so that it would now run differently.
@@ -42,11 +60,8 @@ explain_without_running(Asked, Where, Name) :-
     ;   '$explain'(Where, has_effect(Name), [])
     ).
 
-% Runs a copy of Goal with its output dropped. Any other effect throws '$refused'(Name).
 dry_run(Goal) :-
-    \+ \+ setup_call_cleanup('$begin_dry_run',
-                             ( duplicate_term(Goal, Copy), with_output_to(string(_), Copy) ),
-                             '$end_dry_run').
+    '$dry_run'(Goal, _).
 
 blame_query(Module, Goal, Names) :-
     (   setup_call_cleanup('$stop_loops'(true), \+ \+ try(Module, Goal), '$stop_loops'(false))
@@ -57,14 +72,6 @@ blame_query(Module, Goal, Names) :-
 % The one way to run the program, so that a goal that cannot end is noticed.
 try(Module, Goal) :-
     '$observe'(Module:Goal, 0).
-
-% The program defines this predicate, in the module Home.
-own_home(Module, Head, Home) :-
-    (   predicate_property(Module:Head, imported_from(Home))
-    ->  predicate_property(Home:Head, file(_))
-    ;   predicate_property(Module:Head, interpreted),
-        Home = Module
-    ).
 
 % Where is `query`, at(Clause, Path), or within(Where) for a goal that another
 % made. In is in(Module, Names) for the clause.
@@ -108,12 +115,12 @@ blame_goal(Goal, Where, In, Callers) :-
     (   branch_taken(Goal, Module, Where, Branch, At)
     ->  blame_body(Branch, At, In, Callers)
     ;   callable(Goal),
-        \+ own_home(Module, Goal, _),
+        \+ '$own_home'(Module, Goal, _),
         '$shown'(In, Goal, Text),
         inner_goal(Goal, Module, Where, Inner, At)
     ->  blame_body(Inner, At, In, [Where-Text|Callers])
     ;   callable(Goal),
-        own_home(Module, Goal, Home),
+        '$own_home'(Module, Goal, Home),
         length(Callers, Depth),
         Depth < 200
     ->  blame_predicate(Home, Goal, Where, In, Callers)
@@ -124,7 +131,7 @@ blame_goal(Goal, Where, In, Callers) :-
 % For a goal that was seen to fail. It is not run again, and the clauses may have changed since.
 blame_observed(Module:Goal, Where, Callers) :-
     In = in(Module, []),
-    (   own_home(Module, Goal, Home),
+    (   '$own_home'(Module, Goal, Home),
         \+ clause(Home:Goal, _)
     ->  findall(Cause, '$mismatch_cause'(Home, Goal, Cause), Causes),
         report(Where, no_clause, Goal, In, Causes, Callers)
@@ -155,11 +162,22 @@ inner_goal((Either ; Or), Module, Where, Goal, At) :-
     maplist(progress(Module), [Either, Or], [First, Second]),
     ( Second > First -> Goal-Position = Or-2 ; First > 0, Goal-Position = Either-1 ),
     inside(Where, Position, At).
+inner_goal(Bag, Module, Where, Goal, At) :-
+    ( Bag = bagof(_, Search, _) ; Bag = setof(_, Search, _) ),
+    inside(Where, 2, Inside),
+    unquantified(Search, Inside, Goal, At),
+    \+ try(Module, Goal),
+    % Where no clause matches at all, the empty bag is the thing to speak of.
+    '$own_home'(Module, Goal, Home),
+    \+ \+ ( clause(Home:Goal, Body), Body \== true ).
+inner_goal(foldl(Closure, List, Start, _), Module, Where, Goal, within(Where)) :-
+    is_list(List),
+    failing_step(List, Module, Closure, Start, Goal).
 inner_goal(phrase(Rule, List), Module, Where, Goal, At) :-
     inner_goal(phrase(Rule, List, []), Module, Where, Goal, At).
 inner_goal(phrase(Rule, List, Rest), Module, Where, Goal, within(Where)) :-
     extended(Rule, [List, Rest], Goal),
-    own_home(Module, Goal, _).
+    '$own_home'(Module, Goal, _).
 inner_goal(Call, Module, Where, Goal, within(Where)) :-
     Call =.. [Name, Closure|Arguments],
     (   Name == call
@@ -168,6 +186,21 @@ inner_goal(Call, Module, Where, Goal, within(Where)) :-
         Arguments = [List|_],
         is_list(List),
         failing_element(Module, Closure, Arguments, Goal)
+    ).
+
+unquantified(Search, Where, Goal, At) :-
+    callable(Search),
+    (   Search = _^Inner
+    ->  inside(Where, 2, Inside),
+        unquantified(Inner, Inside, Goal, At)
+    ;   Goal-At = Search-Where
+    ).
+
+failing_step([Element|Elements], Module, Closure, SoFar, Goal) :-
+    extended(Closure, [Element, SoFar, Next], Step),
+    (   try(Module, Step)
+    ->  failing_step(Elements, Module, Closure, Next, Goal)
+    ;   Goal = Step
     ).
 
 % How many goals of a branch succeed.

@@ -4,7 +4,27 @@
 % In is in(Module, Names), with the source's names for the goal's variables.
 
 :- module('$why_causes',
-          ['$built_in_cause'/3, '$mismatch_cause'/3, '$arithmetic_value'/2, '$shown'/3]).
+          ['$built_in_cause'/3, '$mismatch_cause'/3, '$arithmetic_value'/2, '$shown'/3,
+           '$shown'/4, '$dry_run'/2, '$own_home'/3]).
+
+:- meta_predicate '$dry_run'(0, ?).
+
+% Runs a copy of Goal once with its output dropped, and gives its value of Result.
+% Any other effect throws '$refused'(Name).
+'$dry_run'(Goal, Result) :-
+    findall(Value,
+            setup_call_cleanup('$begin_dry_run',
+                               ( duplicate_term(Goal-Result, Copy-Value), with_output_to(string(_), Copy) ),
+                               '$end_dry_run'),
+            [Result]).
+
+% The program defines this predicate, in the module Home.
+'$own_home'(Module, Head, Home) :-
+    (   predicate_property(Module:Head, imported_from(Home))
+    ->  predicate_property(Home:Head, file(_))
+    ;   predicate_property(Module:Head, interpreted),
+        Home = Module
+    ).
 
 '$built_in_cause'(Goal, In, Cause) :-
     (   Goal = (Left == Right),
@@ -108,6 +128,27 @@ unaccepted(Goal, Heads, Cause) :-
     ->  Cause = no_empty_list(Position)
     ;   '$nearest'(Given, Accepted, Meant)
     ->  Cause = misspelt(Given, Position, Meant)
+    ;   compound(Given),
+        compound_name_arity(Given, Name, Arity),
+        \+ ( member(Own, Accepted), functor(Own, Name, _) ),
+        member(Head-Clause, Heads),
+        arg(Position, Head, Own),
+        compound(Own),
+        compound_name_arity(Own, Other, Arity),
+        ( '$nearest'(Name, [Other], _) ; '$nearest'(Other, [Name], _) )
+    ->  Cause = located(head(Clause), misspelt_functor(Name, Position, Other))
+    ;   Given = [Word|_],
+        atom(Word),
+        atom_codes(Word, Codes),
+        member(Head-Clause, Heads),
+        arg(Position, Head, Own),
+        append(Codes, _, Start),
+        subsumes_term(Start, Own)
+    ->  Cause = located(head(Clause), codes_for_word(Word))
+    ;   ( Given = (\+ _) ; Given = not(_) ),
+        forall(member(Own, Accepted), atomic(Own))
+    ->  '$shown'(in(_, []), Given, Text),
+        Cause = goal_as_argument(Text)
     ;   '$arithmetic_value'(Given, Value),
         memberchk(Value, Accepted)
     ->  Cause = sum_for_number(Given, Value)

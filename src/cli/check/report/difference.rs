@@ -57,5 +57,14 @@ pub fn first(handout: &Path, cases: &[Case], marked: &Marked) -> Option<String> 
         text += &cropped(&format!(" (and at {})", others.join(", ")));
     }
     let loading = field("loading", &cropped(marked.load_problem.as_deref().unwrap_or_default()));
-    Some(format!("{text}\n{loading}{}", of_case(case, verdict)))
+    let mut hinted = vec![&verdict.hint];
+    let mut later = String::new();
+    for (case, other) in cases.iter().zip(&marked.marks.verdicts).filter(|it| it.1.hint.is_some()) {
+        if !hinted.contains(&&other.hint) {
+            hinted.push(&other.hint);
+            later += &(field("query", &case.query)
+                + &field("hint", other.hint.as_deref().unwrap_or_default()));
+        }
+    }
+    Some(format!("{text}\n{loading}{}{later}", of_case(case, verdict)))
 }

@@ -1,0 +1,2 @@
+% ?- visit(york).
+visit(Town) :- \+ seen(Town), assertz(seen(Town)).
