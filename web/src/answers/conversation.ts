@@ -43,8 +43,8 @@ const TRACER_KEYS: Choice<string>[] = [
 
 export class Conversation {
   private connection: Connection;
-  /** Whether the worker has loaded a program to its end, and whether it was a file's. */
-  private loaded: "nothing" | "file" | "cell" = "nothing";
+  /** Whether the worker has loaded a file's program to its end. A cell's is never used twice. */
+  private isFileReady = false;
   private hasLoadedFile = false;
   private turn = Promise.resolve();
   private turns = 0;
@@ -65,7 +65,7 @@ export class Conversation {
   ask({ program, query }: Request, entry: Entry): void {
     this.take(entry, program, async () => {
       const isLoaded =
-        this.loaded === "file" && query && (await this.connection.call((it) => it.holds(program)));
+        this.isFileReady && query && (await this.connection.call((it) => it.holds(program)));
       if (!isLoaded && !(await this.load(program, entry))) return;
       if (!query) return entry.note("Loaded.");
       await this.connection.call((it) => it.ask(query.name, query.text, query.way));
@@ -116,7 +116,7 @@ export class Conversation {
     clearTimeout(this.watchdog);
     this.connection.end(cause);
     this.connection = new Connection(this.module);
-    this.loaded = "nothing";
+    this.isFileReady = false;
     this.hasLoadedFile = this.isStopping = false;
     entry.setControls();
     entry.note(`${cause}, so a new one was started. Asserted facts were lost.`, "strong");
@@ -124,7 +124,7 @@ export class Conversation {
 
   private async recover(entry: Entry, program: Program, why: string): Promise<void> {
     // If loading was the trouble, it would only be so again.
-    const reloads = this.loaded === "file";
+    const reloads = this.isFileReady;
     if (this.isStopping) entry.show({ kind: "stopped" });
     this.replaceWorker(
       entry,
@@ -135,7 +135,7 @@ export class Conversation {
 
   /** Tells whether it got to the end. */
   private async load(program: Program, entry: Entry): Promise<boolean> {
-    this.loaded = "nothing";
+    this.isFileReady = false;
     const main = await this.connection.call((it) => it.load(program));
     const isFile = program.cell === undefined;
     if (isFile) {
@@ -148,7 +148,7 @@ export class Conversation {
     this.hasLoadedFile = isFile;
     const events = await this.follow(entry);
     if (events.some((event) => event.kind === "stopped")) return false;
-    this.loaded = isFile ? "file" : "cell";
+    this.isFileReady = isFile;
     if (this.isStopping) entry.show({ kind: "stopped" });
     return !this.isStopping;
   }

@@ -4,7 +4,7 @@ import { button, byId, download, fill, h, reason } from "../dom";
 import type { TextFile } from "../engine/protocol";
 import { notify } from "../notices";
 import { handoutProblem, receive } from "../work/files";
-import { MOST_FILES, isFileName, nameBeside, openFile, withFile, workOn } from "../work/work";
+import { MOST_FILES, blank, isFileName, nameBeside, openFile, withFile } from "../work/work";
 import type { Workspace } from "../work/workspace";
 import { askForName, dialog } from "./dialogs";
 
@@ -39,12 +39,12 @@ async function take(workspace: Workspace, given: File[], asHandout: boolean): Pr
   }
 }
 
-function picker(workspace: Workspace, label: string, asHandout: boolean): HTMLElement[] {
+function picker(workspace: Workspace, asHandout: boolean): HTMLInputElement {
   const input = h("input", { type: "file", hidden: true, multiple: !asHandout });
   input.addEventListener("change", () => {
     void take(workspace, [...(input.files ?? [])], asHandout).then(() => (input.value = ""));
   });
-  return [button(label, () => input.click()), input];
+  return input;
 }
 
 function acceptDrops(workspace: Workspace): void {
@@ -94,12 +94,12 @@ function rename(workspace: Workspace, old: string): void {
 function remove(workspace: Workspace, file: TextFile): void {
   workspace.change(({ files }) => {
     const rest = files.filter(({ name }) => name !== file.name);
-    return { files: rest.length > 0 ? rest : workOn("main.pl", "").files };
+    return { files: rest.length > 0 ? rest : blank().files };
   });
   notify({ text: `Removed ${file.name}.`, actions: [["Undo", () => add(workspace, file)]] });
 }
 
-function showMore(workspace: Workspace, handoutButton: HTMLElement): void {
+function showMore(workspace: Workspace, handoutPicker: HTMLElement): void {
   const file = openFile(workspace.work);
   const item = (label: string, act: () => void): HTMLElement =>
     h(
@@ -117,7 +117,7 @@ function showMore(workspace: Workspace, handoutButton: HTMLElement): void {
       { class: "choices" },
       item(`Rename ${file.name}`, () => rename(workspace, file.name)),
       item(`Remove ${file.name}`, () => remove(workspace, file)),
-      item("Attach a handout", () => handoutButton.click()),
+      item("Attach a handout", () => handoutPicker.click()),
     ),
   );
 }
@@ -125,18 +125,16 @@ function showMore(workspace: Workspace, handoutButton: HTMLElement): void {
 export function mountFiles(workspace: Workspace): void {
   const tabs = byId("tabs");
   const save = (): void => download(openFile(workspace.work).name, openFile(workspace.work).text);
-  const [handoutButton, handoutInput] = picker(workspace, "Attach a handout", true) as [
-    HTMLElement,
-    HTMLElement,
-  ];
+  const [filePicker, handoutPicker] = [picker(workspace, false), picker(workspace, true)];
   byId("file-tools").append(
     button("New", () => create(workspace)),
-    ...picker(workspace, "Open", false),
+    button("Open", () => filePicker.click()),
+    filePicker,
     button("Download", save),
-    button("More", () => showMore(workspace, handoutButton), {
+    button("More", () => showMore(workspace, handoutPicker), {
       title: "Rename, remove, or attach a handout",
     }),
-    handoutInput,
+    handoutPicker,
   );
   acceptDrops(workspace);
 

@@ -9,7 +9,7 @@ import { button, fill, h } from "../dom";
 import { programSetup, querySetup } from "../editor/setup";
 import type { Analyser } from "../engine/analyser";
 import { notebookCells, withCellText } from "../engine/local";
-import type { Cell, Program, TextFile, Way } from "../engine/protocol";
+import type { Cell, Program, TextFile } from "../engine/protocol";
 import type { Workspace } from "../work/workspace";
 import { proseView } from "./prose";
 
@@ -24,17 +24,16 @@ export class Notebook {
   readonly element = h("div", { class: "notebook" });
   /** By the name that messages give each cell. */
   readonly editors = new Map<string, EditorView>();
-  readonly cells: Cell[];
 
   /** Throws the reason if the file is no notebook. */
   constructor(
     public file: TextFile,
     private readonly page: NotebookPage,
   ) {
-    this.cells = notebookCells(file.name, file.text);
+    const cells = notebookCells(file.name, file.text);
     fill(
       this.element,
-      ...this.cells.map((cell, index) =>
+      ...cells.map((cell, index) =>
         h("div", { class: `cell ${cell.kind}` }, ...this.cellParts(cell, index)),
       ),
     );
@@ -60,25 +59,26 @@ export class Notebook {
     const write = (text: string): void => this.write(index, text);
     const output = h("div", { role: "log", "aria-label": `Answers of cell ${index + 1}` });
     const isQuery = cell.kind === "query";
-    const run = (way: Way): void => {
+    const run = (): void => {
       const entry = new Entry(null, this.page.source);
       entry.setTabled(cell.isTabled);
       fill(output, entry.element);
       const query = isQuery
-        ? { name: cell.name, text: editor.state.doc.toString(), way }
+        ? { name: cell.name, text: editor.state.doc.toString(), way: "answer" as const }
         : undefined;
       this.page.ask({ program: this.programOf(index), query }, entry);
     };
     const extensions = isQuery
-      ? querySetup(`Query in cell ${index + 1}`, write, surroundings, () => run("answer"))
+      ? querySetup(`Query in cell ${index + 1}`, write, surroundings, run)
       : programSetup(`Program in cell ${index + 1}`, write, { surroundings, name: cell.name });
     const editor = new EditorView({ doc: cell.text, extensions });
     this.editors.set(cell.name, editor);
-    const tool = (label: string, way: Way): HTMLElement =>
-      button(label, () => run(way), { "aria-label": `${label} cell ${index + 1}` });
-    const parts = isQuery
-      ? [h("code", { "aria-hidden": "true" }, "?-"), editor.dom, tool("Run", "answer")]
-      : [editor.dom, tool("Load", "answer")];
+    const label = isQuery ? "Run" : "Load";
+    const parts = [
+      isQuery && h("code", { "aria-hidden": "true" }, "?-"),
+      editor.dom,
+      button(label, run, { "aria-label": `${label} cell ${index + 1}` }),
+    ];
     return [h("div", { class: "source" }, ...parts), output];
   }
 

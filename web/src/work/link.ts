@@ -4,7 +4,7 @@ import * as v from "valibot";
 
 import { handoutFacts, studentCopy } from "../engine/local";
 import { readAtMost } from "./files";
-import { MOST_BYTES, MOST_FILES, Shared, workOn } from "./work";
+import { MOST_BYTES, MOST_FILES, Shared, blank } from "./work";
 
 const VERSION = "1";
 /** Browsers take no address much longer. */
@@ -29,7 +29,7 @@ function forStudents({ files, open, query, handout }: Shared): Shared {
     (file) => !secret.includes(lastPart(file.name)) && file.text !== handout.text,
   );
   return {
-    files: rest.length > 0 ? rest : workOn("main.pl", "").files,
+    files: rest.length > 0 ? rest : blank().files,
     open,
     query,
     handout: { ...handout, text },

@@ -7,7 +7,7 @@ import { EXAMPLES, type Example, FIRST_VISIT, workOnExample } from "./examples";
 import { type Arrival, fetchFile } from "./files";
 import { isLink, sharedIn } from "./link";
 import { keyOf, parseSaved, storedText } from "./storage";
-import { MOST_FILES, type Shared, type Work, nameBeside, newWork, withFile, workOn } from "./work";
+import { MOST_FILES, type Shared, type Work, blank, nameBeside, newWork, withFile } from "./work";
 import { Workspace } from "./workspace";
 
 const parameters = new URLSearchParams(location.search);
@@ -26,10 +26,6 @@ export function workAddress(): string {
   const telling = [...parameters].filter(([name]) => name === "query" && naming.length > 0);
   const search = new URLSearchParams([...naming, ...telling]).toString();
   return search ? `?${search}` : isEmbedded ? "?embed" : "";
-}
-
-function blank(): Shared {
-  return workOn("main.pl", "");
 }
 
 /** What the teacher has published, if all of it can be had. */

@@ -52,6 +52,10 @@ export function workOn(name: string, text: string, query = ""): Shared {
   return { files: [{ name, text }], open: name, query, handout: null };
 }
 
+export function blank(): Shared {
+  return workOn("main.pl", "");
+}
+
 export function isNotebook(name: string): boolean {
   return /\.swinb$/i.test(name);
 }
