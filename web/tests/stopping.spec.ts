@@ -91,9 +91,8 @@ test("endless output is cropped, and the end of long output is shown", async ({ 
 
 test("a worker that does not stop is replaced, with the program loaded", async ({ user }) => {
   await user.begin(PROGRAM);
-  await user.ask(
-    "assertz(kept), write(begun), sleep(0.1), setup_call_cleanup(true, spin(0), spin(0))",
-  );
+  // The output comes once the endless cleanup is in place, so Stop cannot arrive before it.
+  await user.ask("assertz(kept), setup_call_cleanup(true, (write(begun), spin(0)), spin(0))");
   await expect(user.entry.locator(".output")).toHaveText("begun");
   await user.button("Stop").click();
   await user.sees("Asserted facts were lost", /lost\.Loaded main\.pl/);
