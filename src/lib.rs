@@ -80,7 +80,7 @@ pub mod fuzz;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main as command_line;
+pub use cli::{allocator::Allocator, main as command_line};
 #[doc(inline)]
 pub use {
     diagnostic::{Diagnostic, Fix, Severity},

@@ -1,7 +1,7 @@
 //! The `hornbook` command.
 
-#[cfg(target_os = "linux")]
-mod huge_pages;
+#[global_allocator]
+static ALLOCATOR: hornbook::Allocator = hornbook::Allocator;
 
 fn main() -> std::process::ExitCode {
     hornbook::command_line()

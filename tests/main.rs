@@ -17,6 +17,7 @@ mod notebooks;
 mod pausing;
 mod plots;
 mod plunit;
+mod profile;
 mod puzzles;
 mod random_programs;
 mod repair;

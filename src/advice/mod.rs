@@ -18,6 +18,7 @@ mod failures;
 mod faults;
 mod findings;
 mod loading;
+mod speed;
 mod syntax;
 
 pub use exceptions::describe;
@@ -25,8 +26,9 @@ pub use failures::describe_failure;
 pub use faults::{Fault, describe_changed_state, describe_repair, describe_suspects};
 pub use findings::describe_findings;
 pub use loading::{failed_directive, failed_goal};
-pub use quoting::quote;
+pub use quoting::{quote, summary};
 pub use recursion::{Pattern, Recursion, Trend, describe_interrupt, endless_repeat};
+pub use speed::{LateTest, describe_late_test, with_commas};
 pub use syntax::unreadable_term;
 
 use crate::diagnostic::{Diagnostic, Fix};

@@ -1,14 +1,15 @@
 //! The elementary functions of floats.
 //!
-//! A system's own nearly always give the nearest float. Those that Rust brings to WebAssembly are
-//! often one off, even for `exp(1)`, so there they come from a crate that rounds correctly.
+//! Those of Linux's C library nearly always give the nearest float. Those of WebAssembly and of
+//! other systems are often one off, so there they come from a crate that rounds correctly. A
+//! handout that is recorded on one computer then holds on another.
 
 macro_rules! functions {
     ($($name:ident = $system:ident or $exact:ident ($($x:ident),+);)*) => {$(
         pub fn $name($($x: f64),+) -> f64 {
-            #[cfg(target_family = "wasm")]
+            #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
             return pxfm::$exact($($x),+);
-            #[cfg(not(target_family = "wasm"))]
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
             f64::$system($($x),+)
         }
     )*};

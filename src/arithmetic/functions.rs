@@ -57,9 +57,9 @@ static FUNCTIONS: &[(&str, Body)] = &[
     ("popcount", Unary(|_, x| integers::count_bits(x))),
     ("getbit", Binary(|_, x, y| integers::bit(x, y))),
     ("random", Unary(|e, x| integers::random(e.take_chance()?, x))),
-    // Conversions.
-    ("integer", Unary(|_, x| Ok(mixed::to_integer(x, f64::round, RBig::round)))),
-    ("round", Unary(|_, x| Ok(mixed::to_integer(x, f64::round, RBig::round)))),
+    // Conversions. MinGW's own `round` takes the float just below a half up to 1.
+    ("integer", Unary(|_, x| Ok(mixed::to_integer(x, libm::round, RBig::round)))),
+    ("round", Unary(|_, x| Ok(mixed::to_integer(x, libm::round, RBig::round)))),
     ("truncate", Unary(|_, x| Ok(mixed::to_integer(x, f64::trunc, RBig::trunc)))),
     ("floor", Unary(|_, x| Ok(mixed::to_integer(x, f64::floor, RBig::floor)))),
     ("ceiling", Unary(|_, x| Ok(mixed::to_integer(x, f64::ceil, RBig::ceil)))),

@@ -4,7 +4,7 @@
 //! give [`Finding`]s, which are facts with no words in them: `advice` has those.
 
 pub mod arithmetic;
-mod calls;
+pub mod calls;
 pub mod clauses;
 pub mod modes;
 pub mod near_names;

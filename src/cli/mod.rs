@@ -3,6 +3,7 @@
 //! Only this folder knows of terminals and of the process's exit.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+pub(crate) mod allocator;
 mod arguments;
 mod check;
 mod editor;

@@ -65,17 +65,23 @@ impl Clause {
         (self.term.as_callable(head).expect("a stored clause has a callable head"), body)
     }
 
-    /// The goals of the body's outermost conjunction.
-    pub(super) fn goals(&self) -> impl Iterator<Item = Cell> {
-        let mut pending = Vec::from_iter(self.parts().1);
+    /// The indexes of the cells that hold the goals of the body's outermost conjunction.
+    pub fn conjuncts(&self) -> impl Iterator<Item = usize> {
+        let terms = &self.term;
+        let body = self.parts().1.map(|_| terms.compound_at(terms.root()).first + 1);
+        let mut pending = Vec::from_iter(body);
         std::iter::from_fn(move || {
-            let mut goal = pending.pop()?;
-            while let Some([first, rest]) = self.term.matches(goal, Atom::COMMA) {
-                pending.push(rest);
-                goal = first;
+            let mut slot = pending.pop()?;
+            while terms.matches::<2>(terms.at(slot), Atom::COMMA).is_some() {
+                slot = terms.compound_at(terms.at(slot)).first;
+                pending.push(slot + 1);
             }
-            Some(goal)
+            Some(slot)
         })
+    }
+
+    pub(super) fn goals(&self) -> impl Iterator<Item = Cell> {
+        self.conjuncts().map(|slot| self.term.at(slot))
     }
 }
 

@@ -28,6 +28,7 @@ pub use instruction::{
     WIDTH, no_target,
 };
 pub use listing::Listing;
+pub use lower::counted::{Counter, Counters};
 pub use lower::observed::{GoalSite, Observation, joins_goals, observed_body, starts_tracer};
 pub use selection::{Branching, Found, Purpose, Selection, Switch};
 

@@ -4,10 +4,12 @@
 //! (`compile/lower/observed.rs`). [`ports`] receives those reports and passes them on to the
 //! [`tracer`], [`trees`], [`loops`] and [`why`]. At other times the program is compiled as
 //! usual, and pays nothing. [`repair`] watches nothing: it runs edited copies of the program.
+//! [`profile`] only counts, which has a quicker form of its own.
 
 mod observe;
 
 mod loops;
+mod profile;
 pub mod repair;
 mod tracer;
 mod trees;
@@ -29,6 +31,7 @@ pub const TABLES: &[&[Builtin]] = &[
     loops::TABLE,
     pictures::TABLE,
     ports::TABLE,
+    profile::TABLE,
     proof::TABLE,
     search_tree::TABLE,
     tracer::settings::TABLE,
@@ -42,6 +45,7 @@ pub struct Explainer {
     frames: frames::Frames,
     tracer: tracer::Tracer,
     pictures: pictures::OpenPictures,
+    profile: profile::Profile,
     search: search_tree::Search,
     blamed: Blamed,
     failed: why::FailedQuery,
@@ -72,6 +76,7 @@ pub fn begin_query(machine: &mut Machine, goal: Cell, variables: Option<&[NamedV
     machine.parts.explainer().tracer.begin_query();
     machine.parts.explainer().pictures.0 = 0;
     machine.parts.explainer().blamed = Blamed::default();
+    profile::abandon(machine);
     why::begin_query(machine);
     pictures::keep_names(machine, goal, variables.unwrap_or_default());
     loops::begin_query(machine, variables.is_some());

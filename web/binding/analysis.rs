@@ -43,9 +43,9 @@ impl Analysis {
         if !own.is_empty() {
             return json!([{ "signatures": own, "text": "Defined in this program." }]).to_string();
         }
-        let one = |Help { signatures, mut text, import }| {
+        let one = |Help { signatures, mut text, import, examples }| {
             text.extend(import.map(|name| format!(" It needs :- use_module(library({name})).")));
-            json!({ "signatures": signatures, "text": text })
+            json!({ "signatures": signatures, "text": text, "examples": examples })
         };
         Value::from_iter(self.session.help(name).into_iter().map(one)).to_string()
     }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::Options;
 use super::{clock, fix};
+use crate::cli::allocator;
 use crate::host::{NativeHost, Sandbox};
 use crate::marking::{File, Loaded, Marker, Sitting, Work};
 use crate::session::Session;
@@ -89,19 +90,6 @@ fn watch_deadline() {
     std::process::exit(OVERRAN);
 }
 
-/// A tighter bound on clauses and atoms than the engine's own, which is all that Windows has.
-fn limit_process(memory: usize) {
-    #[cfg(not(unix))]
-    let _ = memory;
-    #[cfg(unix)]
-    {
-        let bytes = 4 * memory as u64 + (256 << 20);
-        // A system that refuses has a lower limit already, or none to set.
-        let _ = rlimit::Resource::DATA.set(bytes, bytes);
-        let _ = rlimit::Resource::CORE.set(0, 0);
-    }
-}
-
 /// Loads the file on the command line, among the real files of its folder.
 fn open_in_place(options: &Options) -> io::Result<(Marker, Loaded)> {
     let (program, has_sandbox) = (options.programs.first(), options.rules.has_sandbox);
@@ -119,7 +107,8 @@ fn open_in_place(options: &Options) -> io::Result<(Marker, Loaded)> {
 
 /// Gives verdicts until the input ends.
 pub fn serve(options: &Options) -> io::Result<()> {
-    limit_process(options.rules.memory);
+    // The engine's own bound on clauses and atoms is far looser.
+    allocator::cap(options.rules.memory.saturating_mul(4).saturating_add(256 << 20));
     let (mut input, rules) = (io::stdin().lock(), &options.rules);
     let Opening { work, sitting, given, .. } = read_opening(&mut input)?;
     allow(rules.time * LOADS);

@@ -86,7 +86,7 @@ impl Lowering<'_> {
     fn goal(&mut self, slot: usize, scope: Scope) -> Result<()> {
         let (module, term) = self.heap.strip_module(scope.module, self.heap.at(slot));
         let scope = Scope { module, depth: scope.depth + 1, ..scope };
-        self.goal = (slot - self.base) as u32;
+        self.goal = (self.moved.get(&slot).unwrap_or(&slot) - self.base) as u32;
         let Some(goal) = self
             .heap
             .as_callable(term)

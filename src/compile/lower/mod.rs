@@ -3,6 +3,7 @@
 //! This file keeps the books: variables, positions and the guard. [`goals`] expands the body's
 //! control constructs and [`terms`] flattens its data.
 
+pub mod counted;
 mod goals;
 mod known_integers;
 pub(super) mod observed;
@@ -21,6 +22,8 @@ struct Lowering<'a> {
     linker: &'a mut dyn Linker,
     /// Where the copy of the clause's record starts on the heap.
     base: usize,
+    /// For a goal that counting has put in another cell, the cell that it was written in.
+    moved: FxHashMap<usize, usize>,
     out: Lowered,
     vars: FxHashMap<Cell, Var>,
     /// Whether each variable has been mentioned on the way to the current step.
@@ -56,7 +59,10 @@ pub fn lower(
 ) -> Result<Lowered> {
     let base = heap.top();
     let mut term = heap.paste(&clause.term);
-    if linker.is_observed(clause) {
+    let mut moved = FxHashMap::default();
+    if let Some(counters) = linker.observation().counters(clause) {
+        moved = counted::count_goals(heap, counters, base);
+    } else if linker.is_observed(clause) {
         term = observed::observed_rule(heap, clause, term, base, linker.observation());
     }
     let rule = heap.as_compound(term).filter(|rule| rule.functor() == Functor::new(Atom::NECK, 2));
@@ -75,6 +81,7 @@ pub fn lower(
         heap,
         linker,
         base,
+        moved,
         out: Lowered::default(),
         vars: FxHashMap::default(),
         seen: Vec::new(),

@@ -10,7 +10,9 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
+use super::counted::Counters;
 use crate::compile::{Clause, Origin, is_control};
 use crate::term::{Atom, Cell, Functor, Heap, Terms};
 
@@ -20,6 +22,8 @@ pub struct Observation {
     /// Code must be compiled again when this changes.
     pub is_on: bool,
     origins: IndexMap<*const Origin, Rc<Origin>>,
+    /// The clauses that count their goals instead. Whoever fills this keeps them alive.
+    pub counted: FxHashMap<*const Origin, Counters>,
 }
 
 /// A goal of an observed clause, as an integer that code can hold. 0 has no source.
@@ -37,6 +41,10 @@ impl GoalSite {
 }
 
 impl Observation {
+    pub fn counters(&self, clause: &Clause) -> Option<&Counters> {
+        self.counted.get(&Rc::as_ptr(clause.origin.as_ref()?))
+    }
+
     /// The site that stands for a whole clause.
     fn site_of(&mut self, clause: &Clause) -> GoalSite {
         let Some(origin) = &clause.origin else { return GoalSite::default() };

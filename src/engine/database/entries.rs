@@ -119,7 +119,9 @@ impl Linker for Database {
             clause.origin.is_some()
                 || self.find_defined(clause.module, clause.parts().0.functor()).is_some()
         };
-        (self.observation.is_on || starts_tracer(clause))
+        (self.observation.is_on
+            || self.observation.counters(clause).is_some()
+            || starts_tracer(clause))
             && !self.module(clause.module).is_library
             && is_programs()
     }

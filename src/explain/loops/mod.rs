@@ -47,8 +47,9 @@ const LAST_LOOK_SECONDS: f64 = 0.5;
 const SMALL_MEMORY: usize = 64 << 20;
 
 /// The goals that measure or observe their own goal, and so end a look.
-const UNWATCHED: [&str; 8] = [
+const UNWATCHED: [&str; 9] = [
     "time",
+    "profile",
     "statistics",
     "call_time",
     "call_with_inference_limit",

@@ -1,11 +1,29 @@
-% Measures as terms. SWI-Prolog gives dicts. These are lists of options, which
-% option/2 reads in the same way.
+% Measuring a goal. Where SWI-Prolog gives a dict, these give a list of options,
+% which option/2 reads in the same way.
 
-:- module(prolog_statistics, [statistics/1, call_time/2, call_time/3]).
+:- module(prolog_statistics, [profile/1, profile/2, statistics/1, call_time/2, call_time/3]).
 
 :- meta_predicate
+    profile(0),
+    profile(0, +),
     call_time(0, -),
     call_time(0, -, -).
+
+%!  profile(:Goal)
+%!  profile(:Goal, +Options)
+%   Runs Goal once, and writes how often each goal of the loaded files was called,
+%   gave an answer, and failed with none. It names a test that could stand earlier.
+%   The option top(Count) says how many goals are listed, and is 25 unless given.
+profile(Goal) :-
+    profile(Goal, []).
+
+profile(Goal, Options) :-
+    option(top(Rows), Options, 25),
+    must_be(nonneg, Rows),
+    (   '$begin_profile'
+    ->  call_cleanup(once(Goal), '$end_profile'(Rows))
+    ;   once(Goal)
+    ).
 
 %!  statistics(-Measures)
 %   Measures lists time(List), data(List), stacks(List) and gc(List), for option/2.

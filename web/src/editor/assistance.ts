@@ -71,9 +71,10 @@ function nameAt(state: EditorState, at: number, side: -1 | 1): { from: number; t
 }
 
 function helpCard(entries: Help[]): HTMLElement {
-  const parts = entries.flatMap(({ signatures, text }) => [
+  const parts = entries.flatMap(({ signatures, text, examples }) => [
     h("code", {}, signatures.join("\n")),
     h("p", {}, text),
+    ...(examples ? [h("pre", {}, examples)] : []),
   ]);
   return h("div", { class: "help-card" }, ...parts);
 }

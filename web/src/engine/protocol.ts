@@ -107,6 +107,7 @@ export interface Predicate {
 export interface Help {
   signatures: string[];
   text: string;
+  examples?: string;
 }
 
 export interface HandoutQuery {

@@ -1,5 +1,5 @@
-//! `help/1`, `apropos/1` and `docs/predicates.md`, all from the same two sources: the rows of
-//! the tables of built-ins, and the `%!` comments of the libraries.
+//! `help/1`, `apropos/1` and `docs/predicates.md`, all from the same sources: the rows of the
+//! tables of built-ins, the `%!` comments of the libraries, and the two texts in this folder.
 
 use std::fmt::Write;
 
@@ -15,7 +15,7 @@ pub const TABLE: &[Builtin] = &[
         Output,
         "help(+Topic)",
         help,
-        "Explains the predicate Name or Name/Arity, or library(Name).",
+        "Explains Name or Name/Arity, which may be a predicate, a function or a directive of format/2, or library(Name).",
     ),
     Builtin::det(
         Output,
@@ -26,12 +26,48 @@ pub const TABLE: &[Builtin] = &[
     Builtin::det(Output, "$write_manual", write_manual, "Writes the text of docs/predicates.md."),
 ];
 
+/// What is no predicate, as `%!` comments under headings.
+const TOPICS: &str = include_str!("topics.txt");
+
+/// Paragraphs: the names and arities of some predicates, and then a transcript for them.
+const EXAMPLES: &str = include_str!("examples.txt");
+
+/// Where an entry belongs.
+#[derive(Clone, Copy)]
+enum Home {
+    BuiltIn,
+    Library(&'static Library),
+    /// With its heading.
+    Topic(&'static str),
+}
+
 /// One explanation, which several predicates may share.
 struct Entry {
-    /// `None` for what is built in.
-    library: Option<&'static Library>,
+    home: Home,
     signatures: Vec<&'static str>,
     text: String,
+}
+
+impl Entry {
+    fn library(&self) -> Option<&'static Library> {
+        if let Home::Library(library) = self.home { Some(library) } else { None }
+    }
+
+    fn import(&self) -> Option<&'static str> {
+        self.library().filter(|it| it.visibility == Visibility::Imported).map(|it| it.name)
+    }
+
+    /// The transcripts for its signatures, each of which ends in a newline.
+    fn examples(&self) -> String {
+        let own = self.signatures.iter().map(|it| indicator(it));
+        let own = Vec::from_iter(own.map(|(name, arity)| format!("{name}/{arity}")));
+        let paragraphs = EXAMPLES.split("\n\n").filter_map(|it| it.trim_end().split_once('\n'));
+        paragraphs
+            .filter(|(names, _)| names.split(' ').any(|name| own.iter().any(|it| it == name)))
+            .filter(|(_, text)| self.import().is_none_or(|it| text.contains(&format!("({it})"))))
+            .flat_map(|(_, transcript)| [transcript, "\n"])
+            .collect()
+    }
 }
 
 /// The same, for a front end.
@@ -42,6 +78,8 @@ pub struct Help {
     pub text: String,
     /// The library that must be loaded first, if any.
     pub import: Option<&'static str>,
+    /// Queries with their answers, as at the prompt. It may be empty.
+    pub examples: String,
 }
 
 /// The name and the arity in a signature. One that ends in `//` has two more arguments.
@@ -53,10 +91,10 @@ fn indicator(signature: &str) -> (&str, usize) {
     (name.trim_matches('\''), arguments.matches(['(', ',']).count() + hidden)
 }
 
-/// Each run of `%!` lines in a library, with the comment lines under it.
-fn comments(library: &'static Library) -> Vec<Entry> {
+/// Each run of `%!` lines in a text, with the comment lines under it.
+fn comments(source: &'static str, home: Home) -> Vec<Entry> {
     let mut entries = Vec::new();
-    let mut lines = library.text.lines().peekable();
+    let mut lines = source.lines().peekable();
     while lines.peek().is_some() {
         let mut run = |mark: &'static str| -> Vec<&str> {
             let marked = std::iter::from_fn(|| lines.next_if(|line| line.starts_with(mark)));
@@ -66,14 +104,13 @@ fn comments(library: &'static Library) -> Vec<Entry> {
         if signatures.is_empty() {
             lines.next_if(|line| !line.starts_with("%!"));
         } else {
-            let library = Some(library).filter(|library| library.visibility != Visibility::System);
-            entries.push(Entry { library, signatures, text });
+            entries.push(Entry { home, signatures, text });
         }
     }
     entries
 }
 
-/// What is built in by name, then each library's in the order of its file.
+/// What is built in by name, then the topics, then each library's in the order of its file.
 fn entries(machine: &mut Machine) -> Vec<Entry> {
     let mut all: Vec<Entry> = Vec::new();
     for row in machine.database.builtins().iter().filter(|row| !row.name.starts_with('$')) {
@@ -83,16 +120,24 @@ fn entries(machine: &mut Machine) -> Vec<Entry> {
         {
             Some(last) => last.signatures.push(row.signature),
             None => all.push(Entry {
-                library: None,
+                home: Home::BuiltIn,
                 signatures: vec![row.signature],
                 text: row.help.into(),
             }),
         }
     }
-    all.extend(machine.parts.loader().libraries.all.iter().flat_map(comments));
-    all.sort_by_key(|entry| match entry.library {
-        Some(library) => (Some(library.name), ("", 0)),
-        None => (None, indicator(entry.signatures[0])),
+    for library in machine.parts.loader().libraries.all {
+        let is_system = library.visibility == Visibility::System;
+        let home = if is_system { Home::BuiltIn } else { Home::Library(library) };
+        all.extend(comments(library.text, home));
+    }
+    for (heading, text) in TOPICS.split("## ").filter_map(|section| section.split_once('\n')) {
+        all.extend(comments(text, Home::Topic(heading)));
+    }
+    all.sort_by_key(|entry| match entry.home {
+        Home::BuiltIn => (0, indicator(entry.signatures[0])),
+        Home::Topic(_) => (1, ("", 0)),
+        Home::Library(library) => (2, (library.name, 0)),
     });
     all
 }
@@ -118,23 +163,23 @@ fn write_wrapped(out: &mut String, text: &str) {
 fn explain(entry: &Entry, out: &mut String) {
     let _ = writeln!(out, "{}", entry.signatures.join("\n"));
     write_wrapped(out, &entry.text);
-    if let Some(library) =
-        entry.library.filter(|library| library.visibility == Visibility::Imported)
-    {
-        write_wrapped(out, &format!("It needs `:- use_module(library({})).`", library.name));
+    if let Some(library) = entry.import() {
+        write_wrapped(out, &format!("It needs `:- use_module(library({library})).`"));
+    }
+    for line in entry.examples().lines() {
+        let _ = writeln!(out, "      {line}");
     }
 }
 
-/// What `help/1` says of each predicate with this name.
+/// What `help/1` says of each predicate or function with this name.
 pub fn help_on(machine: &mut Machine, name: &str) -> Vec<Help> {
     let named = |mut entry: Entry| {
         entry.signatures.retain(|signature| indicator(signature).0 == name);
-        let imported = entry.library.filter(|library| library.visibility == Visibility::Imported);
-        let Entry { signatures, text, .. } = entry;
-        (!signatures.is_empty()).then(|| Help {
-            signatures,
-            text,
-            import: imported.map(|it| it.name),
+        (!entry.signatures.is_empty()).then(|| Help {
+            import: entry.import(),
+            examples: entry.examples(),
+            signatures: entry.signatures,
+            text: entry.text,
         })
     };
     entries(machine).into_iter().filter_map(named).collect()
@@ -148,6 +193,7 @@ fn overview(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
     say(
         machine,
         "help(append).          explains a predicate\n\
+         help(mod).             explains a function; so do help(cut) and help('~w')\n\
          help(library(lists)).  explains a library\n\
          apropos(sort).         finds predicates by a word\n\
          halt.                  leaves Hornbook\n",
@@ -159,8 +205,8 @@ fn help(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let heap = &machine.heap;
     let topic = heap.strip_module(Atom::USER, args[0]).1;
     if let Some(name) = crate::load::files::library_name(heap, topic)? {
-        for entry in all.iter().filter(|entry| entry.library.is_some_and(|it| it.name == name)) {
-            if let Some(library) = entry.library.filter(|_| out.is_empty()) {
+        for entry in all.iter().filter(|entry| entry.library().is_some_and(|it| it.name == name)) {
+            if let Some(library) = entry.library().filter(|_| out.is_empty()) {
                 out = summary(library) + "\n\n";
             }
             explain(entry, &mut out);
@@ -177,10 +223,15 @@ fn help(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             None => (topic, None),
         };
         let name = expect_any_text(heap, name)?;
+        // `~2f` is found as `~f`, and `format` brings all of its directives.
+        let is_directive = |name: &str| name.len() > 1 && name.starts_with('~');
         for mut entry in all {
             entry.signatures.retain(|signature| {
                 let (own_name, own_arity) = indicator(signature);
-                own_name == name && arity.is_none_or(|arity| arity == own_arity as i64)
+                let is_meant = name == "format" && arity.is_none()
+                    || is_directive(&name) && name.chars().last() == own_name.chars().last();
+                (is_directive(own_name) && is_meant)
+                    || own_name == name && arity.is_none_or(|arity| arity == own_arity as i64)
             });
             if !entry.signatures.is_empty() {
                 explain(&entry, &mut out);
@@ -214,8 +265,8 @@ fn apropos(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 const INTRODUCTION: &str = "# Predicates
 
-Every built-in and library predicate, as `help/1` explains it. This page is generated:
-edit the tables in `src/builtins` or the `%!` comments in `src/library`, then run
+Every predicate and function, as `help/1` explains it, but without the examples. This page is
+generated: edit the tables and texts in `src/builtins` or the `%!` comments in `src/library`, then run
 `cargo test --test all -- --ignored help::`.
 
 | Mode | The argument is |
@@ -230,19 +281,20 @@ A signature that ends in `//` is a grammar rule.
 ";
 
 fn write_manual(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
-    let (mut out, mut section) = (INTRODUCTION.to_owned(), None);
+    let (mut out, mut section) = (INTRODUCTION.to_owned(), String::new());
     for entry in entries(machine) {
-        let name = entry.library.map(|library| library.name);
-        if section.replace(name) != Some(name) {
-            let _ = match entry.library {
-                None => writeln!(out, "\n## Built in"),
-                Some(library) => {
-                    let needs = library.visibility == Visibility::Imported;
-                    let note = if needs { " It needs `use_module/1`." } else { "" };
-                    writeln!(out, "\n## library({})\n\n{}{note}", library.name, summary(library))
-                }
-            };
-            out += "\n| Predicate | Meaning |\n|---|---|\n";
+        let heading = match entry.home {
+            Home::BuiltIn => "Built in".to_owned(),
+            Home::Topic(heading) => heading.to_owned(),
+            Home::Library(library) => {
+                let note = entry.import().map_or("", |_| " It needs `use_module/1`.");
+                format!("library({})\n\n{}{note}", library.name, summary(library))
+            }
+        };
+        if section != heading {
+            let _ = writeln!(out, "\n## {heading}");
+            section = heading;
+            out += "\n| Name | Meaning |\n|---|---|\n";
         }
         let signatures = entry.signatures.join("`<br>`").replace('|', "\\|");
         let _ = writeln!(out, "| `{signatures}` | {} |", entry.text.replace('|', "\\|"));

@@ -1,0 +1,7 @@
+/* The one function of Windows 10 that Rust's library needs and Debian's Wine 8 lacks. */
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) {
+    return RtlGenRandom(bytes, count);
+}
