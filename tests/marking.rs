@@ -151,7 +151,6 @@ fn a_runaway_costs_only_its_own_mark() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_program_that_fills_memory_is_started_again() {
     let handout = "?- assertz(kept).\ntrue.\n?- p.\ntrue.\n?- kept.\ntrue.\n";
     let program = "p :- numlist(1, 10000, L), repeat, assertz(big(L)), fail.";
