@@ -285,3 +285,24 @@ fn a_byte_that_is_not_utf8_drops_only_its_line() {
     prompt.ready();
     prompt.ask("\u{15}X is 6 * 7.", "X = 42.");
 }
+
+/// Wine draws the console with escape codes of its own, so only single words are looked for.
+#[test]
+#[ignore = "needs Wine, and a Windows build in HORNBOOK_BINARY"]
+fn under_wine_the_console_takes_accents_and_ctrl_c() {
+    let (home, mut command) = (tempfile::tempdir().unwrap(), Command::new("wine"));
+    command.arg(crate::common::hornbook().get_program()).env("TERM", "xterm");
+    command.env("HORNBOOK_HISTORY", home.path().join("history"));
+    let options = Options::new().timeout_ms(Some(60_000)).strip_ansi_escape_codes(true);
+    let mut prompt =
+        Prompt { terminal: spawn_with_options(command, options).unwrap(), _home: home };
+    prompt.see("?-");
+    prompt.ask("atom_length(été, N), M is N * 1111.", "3333");
+    prompt.see("?-");
+    prompt.ask("X is 6 * 7, writeln(X), repeat, fail.", "42");
+    prompt.press("\u{3}");
+    prompt.see("Stopped");
+    prompt.see("?-");
+    prompt.press("halt(3).\r");
+    assert_eq!(prompt.status(), 3);
+}
