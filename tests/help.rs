@@ -39,7 +39,8 @@ fn every_example_is_true_and_is_shown() {
 
 #[test]
 fn functions_control_and_directives_have_help() {
-    let lacking = "current_arithmetic_function(F), with_output_to(string(S), help(F)), \
+    let lacking = "current_arithmetic_function(F), functor(F, N, A), \
+        with_output_to(string(S), help(N/A)), \
         sub_string(S, 0, _, _, \"There is no\")";
     assert_eq!(output(&format!("forall(({lacking}), writeln(F))")), "");
     assert!(output("help(mod)").contains("?- X is 7 mod 3"));

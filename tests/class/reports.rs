@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+#[cfg(unix)]
 use super::assert_has;
 use crate::common::{folder_with, run_in};
 

@@ -95,7 +95,7 @@ impl Checker {
         let handout = read(text)?;
         let others = || program.files.iter().filter(|file| file.text != text);
         let find = |name: String| {
-            let last = |name: &str| name.rsplit('/').next().map(String::from);
+            let last = |name: &str| name.rsplit('/').next().map(str::to_lowercase);
             let found = others().find(|file| file.name == name);
             let found = found.or_else(|| others().find(|file| last(&file.name) == last(&name)));
             let found =

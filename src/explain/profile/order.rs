@@ -4,13 +4,15 @@
 //! can move up for as long as they were ground there too, and no cut or effect is in the way. That
 //! pays if it passes a goal that gives several answers.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use super::{Goal, Variables, is_same_clause};
 use crate::advice::LateTest;
-use crate::check::calls::calls;
+use crate::check::calls::{Call, calls};
 use crate::compile::Clause;
-use crate::engine::{Effect, Machine};
+use crate::engine::{Effect, Machine, StoredClause};
 use crate::term::{Atom, Cell, Functor};
 
 /// The variables of a clause that a set has room for.
@@ -24,20 +26,24 @@ pub fn set_of(members: impl Iterator<Item = bool>) -> Variables {
     members.zip(0..Variables::BITS).map(|(is_in, bit)| Variables::from(is_in) << bit).sum()
 }
 
-/// The built-ins that have an effect, and the program's predicates that may come to call one.
-fn with_effects(machine: &mut Machine) -> FxHashSet<Functor> {
+/// Goals, each as its clause and its cell there.
+type Effects = FxHashSet<(*const StoredClause, Cell)>;
+
+/// The goals that may come to call a built-in with an effect.
+fn with_effects(machine: &mut Machine) -> Effects {
     let mut found = FxHashSet::default();
     for row in machine.database.builtins().iter().filter(|row| row.effect > Effect::Pure) {
         found.insert(Functor::new(machine.heap.atoms.intern(row.name), row.arity));
     }
     let calls = calls(machine);
     loop {
-        let callers = calls.iter().filter(|call| found.contains(&call.functor));
-        let callers = Vec::from_iter(callers.map(|call| call.stored.clause.parts().0.functor()));
+        let goals = Vec::from_iter(calls.iter().filter(|call| found.contains(&call.functor)));
         let before = found.len();
-        found.extend(callers);
+        found.extend(goals.iter().map(|call| call.stored.clause.parts().0.functor()));
         if found.len() == before {
-            return found;
+            let cell =
+                |call: &Call| (Rc::as_ptr(&call.stored), call.stored.clause.term.at(call.slot));
+            return goals.into_iter().map(cell).collect();
         }
     }
 }
@@ -53,13 +59,12 @@ pub fn late_tests(machine: &mut Machine, goals: &[Goal]) -> Vec<LateTest> {
 }
 
 /// About how many calls it would save to move a goal up among those of its `own` clause.
-fn as_late(own: &[Goal], test: &Goal, effects: &FxHashSet<Functor>) -> Option<(f64, LateTest)> {
+fn as_late(own: &[Goal], test: &Goal, effects: &Effects) -> Option<(f64, LateTest)> {
     let clause = &test.stored.clause;
     let (terms, row) = (&clause.term, Vec::from_iter(clause.conjuncts()));
     let is_fixed = |slot| {
         terms.contains(terms.at(slot), |part| {
-            let functor = terms.as_callable(part).map(|goal| goal.functor());
-            part == Atom::CUT.into() || functor.is_some_and(|it| effects.contains(&it))
+            part == Atom::CUT.into() || effects.contains(&(Rc::as_ptr(&test.stored), part))
         })
     };
     let position =

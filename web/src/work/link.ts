@@ -21,7 +21,7 @@ export function isLink(fragment: string): boolean {
 function forStudents({ files, open, query, handout }: Shared): Shared {
   if (!handout) return { files, open, query, handout };
   const { text, given } = studentCopy(handout.text);
-  const lastPart = (name: string): string => name.slice(name.lastIndexOf("/") + 1);
+  const lastPart = (name: string): string => name.slice(name.lastIndexOf("/") + 1).toLowerCase();
   const secret = handoutFacts(handout.text)
     .given.filter((name) => !given.includes(name))
     .map(lastPart);
