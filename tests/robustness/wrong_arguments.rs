@@ -18,11 +18,18 @@ pub struct Predicate {
 
 pub fn predicates() -> Vec<Predicate> {
     let (mut all, mut import) = (Vec::new(), "true".to_owned());
+    let mut has_predicates = false;
     for line in include_str!("../../docs/predicates.md").lines() {
+        if let Some(title) = line.strip_prefix("## ") {
+            has_predicates = title == "Built in" || title.contains("library(");
+        }
         if let Some(library) = line.strip_prefix("## ").filter(|title| title.contains("library(")) {
             import = format!("use_module({library})");
         }
-        let row = line.strip_prefix("| `").and_then(|row| row.split_once("` |"));
+        let row = line
+            .strip_prefix("| `")
+            .and_then(|row| row.split_once("` |"))
+            .filter(|_| has_predicates);
         for signature in row.into_iter().flat_map(|(signatures, _)| signatures.split("`<br>`")) {
             let Some((name, rest)) = signature.split_once('(') else { continue };
             let mut parameters: Vec<_> = rest.trim_end_matches([')', '/']).split(", ").collect();

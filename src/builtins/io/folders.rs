@@ -58,10 +58,7 @@ pub const TABLE: &[Builtin] = &[
     Builtin::det(
         Pure,
         "is_absolute_file_name(+File)",
-        |m, args| {
-            Ok(expect_path(&m.heap, args[0])
-                .is_ok_and(|path| path.is_absolute() || (!cfg!(windows) && path.has_root())))
-        },
+        |m, args| Ok(expect_path(&m.heap, args[0]).is_ok_and(|path| path.has_root())),
         "File's name starts at the root.",
     ),
     Builtin::det(Reads, "$full_path(+File, -Path)", full_path, "Path leads to File from the root."),
