@@ -43,6 +43,8 @@ mod load;
 
 mod check;
 
+mod xref;
+
 mod advice;
 
 mod builtins;
@@ -63,6 +65,9 @@ pub mod marking;
 
 #[doc(hidden)]
 pub mod notebook;
+
+#[cfg(feature = "cli")]
+mod lsp;
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const FRONT_ENDS: [&str; 4] = ["marking", "notebook", "cli", "web"];
+const FRONT_ENDS: [&str; 5] = ["marking", "notebook", "lsp", "cli", "web"];
 const FOR_FRONT_ENDS: [&str; 4] = ["source", "diagnostic", "host", "session"];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {

@@ -10,6 +10,7 @@ mod fixes;
 mod help;
 mod layers;
 mod loading;
+mod lsp;
 mod manual;
 mod marking;
 mod mistakes;

@@ -6,6 +6,7 @@
 pub mod arithmetic;
 mod calls;
 pub mod clauses;
+pub mod meta_calls;
 pub mod modes;
 pub mod near_names;
 pub mod program;

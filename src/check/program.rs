@@ -144,12 +144,13 @@ pub fn undefined_predicates(machine: &mut Machine) -> Vec<Finding> {
 pub fn after_declarations(machine: &mut Machine) -> Vec<Finding> {
     let loads = &mut machine.parts.loader().loads;
     // A missing file, or rules of expansion that were not applied, may hold any definition.
-    if loads.lacks_file || loads.has_unapplied_rules {
+    if loads.has_unapplied_rules {
         return Vec::new();
     }
-    let lost = std::mem::take(&mut loads.lost);
+    let (lost, lacks_file) = (std::mem::take(&mut loads.lost), loads.lacks_file);
     let heads: FxHashSet<&str> = lost.iter().flat_map(likely_heads).collect();
-    let mut found = undefined(machine, |atoms, functor| heads.contains(atoms.text(functor.name)));
+    let mut found =
+        undefined(machine, |atoms, functor| lacks_file || heads.contains(atoms.text(functor.name)));
     found.extend(doomed_goals(machine));
     let clauses = Vec::from_iter(calls::clauses(machine).cloned());
     found.extend(

@@ -19,6 +19,9 @@ use crate::session::{
 };
 use crate::source::{Legacy, legacy_named};
 
+/// The format of `--lint` that editors and scripts read.
+const SHORT: &str = "short";
+
 pub struct Arguments {
     pub files: Vec<PathBuf>,
     pub goals: Vec<String>,
@@ -29,6 +32,10 @@ pub struct Arguments {
     /// Whether to leave the goal of `initialization(Goal, main)` alone.
     pub skips_main: bool,
     pub lints: bool,
+    /// Whether `--lint` gives one line for each finding.
+    pub is_short: bool,
+    /// Whether to be a language server.
+    pub serves: bool,
     pub has_sandbox: bool,
     pub check: Option<check::Options>,
     /// The options that are accepted for SWI-Prolog's sake, and ask for what Hornbook lacks.
@@ -86,8 +93,8 @@ fn command() -> Command {
             Arg::new("format")
                 .long("format")
                 .value_name("STYLE")
-                .value_parser(Vec::from_iter(styles.into_iter().chain([check::GRADESCOPE])))
-                .help("How to show answers, or marks"),
+                .value_parser(Vec::from_iter(styles.into_iter().chain([check::GRADESCOPE, SHORT])))
+                .help("How to show answers, marks or findings"),
             repeated("goals", 'g', "GOAL")
                 .allow_hyphen_values(true)
                 .help("Run a goal after loading"),
@@ -110,6 +117,13 @@ fn command() -> Command {
                 .requires("files")
                 .conflicts_with_all(["query", "goals", "toplevel", "marking"])
                 .help("Report what is wrong with each FILE, without running it"),
+            Arg::new("lsp")
+                .long("lsp")
+                .action(ArgAction::SetTrue)
+                .conflicts_with_all(["files", "query", "goals", "toplevel", "marking", "lint"])
+                .help("Be an editor's language server, on standard input and output"),
+            // Some clients add this to any server's command.
+            Arg::new("stdio").long("stdio").action(ArgAction::SetTrue).requires("lsp").hide(true),
             Arg::new("quiet")
                 .short('q')
                 .long("quiet")
@@ -333,14 +347,19 @@ impl Arguments {
             |path: &PathBuf| if is_submission(path) { Ok(path.clone()) } else { existing(path) };
         let files = files.iter().map(found).collect::<Result<Vec<_>, _>>()?;
         let style = chosen(&matches, "format", &AnswerStyle::NAMES);
-        if matches.get_flag("lint") && style.is_some_and(|style| style != AnswerStyle::Json) {
-            return Err(Stop::Wrong("--lint has only one other format, --format json".into()));
-        }
-        if matches.get_one::<String>("format").is_some()
-            && style.is_none()
-            && !matches.get_flag("check")
-        {
-            return Err(Stop::Wrong("--format gradescope is for --check".into()));
+        let format = matches.get_one::<String>("format").map(String::as_str);
+        let mismatch = match format {
+            Some(check::GRADESCOPE) if !matches.get_flag("check") => {
+                Some("--format gradescope is for --check")
+            }
+            Some(SHORT) => (!matches.get_flag("lint")).then_some("--format short is for --lint"),
+            Some(_) if matches.get_flag("lint") && style != Some(AnswerStyle::Json) => {
+                Some("--lint has only two other formats, --format json and --format short")
+            }
+            _ => None,
+        };
+        if let Some(line) = mismatch {
+            return Err(Stop::Wrong(line.into()));
         }
         let site = matches.get_one::<String>("site").filter(|file| *file != "none");
         switches.idle.extend(site.map(|file| format!("-F {file}")));
@@ -360,6 +379,8 @@ impl Arguments {
         Ok(Arguments {
             check: check::Options::of(&matches, &files).map_err(|line| Stop::Wrong(line.into()))?,
             lints: matches.get_flag("lint"),
+            is_short: format == Some(SHORT),
+            serves: matches.get_flag("lsp"),
             has_sandbox: matches.get_flag("sandbox"),
             files,
             goals: all(&matches, "goals"),

@@ -29,13 +29,30 @@ pub fn run(arguments: &Arguments) -> i32 {
     let status = if found.iter().all(is_note) { 0 } else { FAILED };
     let as_json = arguments.settings.style.is_some();
     let (listed, shown): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|it| as_json && !is_note(it));
+        found.into_iter().partition(|it| (as_json || arguments.is_short) && !is_note(it));
     shown.into_iter().for_each(|finding| terminal.report(finding));
     if as_json {
         let json = Value::from_iter(listed.iter().map(to_json));
         return say(&mut std::io::stdout(), &json.to_string(), status);
+    } else if !listed.is_empty() {
+        let lines = Vec::from_iter(listed.iter().map(|finding| to_line(finding, files)));
+        return say(&mut std::io::stdout(), &lines.join("\n"), status);
     }
     status
+}
+
+fn severity(finding: &Diagnostic) -> &'static str {
+    if finding.severity == Severity::Error { "error" } else { "warning" }
+}
+
+/// `file:line:column: severity: text`. A finding about a whole file is put at the start of the
+/// file that it names, or else of the first.
+fn to_line(finding: &Diagnostic, files: &[PathBuf]) -> String {
+    let mut names = files.iter().map(|file| file.to_string_lossy());
+    let first = names.clone().next().unwrap_or_default();
+    let whole = names.find(|name| finding.message.contains(&**name)).unwrap_or(first);
+    let (file, line, column) = finding.location().unwrap_or((&whole, 1, 1));
+    format!("{file}:{line}:{column}: {}: {}", severity(finding), finding.message).replace('\n', " ")
 }
 
 /// An object that says where something is. The keys are there, and null, if that is not known.
@@ -52,8 +69,7 @@ fn located(place: Option<&Place>) -> Value {
 
 fn to_json(finding: &Diagnostic) -> Value {
     let mut object = located(finding.labels.first().map(|label| &label.place));
-    object["severity"] =
-        json!(if finding.severity == Severity::Error { "error" } else { "warning" });
+    object["severity"] = json!(severity(finding));
     object["code"] = json!(finding.code);
     object["message"] = json!(finding.message);
     object["help"] = json!(finding.help);

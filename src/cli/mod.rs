@@ -50,6 +50,8 @@ fn run_command(arguments: &Arguments) -> i32 {
         return check::run(options);
     } else if arguments.lints {
         return lint::run(arguments);
+    } else if arguments.serves {
+        return crate::lsp::serve();
     }
     let terminal = Terminal::new(arguments.manners);
     let is_notebook = |file: &PathBuf| {

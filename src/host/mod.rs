@@ -18,7 +18,7 @@ mod sandbox;
 pub use alarm::{Alarm, Stopper};
 pub use clock::Clock;
 pub use console::{Channel, Console, Emphasis, is_blocked};
-pub use interface::{Change, File, Host, Mode, Permission, is_refusal};
+pub use interface::{Change, Entry, File, Host, Mode, Permission, Variables, is_refusal, refusal};
 pub use memory::MemoryHost;
 pub use native::{NativeHost, StandardConsole};
 pub use outside::Outside;

@@ -142,6 +142,7 @@ pub fn end(machine: &mut Machine) -> Result<()> {
 /// it again goes on with the next clause.
 pub fn advance(machine: &mut Machine) -> Result<Item> {
     let top = machine.heap.top();
+    machine.parts.loader().loads.passages.follows_directive = true;
     loop {
         machine.check_interrupt()?;
         machine.heap.truncate(top);
@@ -184,8 +185,9 @@ fn is_skipping(load: &Load) -> bool {
 /// The next term that has no syntax error. Those that have one are reported.
 fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
     loop {
-        let Some(load) = machine.parts.loader().loads.open.last_mut() else { return Ok(None) };
-        let is_skipping = is_skipping(load);
+        let loads = &mut machine.parts.loader().loads;
+        let Some(load) = loads.open.last_mut() else { return Ok(None) };
+        let (is_skipping, module) = (is_skipping(load), load.module);
         let Some(input) = load.inputs.last_mut() else {
             let typed = if load.from_keyboard {
                 machine.streams.read_user_clause("|: ", "|    ")?
@@ -199,6 +201,10 @@ fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
         machine.streams.is_muted = input.mutes.unwrap_or(machine.streams.is_muted);
         match read_term(&mut machine.heap, &machine.syntax, &input.source.text, &mut input.offset) {
             Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => {
+                if loads.only_declares {
+                    let place = Place::new(&input.source, read.span);
+                    loads.passages.note(place, module, &machine.syntax);
+                }
                 return Ok(Some((read.term, Layout::of(read, &input.source))));
             }
             Ok(read) => {
@@ -207,9 +213,15 @@ fn read_next(machine: &mut Machine) -> Result<Option<(Cell, Layout)>> {
             }
             Err(_) if is_skipping => {}
             Err(error) => {
-                let (source, end) = (input.source.clone(), input.offset);
-                let lost = Place::new(&source, Span::new(error.clause.start as usize, end));
-                machine.parts.loader().loads.note_lost(lost);
+                let source = input.source.clone();
+                if loads.only_declares {
+                    let skipped = Span::new(error.clause.start as usize, input.offset);
+                    let lost =
+                        loads.passages.without_swallowed(Place::new(&source, skipped), &error);
+                    input.offset = lost.span.end as usize;
+                    loads.passages.note(lost.clone(), module, &machine.syntax);
+                    loads.note_lost(lost);
+                }
                 raise(machine, LoadMistake::Syntax(error, source))?;
             }
         }

@@ -23,6 +23,11 @@ pub fn has_ending(path: &Path) -> bool {
     ENDINGS.iter().any(|ending| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.')))
 }
 
+/// The same, for a program or a file of unit tests.
+pub fn holds_prolog(path: &Path) -> bool {
+    has_ending(path) || path.extension().is_some_and(|ending| ending == "plt")
+}
+
 /// The error for loading what is no program, but a `kind` such as "a folder".
 pub fn not_a_program(name: &str, kind: &str) -> Error {
     Error::domain("prolog_text", name).because(format!("it is {kind}"))

@@ -7,6 +7,7 @@
 
 pub mod clauses;
 pub mod consult;
+pub mod consults;
 pub mod declarations;
 mod declarative;
 pub mod files;
@@ -16,6 +17,7 @@ pub mod libraries;
 pub mod mistakes;
 pub mod no_effect;
 pub mod operators;
+pub mod passages;
 pub mod progress;
 mod protected;
 pub mod puzzles;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::passages::Passages;
 use crate::compile::PredicateId;
 use crate::engine::Machine;
 use crate::source::{Place, Source};
@@ -102,6 +103,7 @@ pub struct Loads {
     /// because of an error.
     pub lacks_file: bool,
     pub lost: Vec<Place>,
+    pub passages: Passages,
 }
 
 impl Loads {

@@ -78,6 +78,14 @@ pub(super) fn add_term(
     let loads = &mut machine.parts.loader().loads;
     loads.has_unapplied_rules |= loads.only_declares
         && matches!(prepared.functor.name, Atom::TERM_EXPANSION | Atom::GOAL_EXPANSION);
+    // Looking for a file would run such a rule.
+    if loads.only_declares
+        && prepared.clause.parts().1.is_some()
+        && machine.heap.atoms.text(prepared.functor.name) == "file_search_path"
+    {
+        loads.note_lost(layout.place.clone());
+        return Ok(None);
+    }
     if let Some(id) = given::in_place_of(machine, prepared.module, prepared.functor) {
         machine.parts.loader().protected.dropped.insert((id, file));
         return Ok(None);

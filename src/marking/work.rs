@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::rules::Rules;
 use crate::host::file_names::name_of;
-use crate::host::{Clock, MemoryHost, Sandbox};
-use crate::session::{Session, Term, has_ending};
+use crate::host::{Clock, MemoryHost, Outside, Sandbox};
+use crate::session::{Consults, Named, Session, Term, has_ending, named_files};
 use crate::source::decode;
 
 /// A file, named by its path with `/` between the parts.
@@ -103,19 +103,15 @@ impl Desk {
         if self.programs.len() < 2 {
             return self.programs.clone();
         }
-        let loaded_by = |program: &PathBuf| {
-            let mut session = self.session(true);
-            rules.apply(&mut session);
-            session.lint(&[program], |session, path| session.loading_file(path));
-            session.loaded_files()
+        let mut outside = Outside::new(self.host.clone());
+        let _ = outside.enter(&self.folder);
+        let names = |path: &PathBuf| {
+            named_files(&decode(&outside.read(path).unwrap_or_default(), rules.encoding).text)
         };
-        let loads: Vec<Vec<PathBuf>> = self.programs.iter().map(loaded_by).collect();
-        let reaches = |from: usize, to: usize| loads[from].contains(&self.programs[to]);
-        let yields = |own, other| {
-            own != other && reaches(other, own) && (other < own || !reaches(own, other))
-        };
-        let all = 0..self.programs.len();
-        let first = all.clone().filter(|&own| !all.clone().any(|other| yields(own, other)));
-        first.map(|own| self.programs[own].clone()).collect()
+        let files = Vec::from_iter(self.programs.iter().map(|path| (path, names(path))));
+        let find = |from: &Path, named: &Named| named.declared_file(&outside, from);
+        let files = files.iter().map(|(path, names)| (path.as_path(), names.as_slice())).collect();
+        let consults = Consults { files, find: &find };
+        self.programs.iter().filter(|path| consults.is_main(path)).cloned().collect()
     }
 }

@@ -13,6 +13,7 @@ use crate::host::Recorder;
 use crate::load::libraries;
 use crate::syntax::{Quotes, read_whole};
 use crate::term::{Atom, Cell};
+use crate::xref::Index;
 
 #[doc(hidden)]
 impl Session {
@@ -62,6 +63,11 @@ impl Session {
         all.sort_unstable_by(|a, b| (&a.0, a.1, b.2).cmp(&(&b.0, b.1, a.2)));
         all.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));
         all
+    }
+
+    /// Where each predicate is defined and used, in the program that has been linted.
+    pub fn index(&mut self) -> Index {
+        Index::of(&mut self.machine)
     }
 
     /// What `help/1` says of the built-in and library predicates with this name.

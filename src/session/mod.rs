@@ -38,9 +38,13 @@ pub use value::{BigInteger, Term, Terms};
 pub use crate::builtins::{AnswerStyle, Help};
 pub use crate::check::near_names::nearest_file;
 pub use crate::engine::Progress;
-pub use crate::load::files::{find as find_program, has_ending};
+pub use crate::load::consults::{Consults, Named, named_files};
+pub use crate::load::files::{find as find_program, has_ending, holds_prolog};
 pub use crate::load::reports::Consequence;
-pub use crate::syntax::{ClauseScanner, Highlight, highlight, is_alphanumeric, is_blank};
+pub use crate::syntax::{
+    ClauseScanner, Highlight, ends_in_text, highlight, indentation, is_alphanumeric, is_blank,
+};
+pub use crate::xref::{Callable, Index, Mention, Outlined, Predicate, Subject, Usage};
 
 use crate::advice;
 use crate::builtins;

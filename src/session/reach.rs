@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::compile::is_control;
-use crate::engine::{Action, Definition, Machine};
-use crate::term::{Atom, Cell, Compound, Functor};
+use crate::check::meta_calls::how_called;
+use crate::engine::{Definition, Machine};
+use crate::term::{Atom, Cell, Functor};
 
 #[derive(Clone, Copy)]
 struct Goal {
@@ -64,13 +64,10 @@ pub fn forbidden_call(
             break place;
         }
         let Some(id) = own else {
-            let inner = called_arguments(machine, meaning, called, goal.added);
-            pending.extend(inner.into_iter().map(|(term, added)| Goal {
-                module,
-                term,
-                added,
-                ..goal
-            }));
+            for (position, term) in machine.heap.args(called).enumerate() {
+                let how = how_called(machine, meaning, called, goal.added, position);
+                pending.extend(how.map(|how| Goal { module, term, added: how.added(), ..goal }));
+            }
             continue;
         };
         if !seen.insert(id) {
@@ -85,38 +82,4 @@ pub fn forbidden_call(
     };
     machine.heap.truncate(top);
     found
-}
-
-/// The arguments that a library's predicate calls, each with how many more it is given.
-fn called_arguments(
-    machine: &Machine,
-    meaning: Option<Definition>,
-    goal: Compound,
-    added: usize,
-) -> Vec<(Cell, usize)> {
-    let added_to = |position: usize| match meaning {
-        _ if is_control(goal.functor()) => Some(0),
-        _ if goal.name == Atom::CARET => (position == 1).then_some(0),
-        Some(Definition::Builtin(id)) => {
-            let row = machine.database.builtin(id);
-            match row.action {
-                Action::Call => (position == 0).then(|| goal.arity - 1 + added),
-                Action::Inline => (row.qualified >> position & 1 == 1).then_some(0),
-                _ => None,
-            }
-        }
-        Some(Definition::Clauses(id)) => {
-            let modes = machine.database[id].modes.as_ref()?;
-            let mode = modes.args(modes.as_compound(modes.root())?).nth(position)?;
-            match mode.as_atom() {
-                Some(Atom::CARET) => Some(0),
-                Some(Atom::DOUBLE_SLASH) => Some(2),
-                Some(Atom::COLON) if machine.heap.atoms.text(goal.name) == ">>" => Some(0),
-                _ => mode.as_int().map(|count| count as usize),
-            }
-        }
-        None => None,
-    };
-    let arguments = machine.heap.args(goal).enumerate();
-    arguments.filter_map(|(position, term)| Some((term, added_to(position)?))).collect()
 }

@@ -86,12 +86,24 @@ impl Source {
         Source::saved(name, Decoded { text: plain_lines(text), ..Decoded::default() })
     }
 
+    fn line_starts(&self) -> &[usize] {
+        let find = || self.text.match_indices('\n').map(|(newline, _)| newline + 1).collect();
+        self.line_starts.get_or_init(find)
+    }
+
+    /// The offset of a line, counted from 0, and its text as it was saved.
+    pub fn saved_line(&self, number: usize) -> Option<(usize, &str)> {
+        let starts = self.line_starts();
+        let start = number.checked_sub(1).map_or(Some(&0), |before| starts.get(before))?;
+        let line = &self.text[*start..starts.get(number).map_or(self.text.len(), |next| next - 1)];
+        Some((*start, self.saved_lines.get(number).map_or(line, |saved| saved)))
+    }
+
     /// The line and column of a byte offset, both from 1. Columns count the characters that
     /// were saved.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let before = self.text.get(..offset).unwrap_or(&self.text);
-        let find = || self.text.match_indices('\n').map(|(newline, _)| newline + 1).collect();
-        let starts = self.line_starts.get_or_init(find);
+        let starts = self.line_starts();
         let earlier = &starts[..starts.partition_point(|&start| start <= before.len())];
         let line_start = earlier.last().copied().unwrap_or(0);
         let start = &before[line_start..];

@@ -9,6 +9,7 @@ mod builder;
 mod characters;
 mod error;
 mod highlight;
+mod indentation;
 mod lexer;
 mod numbers;
 mod operators;
@@ -31,6 +32,7 @@ pub use characters::{
 };
 pub use error::{Problem, SyntaxError};
 pub use highlight::{Highlight, highlight};
+pub use indentation::{ends_in_text, indentation};
 pub use numbers::{format_number, parse_number};
 pub use operators::{Operator, Operators, Specifier};
 pub use reader::{ClauseScanner, ReadTerm, is_blank, read_term, read_whole};

@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
+use super::texts::is_program;
 use crate::diagnostic::Diagnostic;
-use crate::host::{Clock, MemoryHost};
+use crate::host::{Clock, MemoryHost, Outside};
 use crate::notebook;
-use crate::session::{Answers, Session};
+use crate::session::{Answers, Consults, Named, Session, named_files};
 
 #[wasm_bindgen]
 extern "C" {
@@ -81,16 +82,19 @@ impl Program {
 
     /// The file to load: the open one, or the one that loads it along with the most others.
     pub fn main(&self) -> &str {
-        let others = self.files.iter().map(|file| &*file.name);
-        let others = others.filter(|&name| name != self.open && super::texts::is_program(name));
-        let open = Path::new("/").join(&self.open);
-        let reach = |name: &&str| {
-            let loaded = self.linted(name).0.loaded_files();
-            loaded.contains(&open).then_some(loaded.len())
-        };
-        if self.cell.is_some() || others.clone().next().is_none() {
+        if self.cell.is_some() || self.files.len() < 2 {
             return &self.open;
         }
-        others.chain([&*self.open]).max_by_key(reach).unwrap_or(&self.open)
+        let path = |name: &str| Path::new("/").join(name);
+        let is_open = |file: &&File| file.name == self.open;
+        let others = self.files.iter().filter(|it| !is_open(it) && is_program(&it.name));
+        let programs = self.files.iter().filter(is_open).chain(others);
+        let files = Vec::from_iter(programs.map(|it| (path(&it.name), named_files(&it.text))));
+        let outside = Outside::new(self.host());
+        let find = |from: &Path, named: &Named| named.declared_file(&outside, from);
+        let files = files.iter().map(|(path, names)| (path.as_path(), names.as_slice())).collect();
+        let mains = Consults { files, find: &find }.mains_of(&path(&self.open));
+        let main = self.files.iter().find(|file| mains.first() == Some(&path(&file.name)));
+        main.map_or(&self.open, |file| &file.name)
     }
 }

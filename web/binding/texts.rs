@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::from_json;
 use crate::diagnostic::{Diagnostic, Tree};
 use crate::notebook::{self, Kind, NotebookCell};
-use crate::session::{ClauseScanner, Highlight, highlight};
+use crate::session::{self, ClauseScanner, Highlight, highlight, holds_prolog};
 use crate::source::{program_of, text_of};
 
 const INDENT: usize = 4;
@@ -16,8 +16,7 @@ const INDENT: usize = 4;
 /// Whether a file is taken for Prolog, by its name.
 #[wasm_bindgen(js_name = isProgram)]
 pub fn is_program(name: &str) -> bool {
-    let ending = Path::new(name).extension().map(|it| it.to_string_lossy().to_lowercase());
-    ending.is_none_or(|ending| matches!(&*ending, "pl" | "plt" | "pro" | "prolog" | "p" | "swi"))
+    Path::new(name).extension().is_none() || holds_prolog(Path::new(name))
 }
 
 /// A file's text, with a remark if its encoding was guessed. The error says what it is instead.
@@ -51,28 +50,7 @@ pub fn tokens(text: &str) -> Vec<u32> {
 /// The column at which `line` should start, after the text `before` it.
 #[wasm_bindgen]
 pub fn indentation(before: &str, line: &str) -> usize {
-    // For each open bracket: where it is, and where the first thing inside it is.
-    let (mut open, mut is_in_clause) = (Vec::<(usize, Option<usize>)>::new(), false);
-    for (kind, span) in highlight(before).filter(|&(kind, _)| kind != Highlight::Comment) {
-        let (start, text) = (span.start as usize, &before[span.range()]);
-        open.last_mut().into_iter().for_each(|(_, first)| *first = first.or(Some(start)));
-        is_in_clause = (kind, text) != (Highlight::Punctuation, ".");
-        match text {
-            "(" | "[" | "{" => open.push((start, None)),
-            ")" | "]" | "}" => drop(open.pop()),
-            _ if !is_in_clause => open.clear(),
-            _ => {}
-        }
-    }
-    let column = |at: usize| before[..at].chars().rev().take_while(|&it| it != '\n').count();
-    let lines_up =
-        [";", "->", "*->", "|", ")", "]", "}"].iter().any(|it| line.trim_start().starts_with(it));
-    match open.last() {
-        Some(&(bracket, _)) if lines_up => column(bracket),
-        Some(&(_, Some(first))) => column(first),
-        Some(_) => INDENT * (open.len() + 1),
-        None => INDENT * usize::from(is_in_clause),
-    }
+    session::indentation(before, line, INDENT)
 }
 
 /// The queries that a program's comments suggest, each after a `?-` at the start of a line.

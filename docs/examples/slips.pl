@@ -1,0 +1,3 @@
+parent(ann, bob).
+grandparent(X, Z) :- parnet(X, Y), parent(Y, Z).
+child(X) :- parent(_, X.
