@@ -10,6 +10,7 @@ use crate::source::Place;
 use crate::term::{Atom, Atoms, Cell, Compound, Functor};
 
 /// A goal in a clause's body.
+#[derive(Clone)]
 pub struct Call {
     pub stored: Rc<StoredClause>,
     /// The index of its cell in the clause's record.
@@ -60,8 +61,30 @@ fn called_arguments(atoms: &Atoms, goal: Compound) -> Vec<(usize, usize)> {
     }
 }
 
+/// The lists of a program that `--lint` has read. Each finding's advice asks for them again.
+#[derive(Default)]
+pub struct Listed {
+    loads: usize,
+    calls: Option<Vec<Call>>,
+    data: Option<FxHashSet<Functor>>,
+}
+
+/// Nothing is kept while the program can still change.
+fn listed(machine: &mut Machine) -> Option<&mut Listed> {
+    let loads = &machine.parts.loader().loads;
+    let loads = (loads.only_declares && loads.open.is_empty()).then_some(loads.count)?;
+    let listed = &mut machine.parts.checker().listed;
+    if listed.loads != loads {
+        *listed = Listed { loads, ..Listed::default() };
+    }
+    Some(listed)
+}
+
 /// The goals of each rule, in the order of the text.
 pub fn calls(machine: &mut Machine) -> Vec<Call> {
+    if let Some(known) = listed(machine).and_then(|listed| listed.calls.clone()) {
+        return known;
+    }
     let rules: Vec<_> =
         clauses(machine).filter(|it| it.clause.parts().1.is_some()).cloned().collect();
     let mut calls = Vec::new();
@@ -81,11 +104,16 @@ pub fn calls(machine: &mut Machine) -> Vec<Call> {
             }
         }
     }
+    listed(machine).into_iter().for_each(|listed| listed.calls = Some(calls.clone()));
     calls
 }
 
-/// The atoms and compounds that stand anywhere but as a head or in the place of one of `calls`.
+/// The atoms and compounds that stand anywhere but as a head or in the place of a call.
+/// `calls` are all that [`calls`] gives.
 pub fn data(machine: &mut Machine, calls: &[Call]) -> FxHashSet<Functor> {
+    if let Some(known) = listed(machine).and_then(|listed| listed.data.clone()) {
+        return known;
+    }
     let goals: FxHashSet<_> =
         calls.iter().map(|call| (Rc::as_ptr(&call.stored), call.slot)).collect();
     let mut found = FxHashSet::default();
@@ -99,5 +127,6 @@ pub fn data(machine: &mut Machine, calls: &[Call]) -> FxHashSet<Functor> {
             pending.extend(term.slots());
         }
     }
+    listed(machine).into_iter().for_each(|listed| listed.data = Some(found.clone()));
     found
 }

@@ -73,6 +73,7 @@ pub enum SingletonCause {
 /// What the checks remember from one query to the next.
 #[derive(Default)]
 pub struct Checker {
+    listed: calls::Listed,
     checked: program::Checked,
     unbound: unbound::Seen,
 }

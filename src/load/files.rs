@@ -10,7 +10,9 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Machine;
 use crate::host::Outside;
 use crate::host::file_names::path_of;
-use crate::source::{Source, composed, decode, decomposed, program_of};
+use crate::source::{
+    Decoded, Source, as_program, composed, decode, decomposed, plain_lines, program_of,
+};
 use crate::stream::Streams;
 use crate::term::{Atom, Cell, Error, Heap, Result};
 
@@ -124,9 +126,13 @@ pub fn read(machine: &mut Machine, path: &Path) -> Result<Arc<Source>> {
     let unreadable = |error: std::io::Error| {
         Error::permission("open", "source_sink", &*name).because(error.to_string())
     };
-    let bytes = machine.outside().read(path).map_err(unreadable)?;
-    let decoded =
-        program_of(&bytes, machine.streams.legacy).map_err(|kind| not_a_program(&name, kind))?;
+    let decoded = match machine.parts.loader().loads.unsaved.iter().find(|(own, _)| own == path) {
+        Some((_, text)) => as_program(Decoded { text: plain_lines(text), ..Decoded::default() }),
+        None => {
+            program_of(&machine.outside().read(path).map_err(unreadable)?, machine.streams.legacy)
+        }
+    };
+    let decoded = decoded.map_err(|kind| not_a_program(&name, kind))?;
     if let Some(remark) = Diagnostic::of_encoding(&name, &decoded) {
         machine.streams.inform(remark);
     }

@@ -1,6 +1,7 @@
 //! How far consulting has got: the files that are open, and what each has defined so far.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -104,6 +105,8 @@ pub struct Loads {
     pub lacks_file: bool,
     pub lost: Vec<Place>,
     pub passages: Passages,
+    /// The texts that an editor has for some files, by their real paths.
+    pub unsaved: Vec<(PathBuf, Rc<String>)>,
 }
 
 impl Loads {

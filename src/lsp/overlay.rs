@@ -1,9 +1,9 @@
-//! The host that programs are linted on: the disk, read only, with the open buffers laid over it.
+//! The host that programs are linted on: the disk, read only, on which each open buffer counts
+//! as a file. The session is given the buffers' texts.
 
-use std::collections::BTreeMap;
-use std::io::{self, Cursor};
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use super::uris;
 use crate::host::file_names::{name_of, without_dots};
@@ -12,18 +12,18 @@ use crate::host::{
     refusal,
 };
 
-const READ_ONLY: &str = "the language server only reads";
+const READ_ONLY: &str = "the language server only reads files";
 
 pub struct Overlay {
     disk: NativeHost,
     /// By real path. The file and its folders need not be on the disk.
-    buffers: BTreeMap<PathBuf, Rc<String>>,
+    buffers: BTreeSet<PathBuf>,
     /// Standard input and output are the protocol's.
     console: Recorder,
 }
 
 impl Overlay {
-    pub fn new(buffers: impl Iterator<Item = (PathBuf, Rc<String>)>) -> Overlay {
+    pub fn new(buffers: impl Iterator<Item = PathBuf>) -> Overlay {
         let console = Recorder::default();
         Overlay { disk: NativeHost::new(), buffers: buffers.collect(), console }
     }
@@ -31,7 +31,7 @@ impl Overlay {
     /// The rest of the path of each buffer that lies under a folder.
     fn under(&self, folder: &Path) -> impl Iterator<Item = &Path> {
         let folder = uris::real(folder);
-        self.buffers.keys().filter_map(move |path| path.strip_prefix(&folder).ok())
+        self.buffers.iter().filter_map(move |path| path.strip_prefix(&folder).ok())
     }
 }
 
@@ -65,7 +65,7 @@ impl Host for Overlay {
             // Most paths that are asked for are guesses at an ending, and need no closer look.
             let plain = without_dots(path);
             let is_near = |own: &PathBuf| own.iter().any(|it| Some(it) == plain.file_name());
-            let rest = self.buffers.keys().any(is_near).then(|| self.under(path).next()).flatten();
+            let rest = self.buffers.iter().any(is_near).then(|| self.under(path).next()).flatten();
             let is_file = rest.ok_or(missing)?.as_os_str().is_empty();
             Ok(Entry { is_file, is_folder: !is_file, bytes: 0, modified: 0.0 })
         })
@@ -86,13 +86,9 @@ impl Host for Overlay {
     }
 
     fn open(&self, path: &Path, mode: Mode) -> io::Result<Box<dyn File>> {
-        match self.buffers.get(&uris::real(path)) {
-            _ if mode != Mode::Read => refusal(READ_ONLY),
-            Some(text) => Ok(Box::new(Cursor::new(text.as_bytes().to_vec()))),
-            // A pipe or a device could keep the server waiting.
-            None if !self.disk.entry(path)?.is_file => refusal("it is no plain file"),
-            None => self.disk.open(path, mode),
-        }
+        // A pipe or a device could keep the server waiting.
+        let is_plain = mode == Mode::Read && self.disk.entry(path)?.is_file;
+        if is_plain { self.disk.open(path, mode) } else { refusal(READ_ONLY) }
     }
 
     fn change(&self, _: &Path, _: Change) -> io::Result<()> {

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::overlay::Overlay;
 use super::survey::{Stamp, stamp};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::session::{Index, Session};
@@ -28,8 +27,7 @@ pub struct Program {
 
 impl Program {
     /// Reads each of `parts` that an earlier one has not loaded.
-    pub fn lint(host: Overlay, folder: &Path, main: &Path, parts: &[PathBuf]) -> Program {
-        let mut session = Session::with_host(host);
+    pub fn lint(mut session: Session, folder: &Path, main: &Path, parts: &[PathBuf]) -> Program {
         session.limit_inferences(Some(MOST_INFERENCES));
         session.limit_time(Some(LONGEST_TIME));
         // The main file is named in full, so it is found even if its folder has gone.

@@ -15,7 +15,7 @@ use super::program::Program;
 use super::survey::Survey;
 use super::uris;
 use crate::host::Outside;
-use crate::session::{Consults, Named, find_program, named_files};
+use crate::session::{Consults, Named, Session, find_program, named_files};
 use crate::source::{Place, plain_lines};
 
 /// How many of the programs that share a file are tried, for one that supplies all it needs.
@@ -156,7 +156,15 @@ impl Workspace {
     }
 
     fn overlay(&self) -> Overlay {
-        Overlay::new(self.buffers.iter().map(|(path, it)| (path.clone(), it.text.clone())))
+        Overlay::new(self.buffers.keys().cloned())
+    }
+
+    fn session(&self) -> Session {
+        let mut session = Session::with_host(self.overlay());
+        session.use_unsaved(
+            self.buffers.iter().map(|(path, it)| (path.clone(), it.text.clone())).collect(),
+        );
+        session
     }
 
     /// Asks which file loads which. Of files that load each other, `first` is the main one.
@@ -194,7 +202,7 @@ impl Workspace {
             parts.sort_by_key(|part| *part != tested);
         }
         // Files that only a rule loads are taken as parts too, unless they are rivals in a menu.
-        let lint = |parts: &[PathBuf]| Program::lint(self.overlay(), &folder, main, parts);
+        let lint = |parts: &[PathBuf]| Program::lint(self.session(), &folder, main, parts);
         let mut program = lint(&parts);
         if parts.len() > 1 && program.findings.iter().any(|it| it.code() == "redefinition") {
             program = lint(&[main.to_owned()]);

@@ -1,5 +1,8 @@
 //! What can be told about a program without running it: its faults, its names, and help on them.
 
+use std::path::PathBuf;
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -63,6 +66,11 @@ impl Session {
         all.sort_unstable_by(|a, b| (&a.0, a.1, b.2).cmp(&(&b.0, b.1, a.2)));
         all.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));
         all
+    }
+
+    /// Has these texts read in place of the files with these real paths. They need no decoding.
+    pub fn use_unsaved(&mut self, texts: Vec<(PathBuf, Rc<String>)>) {
+        self.machine.parts.loader().loads.unsaved = texts;
     }
 
     /// Where each predicate is defined and used, in the program that has been linted.

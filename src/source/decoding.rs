@@ -114,7 +114,11 @@ pub fn text_of(bytes: &[u8], chosen: Option<Legacy>) -> Result<Decoded, &'static
 
 /// The same for a file that should hold Prolog, and not other text that may end in `.pl`.
 pub fn program_of(bytes: &[u8], chosen: Option<Legacy>) -> Result<Decoded, &'static str> {
-    let decoded = text_of(bytes, chosen)?;
+    as_program(text_of(bytes, chosen)?)
+}
+
+/// The same for text that has been decoded.
+pub fn as_program(decoded: Decoded) -> Result<Decoded, &'static str> {
     let text = &decoded.text;
     let first = text.trim_start().lines().next().unwrap_or_default();
     let first = first[..first.floor_char_boundary(200)].to_ascii_lowercase();

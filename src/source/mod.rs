@@ -9,7 +9,8 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 pub use decoding::{
-    Decoded, Legacy, composed, decode, decomposed, legacy_named, plain_lines, program_of, text_of,
+    Decoded, Legacy, as_program, composed, decode, decomposed, legacy_named, plain_lines,
+    program_of, text_of,
 };
 
 /// A range of bytes in one text.

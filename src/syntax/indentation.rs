@@ -7,10 +7,12 @@ use super::highlight::{Highlight, highlight};
 pub fn indentation(before: &str, line: &str, step: usize) -> usize {
     // For each open bracket: where it is, and where the first thing inside it is.
     let (mut open, mut is_in_clause) = (Vec::<(usize, Option<usize>)>::new(), false);
+    let mut last = "";
     for (kind, span) in highlight(before).filter(|&(kind, _)| kind != Highlight::Comment) {
         let (start, text) = (span.start as usize, &before[span.range()]);
         open.last_mut().into_iter().for_each(|(_, first)| *first = first.or(Some(start)));
         is_in_clause = (kind, text) != (Highlight::Punctuation, ".");
+        last = text;
         match text {
             "(" | "[" | "{" => open.push((start, None)),
             ")" | "]" | "}" => drop(open.pop()),
@@ -22,7 +24,8 @@ pub fn indentation(before: &str, line: &str, step: usize) -> usize {
     let lines_up =
         [";", "->", "*->", "|", ")", "]", "}"].iter().any(|it| line.trim_start().starts_with(it));
     match open.last() {
-        Some(&(bracket, _)) if lines_up => column(bracket),
+        // After a comma, the bracket is one that the editor has closed in advance.
+        Some(&(bracket, _)) if lines_up && last != "," => column(bracket),
         Some(&(_, Some(first))) => column(first),
         Some(_) => step * (open.len() + 1),
         None => step * usize::from(is_in_clause),

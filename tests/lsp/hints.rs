@@ -92,6 +92,7 @@ fn a_new_line_is_indented() {
         ("a :-\n^", "a :-\n    "),
         ("a :-\r\n    b.\r\n    ^", "a :-\r\n    b.\r\n"),
         ("a :-\n    (   b,\n^c", "a :-\n    (   b,\n        c"),
+        ("a :-\n    (   b,\n^)", "a :-\n    (   b,\n        )"),
         ("a :- write('b\n ^c", "a :- write('b\n c"),
     ];
     for (typed, indented) in cases {
