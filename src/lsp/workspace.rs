@@ -1,6 +1,8 @@
 //! What the client has open, and which program each file belongs to.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -49,6 +51,8 @@ pub struct Workspace {
     is_surveyed: bool,
     /// The names that each buffer loads.
     loaded: HashMap<PathBuf, Vec<Named>>,
+    /// What each name means in each file. A workspace may have hundreds of files of one name.
+    found: RefCell<HashMap<(OsString, String), Option<PathBuf>>>,
     mains: HashMap<PathBuf, Vec<PathBuf>>,
     /// By main file.
     programs: HashMap<PathBuf, Rc<Program>>,
@@ -132,6 +136,7 @@ impl Workspace {
     }
 
     fn forget_programs(&mut self) {
+        self.found.get_mut().clear();
         self.mains.clear();
         self.programs.clear();
     }
@@ -178,7 +183,10 @@ impl Workspace {
         files.retain(|(_, names)| !names.is_empty());
         files.sort_by_key(|&(path, _)| (path != first, path));
         let outside = Outside::new(self.overlay());
-        let find = |from: &Path, named: &Named| Some(located(&outside, from, &named.name)?.1);
+        let find = |from: &Path, Named { name, .. }: &Named| {
+            let look = || Some(located(&outside, from, name)?.1);
+            self.found.borrow_mut().entry((from.into(), name.clone())).or_insert_with(look).clone()
+        };
         ask(&Consults { files, find: &find }, &outside)
     }
 
