@@ -6,6 +6,7 @@
 pub mod arithmetic;
 pub mod calls;
 pub mod clauses;
+pub mod meta_calls;
 pub mod modes;
 pub mod near_names;
 pub mod program;
@@ -72,6 +73,7 @@ pub enum SingletonCause {
 /// What the checks remember from one query to the next.
 #[derive(Default)]
 pub struct Checker {
+    listed: calls::Listed,
     checked: program::Checked,
     unbound: unbound::Seen,
 }

@@ -1,10 +1,12 @@
 //! How far consulting has got: the files that are open, and what each has defined so far.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::passages::Passages;
 use crate::compile::PredicateId;
 use crate::engine::Machine;
 use crate::source::{Place, Source};
@@ -102,6 +104,9 @@ pub struct Loads {
     /// because of an error.
     pub lacks_file: bool,
     pub lost: Vec<Place>,
+    pub passages: Passages,
+    /// The texts that an editor has for some files, by their real paths.
+    pub unsaved: Vec<(PathBuf, Rc<String>)>,
 }
 
 impl Loads {
