@@ -138,7 +138,13 @@ pub fn conjuncts(clause: &Place) -> Option<Vec<Span>> {
 
 /// The colon in `head(X) : a, b`, which reads as two goals, of which the first names a module.
 pub fn colon_for_neck(clause: &Place) -> Option<Span> {
-    let outer = Vec::from_iter(words(clause).filter(|word| word.depth == 0).take(4));
-    let [_, open, _, colon] = outer[..] else { return None };
-    (open.text == "(" && colon.text == ":").then_some(colon.span)
+    let outer = Vec::from_iter(words(clause).filter(|word| word.depth == 0));
+    let colon = match outer[..] {
+        _ if outer.iter().any(Word::is_neck) => return None,
+        [_, open, _, colon, next, ..] if open.text == "(" && next.text != "-" => colon,
+        // A module's name has no space after its colon.
+        [_, colon, next, ..] if !colon.touches(&next) && next.text != "-" => colon,
+        _ => return None,
+    };
+    (colon.text == ":").then_some(colon.span)
 }

@@ -3,9 +3,9 @@
 //! `library/auto/why.pl` finds the goal to blame and `library/system/why_causes.pl` the likely
 //! causes. Both state what they find as terms, each of which has a line here.
 
-use super::Advice;
 use super::edits::{rename, swap_operator};
-use super::quoting::{plain_text, written};
+use super::quoting::{excerpt, plain_text, written};
+use super::{Advice, goals, names};
 use crate::diagnostic::{Diagnostic, Fix, Severity};
 use crate::engine::Machine;
 use crate::source::Place;
@@ -43,11 +43,15 @@ pub fn describe_failure(
     let (mut lines, mut fixes) = (Vec::from_iter(help.map(str::to_owned)), Vec::new());
     for (term, own_place) in causes {
         let cause = Fact::of(machine, *term)?;
-        let line = sentence(&cause).ok_or_else(|| Error::domain("cause", *term))?;
-        lines.push(match own_place {
-            Some(place) if cause.name == "step" => format!("{line}  [{}]", place.file_and_line()),
-            Some(place) => format!("{}: {line}", place.file_and_line()),
-            None => line,
+        let line = || sentence(&cause).ok_or_else(|| Error::domain("cause", *term));
+        lines.push(match (own_place, &*cause.name) {
+            (Some(place), "step") => format!("{}  [{}]", line()?, place.file_and_line()),
+            (Some(place), "binds_later") => goals::put_first(place),
+            (Some(rule), "rule_as_written") => {
+                format!("{}: {}", rule.file_and_line(), excerpt(rule))
+            }
+            (Some(place), _) => format!("{}: {}", place.file_and_line(), line()?),
+            (None, _) => line()?,
         });
         fixes.extend(place.iter().flat_map(|goal| fixes_for(&cause, goal)).flatten());
     }
@@ -86,6 +90,16 @@ fn headline(verdict: &Fact) -> Option<(String, &'static str, Option<&'static str
         ("fails", [goal]) => (format!("{goal} fails"), "fails here", None),
         ("call_fails", [goal]) => (format!("{goal} fails"), "called here", None),
         ("no_clause", [goal]) => (format!("No clause matches {goal}"), "called here", None),
+        ("no_rule", [goal]) => (format!("No grammar rule matches {goal}"), "called here", None),
+        ("terminal_fails", [terminal, input]) => {
+            (format!("The terminal {terminal} does not match {input}"), "fails here", None)
+        }
+        ("rule_ends_early", []) => {
+            ("This rule ends before its list does".into(), "ends here", None)
+        }
+        ("groups", [name, variable]) => {
+            (format!("{name}/3 gives a separate list for each value of `{variable}`"), "", None)
+        }
         ("cut_away", [goal]) => {
             (format!("A cut removed the answer of {goal}"), "this clause cuts, then fails", None)
         }
@@ -107,8 +121,21 @@ fn sentence(cause: &Fact) -> Option<String> {
         ("appends_no_list", [list], _) => format!(
             "append/3 joins lists, and {list} is not one. For a list of one element, write [X]."
         ),
-        ("empty_bag", [name], _) => {
-            format!("Its goal has no answer, and then {name}/3 fails. findall/3 would give [].")
+        ("empty_bag", [name], _) => match &**name {
+            "bagof" | "setof" => format!("So the goal of {name}/3 has no answer, and then that fails. findall/3 would give []."),
+            _ => format!("So {name}/3 finds no answer to collect."),
+        },
+        ("one_list", [name], _) => names::one_list(name),
+        ("collects", [list], _) => format!("What it collects is {list}."),
+        ("lengths_differ", [one, other], _) => {
+            format!("Its lists must be equally long, but one has {one} elements and another {other}.")
+        }
+        ("constrained", [constraints], _) => format!("The constraints so far rule it out: {constraints}."),
+        ("clashes", [goal], _) => format!("it cannot hold together with {goal}."),
+        ("leaves_over", [rest], _) => format!("{rest} is left over, and all of the list must be read."),
+        ("reads_no_list", _, [input]) => format!("A grammar reads a list, and {input} is not one."),
+        ("near_word", _, [given, own]) => {
+            format!("the list has {given}, and the rule has {own}. Is one of them misspelt?")
         }
         ("look_alike", [_, kind, _, other_kind], [one, _, other, _]) => {
             let (kind, other_kind) = (with_article(kind), with_article(other_kind));
@@ -127,8 +154,9 @@ fn sentence(cause: &Fact) -> Option<String> {
             format!("The right side is {right}, but the left is already {left}.")
         }
         ("negates_unbound", [name], _) => format!(
-            "{name} is still unbound, so this asks that no value at all fits. Move it after the goal that gives {name} a value."
+            "{name} is still unbound, so this asks that no value at all fits."
         ),
+        ("needs_generator", [name], _) => format!("Put a goal before it that gives {name} a value."),
         ("no_clauses", _, [name]) => format!("{name} has no clauses at the moment."),
         ("none_matches", [count], _) => format!("None of its {count} clauses matches."),
         ("no_empty_list", [position], _) => format!(
@@ -137,9 +165,6 @@ fn sentence(cause: &Fact) -> Option<String> {
         ("misspelt", _, [given, position, meant]) => {
             format!("No clause has {given} as argument {position}. Did you mean {meant}?")
         }
-        ("sum_for_number", _, [sum, value]) => format!(
-            "Arguments are not evaluated, so {sum} is not {value}. Work it out with `is` first."
-        ),
         ("holds_if_evaluated", _, [sum, value]) => format!(
             "Arguments are not evaluated, and neither is `=`, so {sum} is not {value}. Work it out with `is` first."
         ),
@@ -166,7 +191,7 @@ fn sentence(cause: &Fact) -> Option<String> {
             "this clause has {meant} as argument {position}, and the call has {given}. Is one of them misspelt?"
         ),
         ("codes_for_word", [plain], [word]) => format!(
-            "in a grammar rule, \"{plain}\" stands for its character codes. For the word, write [{word}]."
+            "in a grammar rule, \"{plain}\" stands for its character codes, and the list has atoms. For the word, write [{word}]."
         ),
         ("goal_as_argument", [goal], _) => format!(
             "{goal} stands in an argument, where it is only a term and is not run. Put a variable there, and test it in a goal of its own."

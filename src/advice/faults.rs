@@ -194,6 +194,7 @@ pub fn describe_repair(
     expectations: usize,
     faults: &[(Fault, Place)],
     text: &str,
+    rivals: &[(Fault, Place)],
 ) -> Diagnostic {
     let near = &faults[0].1;
     let changes = changed_lines(&near.source.text, text);
@@ -206,6 +207,9 @@ pub fn describe_repair(
         help.extend(near.source.text[span.range()].lines().map(|line| format!("- {line}")));
         help.extend(new.lines().map(|line| format!("+ {line}")));
     }
+    help.extend(
+        rivals.iter().map(|(_, at)| format!("A change at {} would do too.", at.file_and_line())),
+    );
     if expectations == 1 {
         help.push(
             "One example allows many changes. State more with should/1 and should_not/1.".into(),

@@ -2,6 +2,8 @@
 
 use super::edits::{fix, write};
 use super::{Advice, goals, names};
+use crate::check::modes::Need;
+use crate::check::slips::Slip;
 use crate::check::{Finding, SingletonCause, Singletons, clauses};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::engine::Machine;
@@ -74,27 +76,68 @@ fn describe(machine: &mut Machine, finding: Finding, may_search: bool) -> Diagno
         Finding::AtomForVariable { atom, variable, goal } => {
             goals::atom_for_variable(&goal, &atom, &variable).onto(doomed(goal))
         }
-        Finding::EarlyCall(early) => {
-            let warning = Diagnostic::warning(
-                "arithmetic",
-                "This call comes too early, and will raise an error",
-            );
-            goals::for_early_call(&early).onto(warning.at(early.call.place, "called here"))
+        Finding::Early(early) => {
+            let (code, message) = match (early.need, &early.binder) {
+                (Need::Number, None) => ("arithmetic", "This call will raise an error"),
+                (Need::Number, _) => {
+                    ("arithmetic", "This call comes too early, and will raise an error")
+                }
+                _ => ("early_test", "This goal comes too early"),
+            };
+            let label = format!("{} has no value here", early.variable);
+            goals::for_early(&early, false)
+                .onto(Diagnostic::warning(code, message).at(early.goal, label))
         }
-        Finding::FreeVariable { variable, name } => {
-            let message =
-                format!("{name}/3 gives a separate list for each value of `{}`", variable.text());
-            let help = format!(
-                "For one list, name the variable and write it before the goal with `^`, as in `{name}(X, Y^goal(X, Y), Xs)`, or use findall/3."
-            );
-            Diagnostic::warning("free_variable", message)
-                .at(variable, "a free variable")
-                .with_help(help)
-        }
+        Finding::Slip(found, place) => slip(machine, found, place),
         Finding::Unbound(unbound, goal) => {
-            goals::for_unbound(&unbound, &goal).onto(doomed(goal.place))
+            let mut warning = goals::for_unbound(&unbound, &goal).onto(doomed(goal.place));
+            if unbound.binder.is_some() {
+                warning.message = "This arithmetic comes too early, and will raise an error".into();
+            }
+            warning
         }
     }
+}
+
+fn slip(machine: &mut Machine, slip: Slip, place: Place) -> Diagnostic {
+    let (code, message, label, advice) = match slip {
+        Slip::FreeVariable { name } => (
+            "free_variable",
+            format!("{name}/3 gives a separate list for each value of `{}`", place.text()),
+            "a free variable",
+            Advice::saying(names::one_list(name)),
+        ),
+        Slip::Caret => (
+            "caret",
+            "`^` in findall/3 will raise an error".to_owned(),
+            "called as a goal",
+            Advice::saying(names::CARET),
+        ),
+        Slip::ListBeforeIn => (
+            "list_before_in",
+            "This constraint will raise an error".to_owned(),
+            "it has a list",
+            goals::for_domain(&place, true).unwrap_or_default(),
+        ),
+        Slip::ShortLambda { parameters, arguments } => (
+            "lambda",
+            format!(
+                "This lambda is called with {arguments} arguments, but names only {parameters}"
+            ),
+            "called here",
+            Advice { help: names::added_arguments(&place), fixes: Vec::new() },
+        ),
+        Slip::NotYetAsserted(functor) => (
+            "not_dynamic",
+            format!(
+                "{} is called before it is asserted, and is not dynamic",
+                indicator_text(machine, functor)
+            ),
+            "an error, the first time",
+            names::for_asserted(machine, functor, Some(&place)),
+        ),
+    };
+    advice.onto(Diagnostic::warning(code, message).at(place, label))
 }
 
 fn singletons(Singletons { variables, clause, cause }: Singletons) -> Diagnostic {

@@ -2,10 +2,10 @@
 
 use super::Advice;
 use super::edits::{conjuncts, fix, swap_operator};
-use super::quoting::summary;
+use super::quoting::{excerpt, summary};
 use crate::arithmetic::function_named;
 use crate::check::arithmetic::{is_arithmetic, variable_like};
-use crate::check::modes::EarlyCall;
+use crate::check::modes::{Early, Need};
 use crate::check::unbound::{Unbound, reread};
 use crate::diagnostic::Fix;
 use crate::engine::{ActiveGoal, Machine};
@@ -14,50 +14,69 @@ use crate::source::Place;
 use crate::syntax::{Highlight, words};
 use crate::term::{Atom, Cell, Functor};
 
+const BACKWARDS: &str =
+    "Arithmetic cannot run backwards to find one, as `#=` of library(clpfd) can.";
+
+/// Names the goal that would give a variable its value.
+pub(super) fn put_first(binder: &Place) -> String {
+    format!(
+        "Goals run in order, and the one that would give it a value comes later: `{}`, on line {}. Put that goal first.",
+        excerpt(binder),
+        binder.start().0
+    )
+}
+
 pub(super) fn for_unbound(unbound: &Unbound, goal: &ActiveGoal) -> Advice {
-    let Unbound { name, is_new, later, .. } = unbound;
+    let Unbound { name, is_new, binder, .. } = unbound;
     if unbound.is_compared {
         let help =
             format!("{name} has no value, and `=:=` only compares. To give it one, write `is`.");
         return Advice::saying(help).offering(swap_operator(&goal.place, "=:=", "is"));
     }
-    let help = match later.as_ref().map(|later| later.start().0) {
-        Some(line) if *is_new => format!(
-            "{name} has no value yet: goals run in order, and the next to mention it is on line {line}. Put that goal first."
-        ),
+    let help = match binder {
+        Some(binder) => format!("{name} has no value yet. {}", put_first(binder)),
         None if *is_new => format!("{name} has no value: nothing before this goal mentions it."),
-        Some(line) => format!(
-            "{name} has no value here. If the goal on line {line} gives it one, put that goal first."
-        ),
-        None if unbound.is_in_arithmetic => format!(
-            "{name} has no value here. Arithmetic cannot run backwards to find one, as `#=` of library(clpfd) can."
-        ),
+        None if unbound.is_in_arithmetic => format!("{name} has no value here. {BACKWARDS}"),
         None => format!("{name} has no value here."),
     };
-    Advice::saying(help).offering(later.as_ref().and_then(|later| bring_forward(goal, later)))
+    let fix = binder.as_ref().and_then(|it| bring_forward(&goal.clause, &goal.place, it));
+    Advice::saying(help).offering(fix)
 }
 
-pub(super) fn for_early_call(early: &EarlyCall) -> Advice {
-    let EarlyCall { call, variable, needer, later } = early;
-    let help = format!(
-        "{variable} has no value yet at {}\nIts value is needed at {}\nThe next goal to mention it is at {}. Put that goal first.",
-        summary(&call.place),
-        summary(needer),
-        summary(later)
-    );
-    let mention = words(later).find(|word| word.text == variable).map(|word| later.with(word.span));
-    Advice::saying(help).offering(mention.and_then(|mention| bring_forward(call, &mention)))
+/// `is_at_needer` tells which of its two goals the message points at.
+pub(super) fn for_early(early: &Early, is_at_needer: bool) -> Advice {
+    let Early { goal, clause, variable, binder, needer, needed, need, .. } = early;
+    let mut lines = Vec::new();
+    if goal == needer {
+        lines.push(format!("{variable} has no value yet."));
+    } else if is_at_needer {
+        let early = if binder.is_some() { "This call comes too early" } else { "It is called" };
+        lines.push(format!("{needed} has no value here."));
+        lines.push(format!("{early}, while {variable} has no value: {}", summary(goal)));
+    } else {
+        lines
+            .push(format!("{variable} has no value yet, and one is needed at {}", summary(needer)));
+    }
+    let outcome = match need {
+        Need::Negation => Some("Without one, the negation asks that no value at all fits."),
+        Need::Difference => Some("Without one, `\\=` always fails. dif/2 would wait for it."),
+        Need::Comparison => Some("Without one, the variable itself is compared."),
+        Need::Number if binder.is_none() => Some(BACKWARDS),
+        _ => None,
+    };
+    lines.extend(outcome.map(str::to_owned).into_iter().chain(binder.iter().map(put_first)));
+    let fix = binder.as_ref().and_then(|binder| bring_forward(clause, goal, binder));
+    Advice::saying(lines.join(if goal == needer { " " } else { "\n" })).offering(fix)
 }
 
-/// Puts the goal that holds `mention` before `goal`. The goals change places, and the commas stay.
-fn bring_forward(goal: &ActiveGoal, mention: &Place) -> Option<Fix> {
-    let all = conjuncts(&goal.clause)?;
+/// Puts `later` before `goal`. The goals change places, and the commas stay.
+fn bring_forward(clause: &Place, goal: &Place, later: &Place) -> Option<Fix> {
+    let all = conjuncts(clause)?;
     let position = |place: &Place| all.iter().position(|it| it.end >= place.span.end);
-    let moved = all.get(position(&goal.place)?..=position(mention)?).filter(|it| it.len() > 1)?;
-    let mut texts: Vec<&str> = moved.iter().map(|it| &mention.source.text[it.range()]).collect();
+    let moved = all.get(position(goal)?..=position(later)?).filter(|it| it.len() > 1)?;
+    let mut texts: Vec<&str> = moved.iter().map(|it| &later.source.text[it.range()]).collect();
     texts.rotate_right(1);
-    let title = format!("Put the goal with {} first", mention.text());
-    fix(title, mention, moved.iter().copied().zip(texts))
+    fix(format!("Put `{}` first", excerpt(later)), later, moved.iter().copied().zip(texts))
 }
 
 pub(super) fn atom_for_variable(goal: &Place, atom: &str, variable: &str) -> Advice {
@@ -133,6 +152,24 @@ fn arithmetic_on_data(machine: &Machine, written: Cell, place: &Place) -> Option
     heap.args(goal).any(is_data).then(|| {
         Advice::saying(format!("`{name}` is for numbers. For other terms, write `{meant}`."))
             .offering(swap_operator(place, name, meant))
+    })
+}
+
+/// For `in` with a list, or `ins` without one.
+pub(super) fn for_domain(goal: &Place, has_list: bool) -> Option<Advice> {
+    let (help, old, new) = match has_list {
+        true => ("`in` is for one variable. For a list, write `ins`.", "in", "ins"),
+        false => ("`ins` is for a list. For one variable, write `in`.", "ins", "in"),
+    };
+    Some(Advice::saying(help).offering([swap_operator(goal, old, new)?]))
+}
+
+/// For a grammar that is given something else than a list.
+pub(super) fn for_phrase(machine: &Machine, active: &ActiveGoal) -> Option<Advice> {
+    (machine.heap.atoms.text(active.goal.name) == "phrase").then(|| {
+        Advice::saying(
+            "A grammar reads a list. Write words as in [the, cat], and characters between back quotes, as in `abc`. string_codes/2 makes such a list from a text.",
+        )
     })
 }
 

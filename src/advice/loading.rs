@@ -1,7 +1,8 @@
 //! Messages for what goes wrong while a file is loaded.
 
 use super::edits::{
-    colon_for_neck, declare_before, declare_first, fix, rest_from, stop_of, whole_clause, write,
+    colon_for_neck, declare_before, declare_first, fix, rest_from, spaced, stop_of, whole_clause,
+    write,
 };
 use super::quoting::{declaration, quote};
 use super::{Advice, names, syntax};
@@ -36,12 +37,18 @@ pub(super) fn report_mistake(machine: &mut Machine, mistake: LoadMistake) -> Res
     report(machine, diagnostic)
 }
 
+/// The message for a clause that does not load, if the cause is a colon in the place of its neck.
+pub(super) fn colon_as_cause(clause: &Place, code: &'static str) -> Option<Diagnostic> {
+    let colon = colon_for_neck(clause)?;
+    let error = Diagnostic::error(code, "This rule has `:` instead of `:-`");
+    let advice = Advice::saying("Write `:-` between a rule's head and its body.");
+    let neck = write(clause, colon, spaced(clause, colon, ":-").trim_start());
+    Some(advice.offering(neck).onto(error.at(clause.with(colon), "here")))
+}
+
 fn stray_goals(rule: &Place, goals: Place) -> Diagnostic {
-    if let Some(colon) = colon_for_neck(&goals) {
-        let error = Diagnostic::error("stray_goals", "This rule has `:` instead of `:-`");
-        return Advice::saying("Write `:-` between a rule's head and its body.")
-            .offering(write(&goals, colon, ":-"))
-            .onto(error.at(goals.with(colon), "here"));
+    if let Some(error) = colon_as_cause(&goals, "stray_goals") {
+        return error;
     }
     let stop = stop_of(rule);
     let message = "This full stop ends the rule, and the goals after it belong to no clause";

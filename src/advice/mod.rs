@@ -26,7 +26,9 @@ pub use faults::{Fault, describe_changed_state, describe_repair, describe_suspec
 pub use findings::describe_findings;
 pub use loading::{failed_directive, failed_goal};
 pub use quoting::quote;
-pub use recursion::{Pattern, Recursion, Trend, describe_interrupt, endless_repeat};
+pub use recursion::{
+    Pattern, Recursion, Trend, describe_interrupt, endless_repeat, left_running, still_searching,
+};
 pub use syntax::unreadable_term;
 
 use crate::diagnostic::{Diagnostic, Fix};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::edits::{declare_before, declare_first, fix, is_name, rename};
+use super::edits::{declare_before, declare_first, fix, is_name, rename, rest_from};
 use super::quoting::{atom_source, declaration, quote};
 use super::{Advice, left_out};
 use crate::check::near_names::{nearest, nearest_file};
@@ -17,7 +17,33 @@ use crate::source::{Place, Span};
 use crate::syntax::{Word, words};
 use crate::term::{Atom, Cell, Functor};
 
-pub(super) const BACKSLASHES: &str = "Inside quotes, a backslash starts an escape. Write a Windows path with `/`, as in 'C:/work/family.pl'.";
+pub(super) const BACKSLASHES: &str = "A backslash starts an escape. Write a Windows path in quotes and with `/`, as in 'C:/work/family.pl'.";
+
+pub(super) const CARET: &str = "`^` belongs only before the whole goal of bagof/3 or setof/3. findall/3 needs none, so leave it out there.";
+
+/// How to keep bagof/3 or setof/3 from giving several lists.
+pub(super) fn one_list(name: &str) -> String {
+    format!(
+        "For one list, name the variable and write it before the goal with `^`, as in `{name}(X, Y^goal(X, Y), Xs)`, or use findall/3."
+    )
+}
+
+/// Whether a text has a Windows path: from a drive's letter on, or quoted and with a file's ending.
+pub(super) fn has_windows_path(place: &Place) -> bool {
+    let text = place.text();
+    let has_drive = text.match_indices(":\\").any(|(at, _)| {
+        let mut before = text[..at].chars().rev();
+        before.next().is_some_and(|it| it.is_ascii_alphabetic())
+            && before.next().is_some_and(|it| "'\"([".contains(it))
+            && text[at + 2..].starts_with(char::is_alphanumeric)
+    });
+    let is_file = |word: Word| {
+        let name = word.text.trim_end_matches(['\'', '"']);
+        [".pl", ".txt", ".csv"].iter().any(|it| name.ends_with(it))
+            && name.replace("\\\\", "").contains('\\')
+    };
+    has_drive || words(place).any(is_file)
+}
 
 /// Where the first clause of a predicate is written.
 pub(super) fn first_clause(machine: &Machine, id: PredicateId) -> Option<Place> {
@@ -29,114 +55,139 @@ pub(super) fn make_dynamic(machine: &mut Machine, id: PredicateId) -> Option<Fix
     Some(declare_before(&first_clause(machine, id)?, &directive))
 }
 
-/// Why a predicate may be unknown, or what may have been meant by these calls of it. Only a
-/// program can be given a declaration.
+/// For a predicate that is called before its first clause is asserted. Only a program can be
+/// given a declaration.
+pub(super) fn for_asserted(
+    machine: &mut Machine,
+    functor: Functor,
+    call: Option<&Place>,
+) -> Advice {
+    let directive = declaration(machine, "dynamic", functor);
+    Advice::saying(format!(
+        "It does not exist until it is first asserted. Declare `:- {directive}.`, so that it fails until then."
+    ))
+    .offering(call.map(|call| declare_first(call, &directive)))
+}
+
+/// Why a predicate may be unknown, or what may have been meant by these calls of it.
 pub(super) fn for_unknown(
     machine: &mut Machine,
     functor: Functor,
     calls: &[Place],
     is_in_program: bool,
 ) -> Advice {
-    let name = machine.heap.atoms.shared_text(functor.name);
-    let declare = |directive: &str| {
-        calls.first().filter(|_| is_in_program).map(|call| declare_first(call, directive))
+    let (name, call) = (machine.heap.atoms.shared_text(functor.name), calls.first());
+    let declare =
+        |directive: &str| call.filter(|_| is_in_program).map(|it| declare_first(it, directive));
+    let (others, added) = (other_arities(machine, functor), call.and_then(added_arguments));
+    let word = call.filter(|it| functor.arity == 2 && words(it).count() == 1 && is_in_grammar(it));
+    let is_asserted_by = |query: &Place| {
+        let whole = query.with(Span::new(0, query.source.text.len()));
+        let all = Vec::from_iter(words(&whole).filter(|word| word.text != "("));
+        all.windows(2).any(|pair| pair[0].text.starts_with("assert") && is_name(&pair[1], &name))
     };
-    let others = other_arities(machine, functor);
     if matches!(functor.name, Atom::NECK | Atom::GRAMMAR_ARROW) {
         Advice::saying(
             "Rules and directives belong in a file. To type them here, start with `[user].`",
         )
     } else if functor == Functor::new(Atom::CARET, 2) {
-        Advice::saying(
-            "`^` belongs only in the goal of bagof/3 or setof/3. findall/3 needs none, so leave it out there.",
-        )
-    } else if program::is_asserted(machine, functor) {
-        let directive = declaration(machine, "dynamic", functor);
-        Advice::saying(format!("It is asserted, but has been called before that. Declare `:- {directive}.`, so that it fails until then."))
-            .offering(declare(&directive))
+        Advice::saying(CARET)
+    } else if program::is_asserted(machine, functor)
+        || (!is_in_program && others.is_empty() && call.is_some_and(is_asserted_by))
+    {
+        for_asserted(machine, functor, call.filter(|_| is_in_program))
     } else if let Some(topic) = left_out::of_predicate(&name) {
         Advice::saying(format!("Hornbook does not have {topic}."))
-    } else if let Some(advice) =
-        calls.first().and_then(|call| without_braces(machine, functor, call))
-    {
+    } else if let Some(advice) = call.and_then(|call| without_braces(machine, functor, call)) {
         advice
     } else if let Some(library) = library_with(machine, functor) {
         let import = format!("use_module(library({library}))");
         Advice::saying(format!("It comes with `:- {import}.`")).offering(declare(&import))
-    } else if is_grammar_rule(machine, Functor { arity: functor.arity + 1, ..functor }) {
+    } else if word.is_none()
+        && is_grammar_rule(machine, Functor { arity: functor.arity + 1, ..functor })
+        && !call.is_some_and(is_in_grammar)
+    {
         Advice::saying(format!("{name} is a grammar rule. Give it its list through phrase/2."))
-            .offering(calls.first().and_then(|call| through_phrase(call, &name)))
-    } else if !others.is_empty() {
-        let added = calls.first().and_then(|call| added_arguments(machine, functor, call));
-        Advice::saying(format!(
-            "{}With another number of arguments, there is {}.",
-            added.unwrap_or_default(),
-            others.join(" and ")
-        ))
+            .offering(call.and_then(|call| through_phrase(call, &name)))
+    } else if !others.is_empty()
+        && (word.is_none()
+            || (3..6).any(|arity| is_grammar_rule(machine, Functor { arity, ..functor })))
+    {
+        let others =
+            format!("With another number of arguments, there is {}.", others.join(" and "));
+        Advice::saying(Vec::from_iter(added.into_iter().chain([others])).join("\n"))
     } else {
         let dynamic = declare(&declaration(machine, "dynamic", functor));
-        let similar = similar_predicate(machine, functor).map(|meant| (meant, functor.arity));
-        let Some((meant, arity)) = similar.or_else(|| name_from_elsewhere(&name, functor.arity))
-        else {
-            let word = calls
-                .first()
-                .filter(|call| functor.arity == 2 && call.text() == &*name && is_in_grammar(call));
-            let Some(word) = word else { return Advice::default().offering(dynamic) };
-            return Advice::saying(format!(
-                "If it is a word to be matched, and not a grammar rule, write `[{name}]`."
-            ))
-            .offering(fix("Put it in a list", word, [(word.span, format!("[{name}]"))]))
-            .offering(dynamic);
-        };
-        let renaming = rename(calls, &name, &atom_source(machine, &meant));
-        Advice::saying(format!("Did you mean {meant}/{arity}?"))
-            .offering(renaming)
-            .offering(dynamic)
+        let similar = similar_predicate(machine, functor, word.is_none());
+        let similar = similar.map(|meant| (meant, functor.arity));
+        match (similar.or_else(|| name_from_elsewhere(&name, functor.arity)), word) {
+            (Some((meant, arity)), _) => Advice::saying(format!("Did you mean {meant}/{arity}?"))
+                .offering(rename(calls, &name, &atom_source(machine, &meant))),
+            (None, Some(word)) => {
+                let list = format!("[{}]", word.text());
+                Advice::saying(format!(
+                    "If it is a word to be matched, and not a grammar rule, it needs list brackets: `{list}`."
+                ))
+                .offering(fix("Put it in a list", word, [(word.span, list)]))
+            }
+            (None, None) => Advice { help: added, fixes: Vec::new() },
+        }
+        .offering(dynamic)
     }
 }
 
 fn is_in_grammar(goal: &Place) -> bool {
     let before = goal.with(Span { start: 0, end: goal.span.start });
-    words(&before).filter(Word::is_neck).last().is_some_and(|neck| neck.text == "-->")
-}
-
-/// For a goal that is given to foldl/N, a sentence on the arguments that it gets there.
-fn added_arguments(machine: &mut Machine, functor: Functor, call: &Place) -> Option<String> {
-    let before = call.source.text[..call.span.start as usize].trim_end();
-    let written = reread(machine, call)?.term;
-    let own = machine.heap.as_callable(written)?;
-    let count = match machine.heap.atoms.text(own.name) {
-        "foldl" if own.name != functor.name => own.arity.checked_sub(1)?,
-        _ if before.ends_with("foldl(") => (functor.arity as usize).checked_sub(own.arity)?,
-        _ => return None,
+    let is_in_braces = |neck: &Word| {
+        let count = |mark| {
+            words(&before).filter(|it| it.text == mark && it.span.start > neck.span.start).count()
+        };
+        count("{") > count("}")
     };
-    Some(format!(
-        "foldl adds {count} arguments: an element of each list, the value so far and the next value.\n"
-    ))
+    words(&before)
+        .filter(Word::is_neck)
+        .last()
+        .is_some_and(|it| it.text == "-->" && !is_in_braces(&it))
 }
 
-/// For a built-in that is written with all its arguments in a grammar rule, which adds two more.
+/// For a call of foldl/N or maplist/N, or the goal that it is given: what that goal gets there.
+pub(super) fn added_arguments(call: &Place) -> Option<String> {
+    let before = call.source.text[..call.span.start as usize].trim_end();
+    let is_under = |opening| before.ends_with(opening) || call.text().starts_with(opening);
+    let opening = ["foldl(", "maplist("].into_iter().find(|&it| is_under(it))?;
+    let start = before.strip_suffix(opening).map_or(call.span.start as usize, str::len);
+    let rest = rest_from(call, start as u32);
+    let inside = words(&rest).skip(2).take_while(|word| word.depth > 0);
+    let count = inside.filter(|word| word.depth == 1 && word.text == ",").count();
+    Some(match opening {
+        "foldl(" => format!(
+            "foldl adds {count} arguments: an element of each list, the value so far and the next value."
+        ),
+        _ if count == 1 => "maplist adds 1 argument: an element of the list.".to_owned(),
+        _ => format!("maplist adds {count} arguments: an element of each list."),
+    })
+}
+
+/// For a goal that is written with all its arguments in a grammar rule, which adds two more.
 fn without_braces(machine: &mut Machine, functor: Functor, call: &Place) -> Option<Advice> {
+    let own = Functor { arity: functor.arity.checked_sub(2)?, ..functor };
     let written = reread(machine, call)?.term;
-    let own = machine.heap.as_compound(written)?.functor();
-    let is_built_in = machine.database.find_builtin(&machine.heap.atoms, own).is_some();
+    machine.heap.as_callable(written).filter(|it| it.functor() == own && is_in_grammar(call))?;
+    // A bare word is more likely a terminal than the name of a built-in.
+    let is_word = own.arity == 0 && !["nl", "fail", "true"].contains(&call.text());
+    if !program::is_defined(machine, Atom::USER, own) || is_grammar_rule(machine, own) || is_word {
+        return None;
+    }
+    let import = library_with(machine, functor).map(|library| {
+        format!("\nFor the grammar rule of that name, add `:- use_module(library({library})).`")
+    });
+    let help = format!("In a grammar rule, a Prolog goal needs braces: `{{ {} }}`.", call.text());
     let edits = [(call.span.before(), "{ "), (call.span.after(), " }")];
-    (is_built_in && functor == Functor { arity: own.arity + 2, ..own } && is_in_grammar(call)).then(
-        || {
-            let import = library_with(machine, functor).map(|library| {
-                format!(
-                    "\nFor the grammar rule of that name, add `:- use_module(library({library})).`"
-                )
-            });
-            let help =
-                format!("In a grammar rule, a Prolog goal needs braces: `{{ {} }}`.", call.text());
-            Advice::saying(help + &import.unwrap_or_default()).offering(fix(
-                "Put it in braces",
-                call,
-                edits,
-            ))
-        },
-    )
+    Some(Advice::saying(help + &import.unwrap_or_default()).offering(fix(
+        "Put it in braces",
+        call,
+        edits,
+    )))
 }
 
 /// The library to import for a predicate. `bounds` is only there for programs older than `clpfd`.
@@ -148,12 +199,16 @@ fn library_with(machine: &mut Machine, functor: Functor) -> Option<&'static str>
 }
 
 /// `name/arity` for each predicate of the same name.
-fn other_arities(machine: &Machine, functor: Functor) -> Vec<String> {
-    let (database, name) = (&machine.database, machine.heap.atoms.text(functor.name));
-    let own = own_predicates(machine).filter(|other| other.name == functor.name);
-    let built_in = database.builtins().iter().filter(|row| row.name == name).map(|row| row.arity);
-    let arities = own.map(|other| other.arity as usize).chain(built_in);
-    arities.map(|arity| format!("{}/{arity}", quote(machine, functor.name.into()))).collect()
+fn other_arities(machine: &mut Machine, functor: Functor) -> Vec<String> {
+    let (provided, name) = (libraries::provided(machine), machine.heap.atoms.text(functor.name));
+    let own = own_predicates(machine).filter(|it| it.name == functor.name).map(|it| it.arity);
+    let mut arities = Vec::from_iter(own);
+    if arities.is_empty() {
+        arities.extend(provided.into_iter().filter(|it| it.0 == name).map(|it| it.1));
+    }
+    arities.sort_unstable();
+    arities.dedup();
+    arities.iter().map(|arity| format!("{}/{arity}", quote(machine, functor.name.into()))).collect()
 }
 
 fn own_predicates(machine: &Machine) -> impl Iterator<Item = Functor> {
@@ -178,12 +233,18 @@ fn through_phrase(call: &Place, name: &str) -> Option<Fix> {
 }
 
 /// The program's own names come before the library's.
-fn similar_predicate(machine: &mut Machine, functor: Functor) -> Option<String> {
+fn similar_predicate(
+    machine: &mut Machine,
+    functor: Functor,
+    may_be_given: bool,
+) -> Option<String> {
     let provided = libraries::provided(machine);
     let (atoms, own) = (&machine.heap.atoms, own_predicates(machine));
     let own = own.filter(|own| own.arity == functor.arity).map(|own| atoms.text(own.name));
-    let given =
-        provided.into_iter().filter(|&(_, arity)| arity == functor.arity).map(|(name, _)| name);
+    let given = provided
+        .into_iter()
+        .filter(|&(_, arity)| may_be_given && arity == functor.arity)
+        .map(|(name, _)| name);
     let name = atoms.text(functor.name);
     nearest(name, own).or_else(|| nearest(name, given)).map(str::to_owned)
 }
@@ -221,7 +282,7 @@ pub(super) fn missing_source(machine: &mut Machine, source: Cell, goal: &[Place]
             &path,
             &atom_source(machine, &meant),
         ))
-    } else if path.contains(char::is_control) {
+    } else if path.contains(char::is_control) || goal.iter().any(has_windows_path) {
         Advice::saying(BACKSLASHES)
     } else if known.any(|library| library == name) {
         Advice::saying(format!("Did you mean library({name})?")).offering(rename(

@@ -48,8 +48,13 @@ pub fn declaration(machine: &mut Machine, kind: &str, functor: Functor) -> Strin
     format!("{kind} {}", written(machine, indicator, &WriteOptions::writeq()))
 }
 
+/// The start of a piece of source, on one line.
+pub fn excerpt(goal: &Place) -> String {
+    let words: Vec<&str> = goal.text().split_whitespace().collect();
+    words.join(" ").chars().take(60).collect()
+}
+
 /// `file:line: goal`, on one line.
 pub fn summary(goal: &Place) -> String {
-    let words: Vec<&str> = goal.text().split_whitespace().collect();
-    format!("{}: {}", goal.file_and_line(), words.join(" ").chars().take(60).collect::<String>())
+    format!("{}: {}", goal.file_and_line(), excerpt(goal))
 }

@@ -22,6 +22,8 @@ pub struct Recursion {
 /// What is known of the arguments from one round to the next.
 pub enum Pattern {
     Unknown,
+    /// The innermost call leaves a choice of going one round deeper.
+    Generates,
     /// These calls of one predicate lead from a goal to the same goal again.
     Repeats {
         functor: Functor,
@@ -50,6 +52,10 @@ impl Pattern {
     fn sentence(&self) -> Option<String> {
         Some(match self {
             Pattern::Unknown => return None,
+            Pattern::Generates => {
+                "The call has no value that limits it, so backtracking has it try ever larger ones."
+                    .to_owned()
+            }
             Pattern::Repeats { functor, goals, .. } => match &goals[1..goals.len() - 1] {
                 [] if functor.arity == 0 => {
                     "It has no arguments, so each round is like the last.".to_owned()
@@ -82,6 +88,16 @@ impl Pattern {
 }
 
 impl Recursion {
+    /// For a call of `called` that can be tried again, if its `callers` are a left recursion of it.
+    pub fn generating(called: Functor, callers: &[ActiveGoal]) -> Option<Recursion> {
+        let calls = cycle(callers)?;
+        let is_innermost = callers[0].goal == called && calls.contains(&&callers[0]);
+        (is_innermost && calls.iter().all(|it| opens_its_body(it))).then(|| Recursion {
+            calls: calls.into_iter().cloned().collect(),
+            pattern: Pattern::Generates,
+        })
+    }
+
     /// The message for a query that was stopped because it is sure to go round for ever.
     pub fn stopped(self, machine: &mut Machine) -> Diagnostic {
         self.added_to(machine, Diagnostic::error("endless", ENDLESS))
@@ -132,11 +148,31 @@ impl Recursion {
             Pattern::Repeats { are_last_calls: false, .. } if come_first => {
                 (left_recursion("That"), head)
             }
+            counts @ Pattern::Changes { trend: Trend::Up | Trend::Down, .. } => {
+                let advice = self.base_case(machine, head);
+                return Advice::saying(advice.unwrap_or_else(|| way_to_end(counts).into()));
+            }
             other => return Advice::saying(way_to_end(other)),
         };
         let name = indicator_text(machine, tabled);
         Advice::saying(format!("{instead}, or declare `:- table {name}.`"))
             .offering(table(machine, tabled))
+    }
+
+    /// Why the fact that should end a count has not.
+    fn base_case(&self, machine: &Machine, head: Functor) -> Option<String> {
+        let clauses = machine.database[machine.database.find_defined(Atom::USER, head)?].clauses();
+        let mut facts = clauses.filter(|it| it.clause.parts().1.is_none());
+        let fact = &facts.next()?.clause.origin.as_ref()?.place;
+        let (line, test) = (fact.start().0, "a test on that number, so that it cannot step past");
+        Some(match fact.span.start > self.calls.first()?.place.span.start {
+            true => format!(
+                "The base case on line {line} comes after this clause, and is never reached. This clause needs {test}."
+            ),
+            false => {
+                format!("The base case on line {line} does not stop it. This clause needs {test}.")
+            }
+        })
     }
 }
 
@@ -146,6 +182,9 @@ fn way_to_end(pattern: &Pattern) -> &'static str {
         Pattern::Unknown => {
             "Check that each call gets closer to a base case, that the base case comes first, and \
              that a test stops the recursion from stepping past it."
+        }
+        Pattern::Generates => {
+            "It calls itself first, and the goals that could limit it come too late: put another goal first."
         }
         Pattern::Repeats { .. } => {
             "Give the next round a smaller problem, and add a base case where it is solved."
@@ -211,6 +250,27 @@ pub fn describe_interrupt(machine: &mut Machine) -> Option<Diagnostic> {
     let opening =
         Diagnostic::new(Severity::Explanation, "recursion", "The query was in a recursion");
     Some(caught_in(machine, &goals)?.added_to(machine, opening))
+}
+
+/// Makes the message for an endless query into one for a query that is not stopped.
+pub fn left_running(verdict: Diagnostic) -> Diagnostic {
+    let message = "The query is still running, and will never end".into();
+    Diagnostic { severity: Severity::Explanation, message, ..verdict }
+}
+
+/// The message for a long query in which no recursion has been seen.
+pub fn still_searching(goals: &[ActiveGoal]) -> Diagnostic {
+    let notice = Diagnostic::new(Severity::Explanation, "running", "The query is still running");
+    let mut callers = Vec::from_iter(goals.iter().filter(|it| it.place.source.name != "query"));
+    callers.dedup();
+    let lines =
+        callers.iter().skip(1).take(4).map(|it| format!("Called from {}", summary(&it.place)));
+    let advice =
+        "If it should have ended, look for a goal with endless answers before one that fails.";
+    let place = callers.first().copied().or(goals.first()).map(|it| it.place.clone());
+    notice
+        .at(place, "it is in this goal")
+        .with_help(Vec::from_iter(lines.chain([advice.into()])).join("\n"))
 }
 
 /// The message for a `repeat` whose later goals can only fail again.

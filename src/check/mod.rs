@@ -9,6 +9,7 @@ pub mod clauses;
 pub mod modes;
 pub mod near_names;
 pub mod program;
+pub mod slips;
 pub mod unbound;
 
 use crate::compile::PredicateId;
@@ -45,13 +46,9 @@ pub enum Finding {
     },
     /// Arithmetic needs a variable that cannot have a value yet.
     Unbound(unbound::Unbound, ActiveGoal),
-    /// The same, where the arithmetic is in a predicate that is called.
-    EarlyCall(modes::EarlyCall),
-    /// bagof/3 or setof/3 groups its answers by a variable that nothing else mentions.
-    FreeVariable {
-        variable: Place,
-        name: &'static str,
-    },
+    /// A test, or a call that leads to a test or to arithmetic, gets such a variable.
+    Early(modes::Early),
+    Slip(slips::Slip, Place),
 }
 
 /// The variables that appear once in a clause, though their names do not say that this is meant.

@@ -1,120 +1,366 @@
 //! Follows a variable that surely has no value into the predicates that it is passed to.
 //!
-//! A predicate *needs* an argument if each of its rules does arithmetic on it, or passes it to a
-//! predicate that needs it, before any other goal mentions it.
+//! A variable surely has none at the first goal that mentions it, unless the head does. The same
+//! holds for a head's variable, if the call passes such a one. If that first goal needs a value,
+//! and a later goal would give one, the two are in the wrong order.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 use super::arithmetic::is_arithmetic;
-use crate::engine::{ActiveGoal, Machine, StoredClause};
-use crate::source::Place;
+use super::calls;
+use super::unbound::reread;
+use crate::compile::{Clause, PredicateId, is_control};
+use crate::engine::{ActiveGoal, Machine};
+use crate::load::clauses::{Layout, goal_as_clause};
+use crate::source::{Place, Span};
 use crate::term::{Atom, Cell, Compound};
 
 /// How many calls down a variable is followed.
-const DEEPEST: usize = 5;
+const DEEPEST: usize = 6;
 
-/// A predicate with more clauses is not looked into.
-const MOST_CLAUSES: usize = 8;
+// A predicate with more clauses is not looked into, nor is a clause with more goals.
+const MOST_CLAUSES: usize = 24;
+const MOST_GOALS: usize = 200;
 
-/// A call that comes before the goal that would give one of its arguments a value.
-pub struct EarlyCall {
-    pub call: ActiveGoal,
+/// What a goal does when a variable that it needs has no value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// It is arithmetic, and raises an error.
+    Number,
+    /// It is another built-in, and raises one too.
+    Input,
+    /// `\+` asks whether no value at all fits.
+    Negation,
+    /// `\=` fails.
+    Difference,
+    /// `==` and its kin compare the variable itself.
+    Comparison,
+}
+
+/// A goal that gets a variable before that has a value.
+pub struct Early {
+    pub goal: Place,
+    pub clause: Place,
     pub variable: String,
-    /// The arithmetic that needs the value.
+    /// The later goal of that clause that would give the value.
+    pub binder: Option<Place>,
+    /// The goal that needs it, which is `goal` or one that it leads to, and its name there.
     pub needer: Place,
-    /// The next goal that mentions the variable.
-    pub later: Place,
+    pub needed: String,
+    pub need: Need,
+    /// Whether a fact may answer the call before the needer is reached.
+    has_way_round: bool,
 }
 
-/// The cells of the goals that a body joins with commas.
-fn conjuncts(stored: &StoredClause) -> Vec<usize> {
-    let (terms, mut found) = (&stored.clause.term, Vec::new());
-    let mut rest = stored.clause.parts().1.map(|_| terms.compound_at(terms.root()).first + 1);
-    while let Some(slot) = rest {
-        let both =
-            terms.as_compound(terms.at(slot)).filter(|it| it.name == Atom::COMMA && it.arity == 2);
-        found.push(both.map_or(slot, |both| both.first));
-        rest = both.map(|both| both.first + 1);
-    }
-    found
-}
-
-fn mentions(stored: &StoredClause, term: Cell, variable: Cell) -> bool {
-    stored.clause.term.contains(term, |part| part == variable)
-}
-
-/// The arithmetic that the goal in `slot` is sure to give an unbound `variable` to.
-fn needer(
-    machine: &Machine,
-    stored: &StoredClause,
+/// A goal of a clause.
+struct Step {
     slot: usize,
-    variable: Cell,
-    depth: usize,
-) -> Option<Place> {
-    let terms = &stored.clause.term;
-    let goal = terms.as_compound(terms.at(slot))?;
-    if goal.arity == 2 && is_arithmetic(machine.heap.atoms.text(goal.name)) {
-        let mut operands = terms.args(goal).skip(usize::from(goal.name == Atom::IS));
-        let place = stored.clause.origin.as_ref()?.place_of(slot as u32);
-        return operands.any(|operand| mentions(stored, operand, variable)).then_some(place);
-    }
-    let position = only_position(stored, goal, variable).filter(|_| depth < DEEPEST)?;
-    let callee =
-        &machine.database[machine.database.find_defined(stored.clause.module, goal.functor())?];
-    if callee.is_dynamic || callee.clause_count() > MOST_CLAUSES {
-        return None;
-    }
-    let in_rule = |rule: &StoredClause| {
-        let (terms, head) = (&rule.clause.term, rule.clause.parts().0);
-        let own = terms.arg(head, position);
-        // A constant in the head may keep the call away from this rule.
-        let is_open = terms.args(head).all(|it| it.is_var() || terms.as_pair(it).is_some());
-        only_position(rule, head, own).filter(|_| own.is_var() && is_open)?;
-        let first = conjuncts(rule).into_iter().find(|&it| mentions(rule, terms.at(it), own))?;
-        needer(machine, rule, first, own, depth + 1)
-    };
-    let rules = callee.clauses().filter(|it| it.clause.parts().1.is_some());
-    rules.map(|rule| in_rule(rule)).collect::<Option<Vec<Place>>>()?.into_iter().next()
+    goal: Compound,
+    /// Each disjunction around it, with the side that it is on. A construct that keeps its
+    /// bindings to itself has no side.
+    within: Vec<(usize, Option<usize>)>,
 }
 
-/// The argument that is the variable, if no other mentions it.
-fn only_position(stored: &StoredClause, term: Compound, variable: Cell) -> Option<usize> {
-    let args = || stored.clause.term.args(term);
-    let count = args().filter(|&it| mentions(stored, it, variable)).count();
-    args().position(|it| it == variable).filter(|_| count == 1)
+impl Step {
+    /// Whether one run can reach both.
+    fn goes_with(&self, other: &Step) -> bool {
+        let excludes = |own: &(usize, _)| other.within.iter().any(|it| it.0 == own.0 && it != own);
+        !self.within.iter().any(excludes)
+    }
 }
 
-/// The first call in a clause that comes too early.
-pub fn early_call(machine: &Machine, stored: &StoredClause) -> Option<EarlyCall> {
-    let (terms, origin, head) =
-        (&stored.clause.term, stored.clause.origin.as_ref()?, stored.clause.parts().0);
-    let goals = conjuncts(stored);
-    origin.variables.iter().take(100).find_map(|&(own, span)| {
-        let variable = terms.at(own as usize);
-        if terms.args(head).any(|it| mentions(stored, it, variable)) {
+/// A clause's goals, in the order in which they run.
+struct Body<'a> {
+    machine: &'a Machine,
+    clause: &'a Clause,
+    steps: Vec<Step>,
+}
+
+/// One search. With a `target`, any way to that goal will do. Otherwise each rule must need the value.
+#[derive(Default)]
+struct Search<'a> {
+    target: Option<&'a Place>,
+    visited: FxHashSet<(PredicateId, usize)>,
+}
+
+impl<'a> Body<'a> {
+    fn of(machine: &'a Machine, clause: &'a Clause) -> Body<'a> {
+        let (terms, mut steps) = (&clause.term, Vec::new());
+        let body = clause.parts().1.map(|_| terms.compound_at(terms.root()).first + 1);
+        let mut pending = Vec::from_iter(body.map(|slot| (slot, Vec::new(), false)));
+        for count in 0.. {
+            let Some((slot, within, is_opened)) = pending.pop() else { break };
+            let Some(goal) = terms.as_callable(terms.at(slot)) else { continue };
+            if count > 2 * MOST_GOALS {
+                return Body { machine, clause, steps: Vec::new() };
+            }
+            let inside =
+                |at: usize, side| (goal.first + at, [&within[..], &[(slot, side)]].concat(), false);
+            match (machine.heap.atoms.text(goal.name), goal.arity) {
+                (";" | "|", 2) => pending.extend([1, 0].map(|at| inside(at, Some(at)))),
+                ("\\+" | "not", 1) => {
+                    pending.push(inside(0, None));
+                    steps.push(Step { slot, goal, within });
+                }
+                ("forall", 2) => pending.extend([1, 0].map(|at| inside(at, None))),
+                ("findall" | "bagof" | "setof" | "aggregate_all", 3) if !is_opened => {
+                    pending.extend([(slot, within.clone(), true), inside(1, None)]);
+                }
+                ("^", 2) => pending.push((goal.first + 1, within, false)),
+                (name, arity) if is_control(goal.functor()) || (name, arity) == ("once", 1) => {
+                    pending.extend(goal.slots().rev().map(|it| (it, within.clone(), false)));
+                }
+                _ => steps.push(Step { slot, goal, within }),
+            }
+        }
+        Body { machine, clause, steps }
+    }
+
+    fn mentions(&self, term: Cell, variable: Cell) -> bool {
+        self.clause.term.contains(term, |part| part == variable)
+    }
+
+    /// The positions of the arguments that mention a variable.
+    fn positions(&self, term: Compound, variable: Cell) -> Vec<usize> {
+        Vec::from_iter(
+            (0..term.arity).filter(|&at| self.mentions(self.clause.term.arg(term, at), variable)),
+        )
+    }
+
+    fn place(&self, at: usize) -> Option<Place> {
+        Some(self.clause.origin.as_ref()?.place_of(self.steps[at].slot as u32))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = (Cell, &'a str)> + use<'a> {
+        let clause = self.clause;
+        clause.origin.iter().flat_map(move |origin| {
+            origin.variables.iter().take(MOST_GOALS).map(move |&(slot, span)| {
+                (clause.term.at(slot as usize), &origin.place.source.text[span.range()])
+            })
+        })
+    }
+
+    fn first_mention(&self, variable: Cell, search: &Search) -> Option<usize> {
+        self.steps.iter().position(|step| {
+            // The error that is being traced may be inside a negation.
+            (search.target.is_none() || step.goal.name != Atom::NOT_PROVABLE)
+                && !self.positions(step.goal, variable).is_empty()
+        })
+    }
+
+    /// The program's own predicate that a goal calls.
+    fn callee(&self, goal: Compound) -> Option<PredicateId> {
+        let database = &self.machine.database;
+        let id = database.find_defined(self.clause.module, goal.functor())?;
+        (!database.module(database[id].module).is_library).then_some(id)
+    }
+
+    /// Whether a built-in's signature has a value go in at this argument.
+    fn is_input(&self, goal: Compound, position: usize) -> bool {
+        let database = &self.machine.database;
+        database.find_builtin(&self.machine.heap.atoms, goal.functor()).is_some_and(|id| {
+            let row = database.builtin(id);
+            let mode = row.signature[row.name.len() + 1..].split(", ").nth(position);
+            mode.is_some_and(|mode| mode.starts_with(['+', '@']))
+        })
+    }
+
+    fn need(&self, goal: Compound, variable: Cell) -> Option<Need> {
+        let (terms, name) = (&self.clause.term, self.machine.heap.atoms.text(goal.name));
+        let (positions, whole) =
+            (self.positions(goal, variable), terms.args(goal).position(|it| it == variable));
+        let is_twice = || terms.matches::<1>(terms.arg(goal, 0), goal.name).is_some();
+        match (name, goal.arity) {
+            ("is", 2) => positions.contains(&1).then_some(Need::Number),
+            (_, 2) if is_arithmetic(name) => Some(Need::Number),
+            ("\\+" | "not", 1) => (!is_twice()).then_some(Need::Negation),
+            ("\\=", 2) => whole.map(|_| Need::Difference),
+            ("==" | "\\==" | "@<" | "@>" | "@=<" | "@>=", 2) => whole.map(|_| Need::Comparison),
+            _ => whole.filter(|&at| self.is_input(goal, at)).map(|_| Need::Input),
+        }
+    }
+
+    /// Whether a goal may give a variable its value.
+    fn may_bind(&self, goal: Compound, variable: Cell, depth: usize) -> bool {
+        let (positions, name) =
+            (self.positions(goal, variable), self.machine.heap.atoms.text(goal.name));
+        let Some(&position) = positions.last() else { return false };
+        let Some(id) = self.callee(goal) else {
+            return match name {
+                "findall" | "bagof" | "setof" | "aggregate_all" => position + 1 == goal.arity,
+                "\\+" | "not" | "\\=" | "format" => false,
+                _ => {
+                    self.need(goal, variable).is_none()
+                        && !positions.iter().all(|&at| self.is_input(goal, at))
+                }
+            };
+        };
+        let callee = &self.machine.database[id];
+        let binds = |clause: &Clause| {
+            let (rule, head) = (Body::of(self.machine, clause), clause.parts().0);
+            let own = clause.term.arg(head, position);
+            !own.is_var()
+                || rule.positions(head, own).len() > 1
+                || (depth < 2 && rule.steps.iter().any(|it| rule.may_bind(it.goal, own, depth + 1)))
+        };
+        callee.is_dynamic || callee.clauses().take(MOST_CLAUSES).any(|it| binds(&it.clause))
+    }
+
+    /// The first goal after the one `at` that may give a variable its value.
+    fn binder(&self, at: usize, variable: Cell) -> Option<Place> {
+        let own = &self.steps[at];
+        let is_heard = |step: &Step| {
+            step.goes_with(own)
+                && step.within.iter().all(|it| it.1.is_some() || own.within.contains(it))
+                // A construct is no binder for the goals inside it.
+                && own.within.iter().all(|it| it.0 != step.slot)
+                && step.goal.functor() != self.clause.parts().0.functor()
+        };
+        let binds = |step: &Step| is_heard(step) && self.may_bind(step.goal, variable, 0);
+        self.place(at + 1 + self.steps[at + 1..].iter().position(binds)?)
+    }
+
+    /// What comes of it if a variable has no value at the goal `at`. The innermost clause
+    /// that has a binder is the one to blame.
+    fn follow(
+        &self,
+        at: usize,
+        (variable, name): (Cell, &str),
+        search: &mut Search,
+        depth: usize,
+    ) -> Option<Early> {
+        let (goal, place) = (self.steps[at].goal, self.place(at)?);
+        let (need, needer, needed, has_way_round) = match self.callee(goal) {
+            Some(id) => match self.follow_call(id, goal, variable, search, depth)? {
+                inner if inner.binder.is_some() => return Some(inner),
+                inner => (inner.need, inner.needer, inner.needed, inner.has_way_round),
+            },
+            None => {
+                let is_sought = |need: &Need| match search.target {
+                    Some(target) => *target == place,
+                    None => *need != Need::Input,
+                };
+                (self.need(goal, variable).filter(is_sought)?, place.clone(), name.into(), false)
+            }
+        };
+        let (clause, binder) =
+            (self.clause.origin.as_ref()?.place.clone(), self.binder(at, variable));
+        let variable = name.to_owned();
+        Some(Early { goal: place, clause, variable, binder, needer, needed, need, has_way_round })
+    }
+
+    fn follow_call(
+        &self,
+        id: PredicateId,
+        goal: Compound,
+        variable: Cell,
+        search: &mut Search,
+        depth: usize,
+    ) -> Option<Early> {
+        let (callee, is_traced) = (&self.machine.database[id], search.target.is_some());
+        let [position] = self.positions(goal, variable)[..] else { return None };
+        if self.clause.term.arg(goal, position) != variable
+            || callee.is_dynamic
+            || callee.clause_count() > MOST_CLAUSES
+            || depth == DEEPEST
+            || !search.visited.insert((id, position))
+        {
             return None;
         }
-        let mut users =
-            goals.iter().copied().filter(|&it| mentions(stored, terms.at(it), variable));
-        let (first, later) = (users.next()?, users.next()?);
-        let goal = terms.as_compound(terms.at(first))?.functor();
-        let place = origin.place_of(first as u32);
-        let needer = needer(machine, stored, first, variable, 0).filter(|it| *it != place)?;
-        Some(EarlyCall {
-            call: ActiveGoal { place, goal, head: head.functor(), clause: origin.place.clone() },
-            variable: origin.place.with(span).text().to_owned(),
-            needer,
-            later: origin.place_of(later as u32),
-        })
-    })
+        let mut in_rule = |clause: &Clause| {
+            let (rule, terms, head) =
+                (Body::of(self.machine, clause), &clause.term, clause.parts().0);
+            // A constant in the head, or a branch, may keep the call away from the goal.
+            let is_open = terms.args(head).all(|it| it.is_var() || terms.as_pair(it).is_some());
+            let mut given = rule.variables().filter(|it| rule.positions(head, it.0) == [position]);
+            given.find_map(|own| {
+                let first = rule.first_mention(own.0, search)?;
+                let is_reached = is_open && (first == 0 || rule.steps[first].within.is_empty());
+                rule.follow(first, own, search, depth + 1).filter(|_| is_traced || is_reached)
+            })
+        };
+        let mut rules = callee.clauses().map(|it| &it.clause).filter(|it| it.parts().1.is_some());
+        if is_traced {
+            return rules.find_map(in_rule);
+        }
+        let all = rules.map(&mut in_rule).collect::<Option<Vec<Early>>>()?;
+        let has_facts = all.len() < callee.clause_count();
+        all.into_iter()
+            .next()
+            .map(|it| Early { has_way_round: it.has_way_round || has_facts, ..it })
+    }
+
+    /// What comes of each variable that the head does not mention.
+    fn early_goals(&self, target: Option<&Place>, from: Option<&Place>) -> Vec<Early> {
+        let head = self.clause.parts().0;
+        // A query's head only hands its variables to the prompt.
+        let is_query = self.machine.heap.atoms.text(head.name) == "$goal";
+        let fresh = self.variables().filter(|it| is_query || self.positions(head, it.0).is_empty());
+        let follow = |own: (Cell, &str)| {
+            let search = &mut Search { target, ..Search::default() };
+            let first = self.first_mention(own.0, search)?;
+            (from.is_none() || self.place(first).as_ref() == from).then_some(())?;
+            self.follow(first, own, search, 0)
+        };
+        fresh.filter_map(follow).collect()
+    }
 }
 
-/// The early call among the goals in progress that has made the first of them raise an error.
-pub fn behind_error(machine: &Machine, goals: &[ActiveGoal]) -> Option<EarlyCall> {
-    goals.iter().skip(1).take(DEEPEST).find_map(|active| {
-        let mut clauses =
-            machine.database[machine.database.find_defined(Atom::USER, active.head)?].clauses();
-        let stored = clauses
-            .find(|it| it.clause.origin.as_ref().is_some_and(|it| it.place == active.clause))?;
-        early_call(machine, stored)
-            .filter(|it| it.call.place == active.place && it.needer == goals[0].place)
+/// The clause of the program that a goal is written in, or else the query.
+fn clause_at(machine: &mut Machine, goal: &Place) -> Option<Rc<dyn AsRef<Clause>>> {
+    let holds = |place: &Place| {
+        (place.span.start..place.span.end).contains(&goal.span.start) && place.source == goal.source
+    };
+    let mut all = calls::clauses(machine);
+    let own = all.find(|it| it.clause.origin.as_ref().is_some_and(|it| holds(&it.place))).cloned();
+    drop(all);
+    if let Some(stored) = own {
+        return Some(stored);
+    }
+    let whole = goal.with(Span::new(0, goal.source.text.len()));
+    let read = reread(machine, Some(&whole).filter(|it| it.source.name == "query")?)?;
+    let slot = machine.heap.pair(read.term, Cell::NIL).index();
+    let layout = &mut Layout::of(read, &goal.source);
+    Some(Rc::new(goal_as_clause(&mut machine.heap, Atom::USER, Cell::NIL, slot, layout).ok()?))
+}
+
+/// The later goal of its clause that would give a goal's variable a value.
+pub fn binder(machine: &mut Machine, goal: &Place, name: &str) -> Option<Place> {
+    let clause = clause_at(machine, goal)?;
+    let body = Body::of(machine, (*clause).as_ref());
+    let at = (0..body.steps.len()).find(|&at| body.place(at).as_ref() == Some(goal))?;
+    body.binder(at, body.variables().find(|it| it.1 == name)?.0)
+}
+
+/// The goals of the program that come too early. Arithmetic on a variable of its own clause is
+/// left to [`unbound`](super::unbound).
+pub fn early_goals(machine: &mut Machine) -> Vec<Early> {
+    let rules = calls::clauses(machine).filter(|it| it.clause.parts().1.is_some());
+    let (rules, mut seen) = (Vec::from_iter(rules.cloned()), FxHashSet::default());
+    let all = rules.iter().flat_map(|rule| {
+        let found = Body::of(machine, &rule.clause).early_goals(None, None).into_iter();
+        found.filter(|it| {
+            let is_own = rule.clause.origin.as_ref().is_some_and(|own| own.place == it.clause);
+            match it.need {
+                Need::Number if is_own && it.goal == it.needer => false,
+                Need::Number => it.binder.is_some() || !it.has_way_round,
+                _ => it.binder.is_some(),
+            }
+        })
+    });
+    all.filter(|it| seen.insert((it.goal.file_and_line(), it.goal.span.start))).collect()
+}
+
+/// The call among the goals in progress that has left the first of them without a value.
+pub fn behind_error(machine: &mut Machine, goals: &[ActiveGoal]) -> Option<Early> {
+    let mut callers = Vec::from_iter(goals.iter().skip(1));
+    callers.dedup();
+    callers.into_iter().take(DEEPEST).find_map(|active| {
+        let clause = clause_at(machine, &active.place)?;
+        let body = Body::of(machine, (*clause).as_ref());
+        let found = body.early_goals(Some(&goals[0].place), Some(&active.place));
+        found.into_iter().min_by_key(|it| it.binder.is_none())
     })
 }

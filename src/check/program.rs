@@ -7,16 +7,16 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::arithmetic::{is_arithmetic, variable_like};
 use super::calls::{self, Call};
-use super::{Finding, modes, unbound};
+use super::{Finding, modes, slips, unbound};
 use crate::arithmetic::function_named;
 use crate::compile::is_control;
 use crate::engine::{ActiveGoal, Machine};
 use crate::load::libraries::{self, Visibility};
 use crate::source::Place;
-use crate::syntax::{Highlight, Word, highlight, words};
+use crate::syntax::{Highlight, highlight};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 
-const ADDING: [&str; 3] = ["assert", "asserta", "assertz"];
+pub(super) const ADDING: [&str; 3] = ["assert", "asserta", "assertz"];
 
 /// With one of these in a rule, a goal may be defined later, or be there to be read and not run.
 const OPEN_ENDED: [&str; 9] = [
@@ -53,7 +53,7 @@ fn is_loading(atoms: &Atoms, functor: Functor) -> bool {
     (ADDING.contains(&name) || OPEN_ENDED[..5].contains(&name)) && functor.arity <= 2
 }
 
-fn is_defined(machine: &mut Machine, module: Atom, functor: Functor) -> bool {
+pub fn is_defined(machine: &mut Machine, module: Atom, functor: Functor) -> bool {
     let database = &machine.database;
     let mut modules = [module, Atom::USER].into_iter().chain(database.module(module).parent);
     modules.any(|module| database.find_defined(module, functor).is_some())
@@ -62,54 +62,47 @@ fn is_defined(machine: &mut Machine, module: Atom, functor: Functor) -> bool {
 }
 
 /// The predicate whose clauses a goal such as `assertz/1` changes, if the goal names it.
-fn changed_by(call: &Call) -> Option<Functor> {
+pub(super) fn changed_by(call: &Call) -> Option<Functor> {
     let (terms, goal) = (&call.stored.clause.term, call.goal());
     let clause = terms.args(goal).next()?;
     let head = terms.matches(clause, Atom::NECK).map_or(clause, |[head, _]| head);
     Some(terms.as_callable(head)?.functor()).filter(|head| head.name != Atom::COLON)
 }
 
-/// Whether one of the program's goals adds clauses to this predicate.
+/// Whether one of the program's goals may add clauses to this predicate.
 pub fn is_asserted(machine: &mut Machine, functor: Functor) -> bool {
     let calls = calls::calls(machine);
-    let adds = |call: &&Call| ADDING.contains(&machine.heap.atoms.text(call.functor.name));
-    calls.iter().filter(adds).any(|call| changed_by(call) == Some(functor))
+    let (data, atoms) = (calls::data(machine, &calls), &machine.heap.atoms);
+    let adds = |it: &Functor| ADDING.contains(&atoms.text(it.name));
+    let mut changed = calls.iter().filter(|call| adds(&call.functor)).map(changed_by);
+    // The clause may be built first, or be asserted inside a goal that is not looked into.
+    data.contains(&functor)
+        && (changed.any(|it| it.is_none_or(|it| it == functor)) || data.iter().any(adds))
 }
 
-/// An unnamed variable in the one goal of a bagof/3 or setof/3 whose clause can show only the bag.
-fn free_variable(machine: &Machine, call: &Call) -> Option<Finding> {
-    let name = ["bagof", "setof"]
-        .into_iter()
-        .find(|&it| it == machine.heap.atoms.text(call.functor.name))?;
-    let (terms, goal) = (&call.stored.clause.term, call.goal());
-    let search = terms.as_compound(terms.args(goal).nth(1).filter(|_| goal.arity == 3)?)?;
-    let own = machine.database.find_defined(call.stored.clause.module, search.functor());
-    let place = call.origin().place_of(goal.first as u32 + 1);
-    let is_lone = |word: &Word| {
-        word.text == "_"
-            || words(&call.origin().place).filter(|it| it.text == word.text).count() == 1
-    };
-    let unnamed = |word: &Word| word.kind == Highlight::Variable && word.text.starts_with('_');
-    let variable = words(&place).filter(unnamed).find(is_lone).filter(|_| own.is_some())?;
-    Some(Finding::FreeVariable { variable: place.with(variable.span), name })
+/// Whether the program itself defines what a goal calls.
+pub(super) fn is_own(machine: &Machine, call: &Call) -> bool {
+    let found = machine.database.find_defined(call.stored.clause.module, call.functor);
+    found.is_some_and(|id| machine.database[id].module == call.stored.clause.module)
 }
 
 /// Whether a goal may define predicates whose names are nowhere in the program.
 fn is_open_ended(machine: &Machine, call: &Call) -> bool {
     let name = machine.heap.atoms.text(call.functor.name);
     let is_directive = machine.heap.atoms.text(call.stored.clause.parts().0.name) == "$goal";
-    let is_own = machine.database.find_defined(call.stored.clause.module, call.functor);
-    let is_own = is_own.is_some_and(|id| machine.database[id].module == call.stored.clause.module);
-    !is_own
+    !is_own(machine, call)
         && ((OPEN_ENDED.contains(&name) && !is_directive)
             || (ADDING.contains(&name) && changed_by(call).is_none()))
 }
 
 /// Each predicate that is called and never defined, unless it is `excused`.
-fn undefined(machine: &mut Machine, excused: impl Fn(&Atoms, Functor) -> bool) -> Vec<Finding> {
-    let calls = calls::calls(machine);
+fn undefined(
+    machine: &mut Machine,
+    calls: &[Call],
+    excused: impl Fn(&Atoms, Functor) -> bool,
+) -> Vec<Finding> {
     let mut undefined = IndexMap::<_, Vec<&Call>, FxBuildHasher>::default();
-    for call in &calls {
+    for call in calls {
         undefined.entry((call.stored.clause.module, call.functor)).or_default().push(call);
     }
     undefined.retain(|&(module, functor), _| !is_defined(machine, module, functor));
@@ -119,7 +112,7 @@ fn undefined(machine: &mut Machine, excused: impl Fn(&Atoms, Functor) -> bool) -
     {
         return Vec::new();
     }
-    let data = calls::data(machine, &calls);
+    let data = calls::data(machine, calls);
     // A goal inside one that is not looked into, such as `catch/3`, counts as data.
     if data.iter().any(|&functor| is_loading(&machine.heap.atoms, functor)) {
         return Vec::new();
@@ -137,7 +130,8 @@ fn undefined(machine: &mut Machine, excused: impl Fn(&Atoms, Functor) -> bool) -
 }
 
 pub fn undefined_predicates(machine: &mut Machine) -> Vec<Finding> {
-    undefined(machine, |_, _| false)
+    let calls = calls::calls(machine);
+    undefined(machine, &calls, |_, _| false)
 }
 
 /// All that can be found after loading for `--lint`, which goes on whatever errors there were.
@@ -149,13 +143,11 @@ pub fn after_declarations(machine: &mut Machine) -> Vec<Finding> {
     }
     let lost = std::mem::take(&mut loads.lost);
     let heads: FxHashSet<&str> = lost.iter().flat_map(likely_heads).collect();
-    let mut found = undefined(machine, |atoms, functor| heads.contains(atoms.text(functor.name)));
+    let calls = calls::calls(machine);
+    let mut found = undefined(machine, &calls, |atoms, it| heads.contains(atoms.text(it.name)));
     found.extend(doomed_goals(machine));
-    let clauses = Vec::from_iter(calls::clauses(machine).cloned());
-    found.extend(
-        clauses.iter().filter_map(|it| modes::early_call(machine, it)).map(Finding::EarlyCall),
-    );
-    found.extend(calls::calls(machine).iter().filter_map(|call| free_variable(machine, call)));
+    found.extend(modes::early_goals(machine).into_iter().map(Finding::Early));
+    found.extend(slips::find(machine, &calls).into_iter().map(|(it, at)| Finding::Slip(it, at)));
     found
 }
 
@@ -169,14 +161,15 @@ fn likely_heads(lost: &Place) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The loads that there had been at the last check, and the predicates that it found undefined.
+/// The loads that there had been at the last check, and what it found.
 #[derive(Default)]
 pub struct Checked {
     loads: usize,
     undefined: FxHashSet<Functor>,
+    slips: FxHashSet<(String, u32)>,
 }
 
-/// The predicates that are newly undefined, if a file has been loaded since the last time.
+/// The new slips and the predicates that are newly undefined, if a file has been loaded since the last time.
 pub fn after_new_loads(machine: &mut Machine) -> Vec<Finding> {
     let loads = &mut machine.parts.loader().loads;
     let (count, had_errors) = (loads.count, std::mem::take(&mut loads.had_errors));
@@ -184,7 +177,14 @@ pub fn after_new_loads(machine: &mut Machine) -> Vec<Finding> {
     if std::mem::replace(&mut machine.parts.checker().checked.loads, count) == count || had_errors {
         return Vec::new();
     }
-    let mut found = undefined_predicates(machine);
+    let calls = calls::calls(machine);
+    let (mut found, slips) =
+        (undefined(machine, &calls, |_, _| false), slips::find(machine, &calls));
+    let key = |place: &Place| (place.source.name.to_string(), place.span.start);
+    let now = slips.iter().map(|(_, place)| key(place)).collect();
+    let before = std::mem::replace(&mut machine.parts.checker().checked.slips, now);
+    let new = slips.into_iter().filter(|(_, place)| !before.contains(&key(place)));
+    found.extend(new.map(|(slip, place)| Finding::Slip(slip, place)));
     let now = &mut machine.parts.checker().checked.undefined;
     let before = std::mem::take(now);
     found.retain(|finding| {

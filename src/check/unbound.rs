@@ -15,8 +15,8 @@ pub struct Unbound {
     pub name: String,
     /// Whether nothing before the goal mentions it.
     pub is_new: bool,
-    /// Its first mention after the goal.
-    pub later: Option<Place>,
+    /// The later goal that would give it one.
+    pub binder: Option<Place>,
     pub is_in_arithmetic: bool,
     /// Whether it is the whole left side of `=:=`.
     pub is_compared: bool,
@@ -81,7 +81,7 @@ pub fn find(machine: &mut Machine, active: &ActiveGoal) -> Option<Unbound> {
     let is_new = |name: &&String| mentions(name).first().is_some_and(|it| it.start >= goal.start);
     let new = names.iter().find(is_new);
     let name = new.or(names.first().filter(|_| is_sure))?;
-    let later = mentions(name).into_iter().find(|mention| mention.start >= goal.end);
+    let binder = super::modes::binder(machine, &active.place, name);
     let heap = &machine.heap;
     let left = heap.args(heap.as_compound(written.term)?).next();
     let is_compared = heap.atoms.text(active.goal.name) == "=:="
@@ -89,7 +89,7 @@ pub fn find(machine: &mut Machine, active: &ActiveGoal) -> Option<Unbound> {
     Some(Unbound {
         name: name.clone(),
         is_new: new.is_some(),
-        later: later.map(|span| active.place.with(span)),
+        binder,
         is_in_arithmetic: is_arithmetic,
         is_compared,
     })

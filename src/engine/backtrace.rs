@@ -59,16 +59,40 @@ impl Machine {
         self.plan_collections();
     }
 
+    unsafe fn callers(&self, from: (usize, Address)) -> impl Iterator<Item = (usize, Address)> {
+        let next = |&(frame, _): &(usize, Address)| (frame > 0).then(|| self.caller_of(frame));
+        std::iter::successors(Some(from), next).take(CALLERS_SEARCHED)
+    }
+
+    unsafe fn goals_from(&self, from: (usize, Address)) -> Vec<ActiveGoal> {
+        self.callers(from).filter_map(|(_, next)| active_goal(next.wrapping_sub(1))).collect()
+    }
+
+    /// The goals that wait for the running one, innermost first.
+    pub fn waiting_goals(&self) -> Vec<ActiveGoal> {
+        // SAFETY: the frames and their continuations are the machine's own (rule 5).
+        unsafe { self.goals_from((self.stacks.frame, self.stacks.continuation)) }
+    }
+
+    /// The predicates that the newest choice points go back into, each with the goals that wait for it.
+    pub fn open_calls(&self, most: usize) -> Vec<(Functor, Vec<ActiveGoal>)> {
+        // SAFETY: the levels are the machine's own, and keep their frames and code alive (rule 5).
+        unsafe {
+            let open = self.levels().take(most).filter_map(|level| {
+                let (_, called) = code_of(self.choice_alternative(level))?.predicate?;
+                Some((called, self.goals_from(self.choice_return(level))))
+            });
+            open.collect()
+        }
+    }
+
     /// The goal at `at` and its callers, innermost first.
     pub(super) unsafe fn active_goals(&self, at: Address) -> Vec<ActiveGoal> {
         let in_clause = code_of(at).is_some_and(|code| code.predicate.is_some());
         let innermost = if in_clause { at } else { self.errors.last_call };
         let mut goals = Vec::from_iter(active_goal(innermost));
-        let chain = std::iter::successors(
-            Some((self.stacks.frame, self.stacks.continuation)),
-            |&(frame, _)| (frame > 0).then(|| self.caller_of(frame)),
-        );
-        for (depth, (frame, continuation)) in chain.take(CALLERS_SEARCHED).enumerate() {
+        let chain = self.callers((self.stacks.frame, self.stacks.continuation));
+        for (depth, (frame, continuation)) in chain.enumerate() {
             if goals.is_empty() && (frame, continuation) == self.errors.library_call.returns_to {
                 goals.extend(
                     active_goal(self.errors.library_call.call)

@@ -22,7 +22,7 @@ use self::observe::frames;
 use self::trees::{pictures, proof, search_tree};
 use self::why::blame::Blamed;
 use crate::engine::{Builtin, Machine, Part, Parts};
-use crate::syntax::NamedVariable;
+use crate::load::clauses::Layout;
 use crate::term::{AtomMarks, Cell};
 
 pub const TABLES: &[&[Builtin]] = &[
@@ -66,15 +66,16 @@ pub fn install(machine: &mut Machine) {
     frames::running_goals_cell(machine);
 }
 
-/// Forgets what was seen of the last query. Only one that the user wrote has `variables`.
-pub fn begin_query(machine: &mut Machine, goal: Cell, variables: Option<&[NamedVariable]>) {
+/// Forgets what was seen of the last query. Only one that the user wrote has a `layout`.
+pub fn begin_query(machine: &mut Machine, goal: Cell, layout: Option<&Layout>) {
     machine.parts.explainer().frames.clear();
     machine.parts.explainer().tracer.begin_query();
     machine.parts.explainer().pictures.0 = 0;
     machine.parts.explainer().blamed = Blamed::default();
     why::begin_query(machine);
-    pictures::keep_names(machine, goal, variables.unwrap_or_default());
-    loops::begin_query(machine, variables.is_some());
+    pictures::keep_names(machine, goal, layout.map_or(&[], |it| &it.variables));
+    let is_asked = layout.is_some_and(|it| it.place.source.name == "query");
+    loops::begin_query(machine, layout.is_some(), is_asked);
     review_observation(machine);
 }
 

@@ -86,6 +86,9 @@ impl Marker {
                 let millions = self.rules.inferences.unwrap_or_default() as f64 / 1e6;
                 format!("it did not end within {millions} million inferences")
             }
+            Some(Error::Exception(error)) if error.code == "endless" => {
+                "it would never end".to_owned()
+            }
             Some(Error::Interrupted) => "it called abort".to_owned(),
             Some(Error::Halted(_)) => "it called halt".to_owned(),
             Some(Error::Exception(error)) if matches!(error.code, "stack" | "syntax_error") => {

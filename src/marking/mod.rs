@@ -26,6 +26,6 @@ pub use handout::{Case, Form, Handout, Question, Sitting};
 pub use marker::{Loaded, Marker, Rules, Verdict};
 pub use marks::Marks;
 pub use recording::with_answers;
-pub use repair::{examples, hint};
+pub use repair::{examples, hint, rivals};
 pub use settings::Remark;
 pub use work::{File, Work};

@@ -44,6 +44,12 @@ pub fn examples(cases: Vec<Case>, open: impl Fn() -> Marker + 'static) -> Exampl
     }
 }
 
+/// The places of the other repairs that the examples cannot tell from the one that was chosen.
+pub fn rivals(others: &[Blame]) -> Option<String> {
+    let places = Vec::from_iter(others.iter().map(|it| it.place.file_and_line()));
+    (!places.is_empty()).then(|| places.join(" or "))
+}
+
 /// The line and the kind of fault behind one example that failed. `passed` tells of them all.
 pub fn hint(diagnosis: &Diagnosis, example: usize, passed: &[bool]) -> Option<String> {
     let is_own = |blame: &&Blame| blame.touches.get(example) == Some(&true);
@@ -52,7 +58,11 @@ pub fn hint(diagnosis: &Diagnosis, example: usize, passed: &[bool]) -> Option<St
         faults.extend(&diagnosis.faults);
     }
     if !faults.is_empty() {
-        return Some(Vec::from_iter(faults.iter().map(|fault| format!("{fault}."))).join("\n"));
+        let others = rivals(&diagnosis.suspects).filter(|_| diagnosis.repaired.is_some());
+        let others =
+            others.map(|places| format!("Or the fault is at {places}, where a change passes too."));
+        let lines = faults.iter().map(|fault| format!("{fault}.")).chain(others);
+        return Some(Vec::from_iter(lines).join("\n"));
     }
     let never_helps =
         |blame: &&Blame| !blame.touches.iter().zip(passed).any(|(one, other)| *one && *other);

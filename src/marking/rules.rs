@@ -22,6 +22,8 @@ pub struct Rules {
     pub memory: usize,
     pub encoding: Option<Legacy>,
     pub has_sandbox: bool,
+    /// Whether a query that is seen to be endless is stopped before its time is up.
+    pub stops_loops: bool,
 }
 
 impl Default for Rules {
@@ -37,6 +39,7 @@ impl Default for Rules {
             encoding: None,
             inferences: None,
             has_sandbox: true,
+            stops_loops: false,
         }
     }
 }
@@ -52,7 +55,8 @@ impl Rules {
     }
 
     pub(super) fn apply(&self, session: &mut Session) {
-        session.configure(&Settings { encoding: self.encoding, ..Settings::default() });
+        let Rules { encoding, stops_loops, .. } = *self;
+        session.configure(&Settings { encoding, stops_loops, ..Settings::default() });
         session.limit_memory(self.memory);
         session.limit_time(Some(self.time));
         session.limit_inferences(self.inferences);

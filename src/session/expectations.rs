@@ -199,7 +199,7 @@ fn meet(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let explanation = match repaired {
         Some(_) if faults.is_empty() && !is_unmet => return Ok(Next::Succeed),
         Some(_) if faults.is_empty() => describe_changed_state(stated),
-        Some(text) => describe_repair(stated, count, &pairs(faults), &text),
+        Some(text) => describe_repair(stated, count, &pairs(faults), &text, &pairs(suspects)),
         None => {
             let named = faults.into_iter().chain(suspects).take(MOST_SUSPECTS);
             describe_suspects(stated, count, &pairs(named.collect()))

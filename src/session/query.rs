@@ -181,7 +181,7 @@ fn begin(machine: &mut Machine, start: Start, names: &[String]) -> Outcome {
     let kept = heap.term("$answer", &Vec::from_iter(parts.into_iter().chain(given)));
     // A query written as `?- Goal.` is taken as the goal.
     let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
-    explain::begin_query(machine, goal, has_source.then_some(&layout.variables));
+    explain::begin_query(machine, goal, has_source.then_some(&layout));
     let goal = crate::load::consult::expanding(machine, goal);
     let heap = &mut machine.heap;
     let body = heap.compound(Atom::COMMA, &[goal, last]);

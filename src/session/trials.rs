@@ -188,7 +188,7 @@ pub struct Diagnosis {
     /// The program's text once it passes, which may be as it was.
     pub repaired: Option<String>,
     pub faults: Vec<Blame>,
-    /// If there is no repair, the clauses that are most suspect, in order.
+    /// The clauses that are most suspect, in order. Beside a repair, those where another passes too.
     pub suspects: Vec<Blame>,
 }
 
@@ -244,10 +244,10 @@ impl Repair {
             Conclusion::Sound => {
                 Diagnosis { repaired: Some(self.source.text.clone()), ..Diagnosis::default() }
             }
-            Conclusion::Repaired { text, steps } => {
+            Conclusion::Repaired { text, steps, rivals } => {
                 let mut faults = blames(steps);
                 faults.sort_by_key(|fault| fault.place.span.start);
-                Diagnosis { repaired: Some(text), faults, suspects: Vec::new() }
+                Diagnosis { repaired: Some(text), faults, suspects: blames(rivals) }
             }
             Conclusion::Unrepaired { faults, suspects } => {
                 Diagnosis { repaired: None, faults: blames(faults), suspects: blames(suspects) }

@@ -255,6 +255,11 @@ impl Streams {
         self.open[&self.user_output()].position.column
     }
 
+    /// How many characters the open streams have read and written.
+    pub fn characters_moved(&self) -> usize {
+        self.open.values().map(|stream| stream.position.chars).sum()
+    }
+
     /// Flushes every stream, and gives the first error.
     pub fn flush_all(&mut self) -> Result<()> {
         let mut outcome = Ok(());

@@ -31,7 +31,7 @@ try(Name, Parameters, Round, Position, Label-Wrong, Size) :-
     ( Name == at_halt -> run_halt_goals(Seconds) ; true ),
     % After spy/1, every call keeps its frame, and there is no room to build a deep term.
     nodebug,
-    (   ( var(Ball) ; Ball = error(_, _) ; Ball == time_limit_exceeded ; is_thrower(Name) )
+    (   ( var(Ball) ; is_thrower(Name) ; has_sentence(Ball) )
     ->  true
     ;   format(user_error, "threw ~W~n", [Ball, [max_depth(5)]]),
         halt(1)
@@ -42,6 +42,20 @@ run_halt_goals(Seconds) :-
     repeat,
     catch(call_with_time_limit(Seconds, '$run_halt_goals'), time_limit_exceeded, fail),
     !.
+
+% The message for each kind of error is made once, since some look for a misspelt name.
+:- dynamic worded/1.
+
+has_sentence(time_limit_exceeded).
+has_sentence(error(Formal, Context)) :-
+    functor(Formal, Name, Arity),
+    ( Arity > 1, arg(1, Formal, Kind), atom(Kind) -> Key = Name/Arity-Kind ; Key = Name/Arity ),
+    (   worded(Key)
+    ->  true
+    ;   message_to_string(error(Formal, Context), Text),
+        \+ sub_string(Text, 0, _, _, "Unhandled"),
+        assertz(worded(Key))
+    ).
 
 is_thrower(throw).
 is_thrower(raise_exception).

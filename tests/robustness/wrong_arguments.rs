@@ -1,5 +1,6 @@
 //! Every predicate in the manual, called with every kind of wrong argument, answers, raises a
-//! Prolog error, or can be stopped. Each has a process of its own, with a small native stack.
+//! Prolog error that has a sentence, or can be stopped. Each has a process of its own, with a
+//! small native stack.
 
 use std::io::{Read, Seek};
 use std::process::Stdio;

@@ -1,12 +1,12 @@
 //! A sentence for each kind of error term.
 
 use super::{Site, functor_of, protected};
-use crate::advice::edits::swap_operator;
 use crate::advice::quoting::{plain_text, quote};
-use crate::advice::{Advice, names};
+use crate::advice::{goals, names};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Machine;
-use crate::term::Cell;
+use crate::syntax::words as tokens;
+use crate::term::{Atom, Cell};
 
 /// The message for the first argument of `error/2`.
 pub(super) fn describe(machine: &mut Machine, formal: Cell, site: &Site) -> Diagnostic {
@@ -36,19 +36,25 @@ pub(super) fn describe(machine: &mut Machine, formal: Cell, site: &Site) -> Diag
         }
         ("type_error", ["free_of_attvar", found]) => {
             let help = "A table cannot keep constraints. Post them after the call, or label the variables before it.";
+            // An answer is kept as the values of the call's variables, which show nothing.
+            let found = if found.starts_with("{}") { "an answer of a tabled goal" } else { found };
             let message = format!("Type error: {found} has a variable with constraints on it");
             return Diagnostic::error("type", message).with_help(help);
         }
         ("type_error", ["integer", found]) if machine.heap.as_pair(terms[1]).is_some() => {
             let error =
                 Diagnostic::error("type", format!("Type error: expected integer, found {found}"));
-            let Some(fix) = site.place.as_ref().and_then(|goal| swap_operator(goal, "in", "ins"))
-            else {
-                return error;
-            };
-            return Advice::saying("`in` is for one variable. For a list, write `ins`.")
-                .offering([fix])
-                .onto(error);
+            let advice = site.place.as_ref().and_then(|goal| goals::for_domain(goal, true));
+            return advice.unwrap_or_default().onto(error);
+        }
+        ("type_error", ["callable", found])
+            if site.is_loaded_term
+                && site.place.iter().flat_map(tokens).any(|it| it.text == "-->")
+                && machine.heap.as_number(terms[1]).is_some() =>
+        {
+            let error =
+                Diagnostic::error("type", format!("Type error: {found} is no grammar rule"));
+            return error.with_help(format!("A terminal needs list brackets: `[{found}]`."));
         }
         ("type_error", [kind, found]) => {
             ("type", format!("Type error: expected {}, found {found}", words(kind)))
@@ -95,8 +101,11 @@ pub(super) fn describe(machine: &mut Machine, formal: Cell, site: &Site) -> Diag
         ("occurs_check", [_, term]) => {
             ("occurs_check", format!("A variable cannot be unified with {term}, which contains it"))
         }
+        ("representation_error", ["acyclic_term"]) => {
+            ("representation", "The term is cyclic: it contains itself".into())
+        }
         ("representation_error", [limit]) => {
-            ("representation", format!("A value is beyond the limit {limit}"))
+            ("representation", format!("A value is beyond the limit on its kind: {}", words(limit)))
         }
         ("evaluation_error", ["zero_divisor"]) => {
             ("evaluation", "Arithmetic: division by zero".into())
@@ -133,12 +142,24 @@ pub(super) fn describe(machine: &mut Machine, formal: Cell, site: &Site) -> Diag
         }
         ("io_error", [action, stream]) => ("io", format!("Cannot {action} {stream}")),
         ("system_error", []) => ("system", "The operating system refused".into()),
-        ("assertion_failed", [goal]) | ("assertion_error", [_, goal]) => {
+        ("assertion_failed", [_]) | ("assertion_error", [_, _]) => {
+            let goal =
+                quote(machine, machine.heap.strip_module(Atom::USER, terms[args.len() - 1]).1);
             ("assertion", format!("Assertion failed: {goal}"))
         }
         _ => return unknown(machine),
     };
     Diagnostic::error(code, message)
+}
+
+/// What follows "Syntax error", for an error term that comes with no sentence.
+pub(super) fn syntax_cause(machine: &Machine, formal: Cell) -> String {
+    let cause = machine.heap.as_compound(formal).map_or(formal, |it| machine.heap.arg(it, 0));
+    match machine.heap.atom_text(cause) {
+        Some("illegal_number") => ": the text is not a number".to_owned(),
+        Some(cause) => format!(": {}", cause.replace('_', " ")),
+        None => format!(": {}", quote(machine, cause)),
+    }
 }
 
 fn is_named(machine: &Machine, term: Cell, name: &str) -> bool {

@@ -4,7 +4,7 @@ mod formal;
 mod protected;
 
 use super::quoting::{quote, summary};
-use super::{goals, recursion};
+use super::{Advice, goals, loading, names, recursion};
 use crate::check::{modes, unbound};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ActiveGoal, Machine};
@@ -24,6 +24,9 @@ enum Fault {
         culprit: Option<Atom>,
     },
     ListInArithmetic,
+    NotAList,
+    Protected,
+    NoFile,
     NotAStream,
     UnknownProcedure,
     Syntax,
@@ -44,6 +47,9 @@ impl Fault {
             | ("existence_error" | "domain_error", "stream" | "stream_or_alias", [_, _]) => {
                 Fault::NotAStream
             }
+            ("type_error", "list", [_, _]) => Fault::NotAList,
+            ("permission_error", "modify", [_, _, _]) => Fault::Protected,
+            ("existence_error", "directory" | "file", [_, _]) => Fault::NoFile,
             ("type_error", _, &[_, found]) => {
                 Fault::Type { culprit: functor_of(heap, found).map(|functor| functor.name) }
             }
@@ -73,11 +79,11 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
     let loading = machine.parts.loader().loads.place();
     let place = machine.errors.place.take().or(loading.clone());
     let Some([formal, context]) = machine.heap.matches(ball, Atom::ERROR) else {
-        return Diagnostic::error(
-            "exception",
-            format!("Unhandled exception: {}", quote(machine, ball)),
-        )
-        .at(place, "thrown here");
+        let message = match machine.heap.atom_text(ball) {
+            Some("time_limit_exceeded") => "The time limit was exceeded".to_owned(),
+            _ => format!("Unhandled exception: {}", quote(machine, ball)),
+        };
+        return Diagnostic::error("exception", message).at(place, "thrown here");
     };
     let [culprit, detail] = machine.heap.matches(context, Atom::CONTEXT).unwrap_or([Cell::NIL; 2]);
     let detail = machine
@@ -89,6 +95,10 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
     let (_, culprit) = machine.heap.strip_module(Atom::USER, culprit);
     let is_oversized = detail.as_deref() == Some(crate::term::Error::OVERSIZED);
     let fault = if is_oversized { Fault::Other } else { Fault::of(&machine.heap, formal) };
+    let clause = loading.as_ref().filter(|_| fault == Fault::Protected && place == loading);
+    if let Some(error) = clause.and_then(|it| loading::colon_as_cause(it, "permission")) {
+        return error;
+    }
     let mut diagnostic = if is_oversized {
         let help = "Check the size that this goal asks for. If it is meant, raise --stack-limit.";
         Diagnostic::error("resource", "Not enough memory").with_help(help)
@@ -102,6 +112,9 @@ pub fn describe(machine: &mut Machine, ball: Cell) -> Diagnostic {
     if let Some(detail) = detail.filter(|_| fault != Fault::ListInArithmetic) {
         diagnostic.message +=
             &if fault == Fault::Syntax { format!(": {detail}") } else { format!(" ({detail})") };
+    }
+    if fault == Fault::Syntax && diagnostic.message == "Syntax error" {
+        diagnostic.message += &formal::syntax_cause(machine, formal);
     }
     let names_culprit = machine.heap.as_compound(culprit).is_some()
         && !matches!(fault, Fault::UnknownProcedure | Fault::Syntax | Fault::StackOverflow);
@@ -125,10 +138,13 @@ fn advise(machine: &mut Machine, diagnostic: Diagnostic, fault: Fault) -> Diagno
     let Some(goal) = goals.first() else { return diagnostic };
     let advice = match fault {
         _ if diagnostic.help.is_some() => None,
-        Fault::Instantiation => match modes::behind_error(machine, &goals) {
-            Some(early) => Some(goals::for_early_call(&early)),
-            None => unbound::find(machine, goal).map(|unbound| goals::for_unbound(&unbound, goal)),
-        },
+        Fault::Instantiation => for_instantiation(machine, &goals),
+        Fault::NotAList => {
+            goals::for_domain(&goal.place, false).or_else(|| goals::for_phrase(machine, goal))
+        }
+        Fault::NoFile => {
+            names::has_windows_path(&goal.place).then(|| Advice::saying(names::BACKSLASHES))
+        }
         Fault::NotAStream => goals::text_for_stream(machine, goal),
         Fault::ListInArithmetic => goals::for_operand(machine, goal, None),
         Fault::Type { culprit } => goals::for_operand(machine, goal, culprit),
@@ -141,6 +157,18 @@ fn advise(machine: &mut Machine, diagnostic: Diagnostic, fault: Fault) -> Diagno
     let lines = Vec::from_iter(diagnostic.help.take().into_iter().chain(callers(machine, &goals)));
     diagnostic.help = (!lines.is_empty()).then(|| lines.join("\n"));
     diagnostic
+}
+
+fn for_instantiation(machine: &mut Machine, goals: &[ActiveGoal]) -> Option<Advice> {
+    let (goal, unbound) = (&goals[0], unbound::find(machine, &goals[0]));
+    let is_local = unbound.as_ref().is_some_and(|it| it.is_new || it.is_compared);
+    match (modes::behind_error(machine, goals).filter(|_| !is_local), unbound) {
+        (Some(early), _) => Some(goals::for_early(&early, true)),
+        (None, Some(unbound)) => Some(goals::for_unbound(&unbound, goal)),
+        (None, None) => {
+            goals::for_domain(&goal.place, false).filter(|_| !goal.place.text().starts_with('['))
+        }
+    }
 }
 
 /// A line for each caller of the goal that raised an error, without the query itself.

@@ -3,7 +3,7 @@
 //! When that predicate is a control construct, the clause has the wrong punctuation.
 
 use super::{Site, functor_of};
-use crate::advice::edits::{colon_for_neck, fix, full_stop, spaced, write};
+use crate::advice::edits::{fix, full_stop, spaced, write};
 use crate::advice::quoting::quote;
 use crate::advice::{Advice, names};
 use crate::diagnostic::Fix;
@@ -23,10 +23,7 @@ pub(super) fn advice(machine: &mut Machine, indicator: Cell, site: &Site) -> Adv
         );
         return Advice::saying(help).offering(own.and_then(|id| names::make_dynamic(machine, id)));
     };
-    let has_colon =
-        site.place.as_ref().filter(|_| site.is_loaded_term).and_then(colon_for_neck).is_some();
     let advice = Advice::saying(match built_in {
-        Functor { name: Atom::COMMA, .. } if has_colon => "Between a rule's head and its body, write `:-`, and not a colon alone.".to_owned(),
         Functor { name: Atom::COMMA, .. } => "A clause cannot start with goals joined by commas. Is there a full stop where a comma was meant, or the reverse?".to_owned(),
         Functor { name: Atom::SEMICOLON, .. } => "A clause cannot start with goals joined by `;`. End each fact with a full stop, and write `:-` after a rule's head.".to_owned(),
         Functor { name: Atom::COLON, .. } => "Between a rule's head and its body, write `:-`, with no space inside it.".to_owned(),

@@ -9,8 +9,8 @@ mod quotes;
 
 use std::sync::Arc;
 
-use super::Advice;
-use super::edits::{fix, full_stop, spaced, write};
+use super::edits::{fix, full_stop, line_at, spaced, write};
+use super::{Advice, loading, names};
 use crate::diagnostic::{ANOTHER_ENCODING, Diagnostic, Fix};
 use crate::source::{Place, Source, Span};
 use crate::syntax::{Problem, SyntaxError, Word, words};
@@ -58,7 +58,20 @@ fn describe(error: &SyntaxError, source: &Arc<Source>, is_in_program: bool) -> D
     if let Some(diagnostic) = quotes::as_cause(error, &scene) {
         return diagnostic;
     }
-    let advice = habits::on_line(&scene).unwrap_or_else(|| for_problem(error.problem, &scene));
+    if let Problem::Clash { operator } = error.problem
+        && is_in_program
+        && scene.text(operator) == ":"
+        && let Some(diagnostic) = loading::colon_as_cause(&clause, "syntax_error")
+    {
+        return diagnostic;
+    }
+    let is_in_path = matches!(error.problem, Problem::Dot | Problem::UnclosedQuote(_))
+        || at.text().contains('\\');
+    let advice = if is_in_path && names::has_windows_path(&line_at(&at, error.span.start)) {
+        Advice::saying(names::BACKSLASHES).offering(quotes::double_backslashes(&scene))
+    } else {
+        habits::on_line(&scene).unwrap_or_else(|| for_problem(error.problem, &scene))
+    };
     let mut diagnostic = advice.onto(labelled(error, &at));
     if let Some(quote) = error.stray_quote {
         diagnostic = diagnostic
@@ -113,7 +126,7 @@ fn for_problem(problem: Problem, scene: &Scene) -> Advice {
         Problem::UnknownEscape(_) => Advice::saying("For a backslash itself, write `\\\\`.")
             .offering(quotes::double_backslashes(scene)),
         Problem::UnicodeEscape => {
-            Advice::saying(super::names::BACKSLASHES).offering(quotes::double_backslashes(scene))
+            Advice::saying(names::BACKSLASHES).offering(quotes::double_backslashes(scene))
         }
         Problem::UnclosedBracket { stop, .. } => silently.offering(brackets::close(scene, stop)),
         Problem::UnopenedBracket => silently.offering(remove(at.text(), at.span)),

@@ -12,7 +12,7 @@ use super::options::Options;
 use super::{clock, patch};
 use crate::host::file_names::name_of;
 use crate::host::{NativeHost, Sandbox};
-use crate::marking::{Case, File, Marker, Rules, Sitting, Work, examples, hint};
+use crate::marking::{Case, File, Marker, Rules, Sitting, Work, examples, hint, rivals};
 use crate::session::{Diagnosis, Examples, LONGEST_REPAIRED, Repair, Session};
 use crate::source::program_of;
 
@@ -76,7 +76,9 @@ pub fn hints(
     given: &[File],
     request: &HintRequest,
 ) -> Vec<Option<String>> {
-    let (rules, deadline) = (&options.rules, Instant::now() + LONGEST_SEARCH);
+    // The looks for a loop go by the clock, and a search must not.
+    let rules = &Rules { stops_loops: false, ..options.rules.clone() };
+    let deadline = Instant::now() + LONGEST_SEARCH;
     let diagnose = |name: &str, bytes: &[u8], examples| {
         let repair =
             Repair::new(name, &program_of(bytes, rules.encoding).ok()?.text, vec![examples]);
@@ -159,7 +161,9 @@ pub fn run(options: &Options) -> Result<i32, String> {
             0,
         ));
     }
-    say(&mut stderr(), &format!("{}.", reasons.join(", and ")), 0);
+    let though =
+        rivals(&suspects).map(|places| format!(", though a change at {places} passes too"));
+    say(&mut stderr(), &format!("{}{}.", reasons.join(", and "), though.unwrap_or_default()), 0);
     let diff = patch::unified(&name, &bytes, decoded.encoding, &old, &new).ok_or(format!(
         "no patch can fit {name}: save it as UTF-8, with the line ends of Unix or Windows"
     ))?;

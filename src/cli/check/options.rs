@@ -143,6 +143,7 @@ impl Options {
             memory: matches.get_one("stack-limit").copied().unwrap_or(usual.memory),
             encoding: matches.get_one("encoding").copied(),
             has_sandbox: !matches.get_flag("no-sandbox"),
+            stops_loops: matches.get_flag("why") && !records && !fixes,
             ..usual
         };
         Ok(Some(Options {

@@ -2,20 +2,23 @@
 //!
 //! Observed code is slow, so the query runs as usual between *looks*. There is one before a stack
 //! overflow or Ctrl-C takes effect. Under `--why` there is one at the start and others now and
-//! then, and they stop a query that is sure to go round for ever.
+//! then, and they stop a query that is sure to go round for ever. Otherwise there is one after some
+//! seconds of [`silence`].
 //!
 //! A *round* is one pass through a recursion: from a call to the next call of the same predicate.
 
 mod arguments;
 mod counting;
+mod silence;
 
 use rustc_hash::FxHashMap;
 
 use self::arguments::ends_its_clause;
 use self::counting::Gaps;
+use self::silence::Silence;
 use super::observe::frames::{Frame, frame, running_goals_cell};
 use super::observe::notes::CallNotes;
-use crate::advice::{Recursion, endless_repeat};
+use crate::advice::{Recursion, endless_repeat, left_running};
 use crate::compile::GoalSite;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Effect::*;
@@ -66,6 +69,8 @@ struct Look {
     polls: usize,
     /// Whether it began with the query, so that no code outside its frames is unobserved.
     sees_all: bool,
+    /// Whether an endless query is only spoken of, and not stopped.
+    only_tells: bool,
     /// How many things have happened that could make one round differ from the last.
     effects: usize,
     /// The machine's own count of effects, when it was last looked at.
@@ -90,6 +95,8 @@ pub struct Watch {
     look: Option<Box<Look>>,
     has_put_off: bool,
     has_mentioned: bool,
+    /// For a query at a prompt, until it has been spoken of.
+    silence: Option<Silence>,
     /// Why the query was stopped.
     pub verdict: Option<Diagnostic>,
 }
@@ -120,21 +127,26 @@ fn close(machine: &mut Machine) -> Result<()> {
     let put_off = machine.parts.explainer().watch.look.take().and_then(|look| look.put_off);
     let Some((stop, limit)) = put_off else { return Ok(()) };
     let is_overflow = !matches!(*stop.0, ErrorKind::Interrupt);
-    machine.parts.adviser().recursion = arguments::recursion(machine, LAST_LOOK / 4, is_overflow);
+    machine.parts.adviser().recursion = arguments::recursion(machine, LAST_LOOK / 4, is_overflow)
+        .or_else(|| silence::generator(machine));
     machine.set_memory_limit(limit);
     Err(stop)
 }
 
-/// `is_typed` tells a query that the user wrote from one that loads a file.
-pub fn begin_query(machine: &mut Machine, is_typed: bool) {
+/// `is_typed` tells a query that the user wrote from one that loads a file. One that
+/// `is_asked` is at a prompt, and not a script's goal.
+pub fn begin_query(machine: &mut Machine, is_typed: bool, is_asked: bool) {
     // A query that ended while its stop was put off has no more need of it.
     let _ = close(machine);
     machine.parts.adviser().recursion = None;
     let watch = &mut machine.parts.explainer().watch;
     (watch.next_look, watch.verdict) = (None, None);
     (watch.has_put_off, watch.has_mentioned) = (false, false);
+    watch.silence = (is_asked && watch.has_reader).then(Silence::default);
+    // Marking has no reader, and a query that ends soon must run there just as it always does.
+    let at_once = is_typed && watch.has_reader;
     if watch.stops_loops {
-        start(machine, is_typed);
+        start(machine, at_once);
     }
 }
 
@@ -159,7 +171,9 @@ fn stop_loops(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 /// Puts off a stack overflow or Ctrl-C for a last look, and starts any other look that is due.
 pub fn on_poll(machine: &mut Machine, stop: Result<()>) -> Result<()> {
     let watch = &mut machine.parts.explainer().watch;
-    if stop.is_ok() && watch.look.is_none() && watch.next_look.is_none() {
+    if stop.is_ok() && watch.silence.as_mut().is_some_and(silence::is_time) {
+        silence::glance(machine);
+    } else if stop.is_ok() && watch.look.is_none() && watch.next_look.is_none() {
         return Ok(());
     }
     let outcome = review_look(machine, stop);
@@ -279,14 +293,15 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
 
 /// Once a query has run for some seconds, says what it is doing. It may yet end, so it goes on.
 fn mention_long_recursion(machine: &mut Machine, early: usize) {
+    let only_tells = look(machine).is_some_and(|look| look.only_tells);
+    let is_heard = only_tells && machine.streams.console().has_keys();
     let watch = &mut machine.parts.explainer().watch;
     if !watch.has_mentioned
-        && watch.next_look.is_some_and(|(_, wait)| wait >= LONGEST_WAIT)
+        && (is_heard || watch.next_look.is_some_and(|(_, wait)| wait >= LONGEST_WAIT))
         && let Some(recursion) = arguments::recursion(machine, early, false)
     {
-        machine.parts.explainer().watch.has_mentioned = true;
-        let explanation = recursion.still_running(machine);
-        machine.streams.report(explanation);
+        let notice = recursion.still_running(machine);
+        silence::tell(machine, notice);
     }
 }
 
@@ -342,7 +357,11 @@ fn judge(machine: &mut Machine, recursion: Option<Recursion>) -> Result<()> {
 
 fn stop_with(machine: &mut Machine, verdict: Diagnostic) -> Result<()> {
     let watch = &mut machine.parts.explainer().watch;
-    (watch.verdict, watch.look, watch.next_look) = (Some(verdict), None, None);
+    if watch.look.take().is_some_and(|look| look.only_tells) {
+        silence::tell(machine, left_running(verdict));
+        return Ok(());
+    }
+    (watch.verdict, watch.next_look) = (Some(verdict), None);
     Err(ErrorKind::Interrupt.into())
 }
 

@@ -1,7 +1,7 @@
 //! Edits that give a clause one more goal: a cut, a test, or a call that was left out.
 
 use super::edit::{Editor, spliced, written};
-use super::outline::{Clause, Node};
+use super::outline::{Clause, Node, Shape};
 use super::parts::{Parts, is_test};
 use crate::advice::Fault;
 
@@ -126,6 +126,10 @@ impl<'a> Editor<'a> {
     fn exclude_siblings(&mut self) {
         for sibling in self.siblings() {
             let pairs = facing(sibling.head(), self.clause.head());
+            // Heads that differ in a constant exclude each other already.
+            if pairs.iter().any(|it| are_apart(it.0, it.1)) {
+                continue;
+            }
             for (at, &(theirs, own)) in pairs.iter().enumerate() {
                 if theirs.is_constant() && own.is_named_variable() {
                     let signs: &[&str] = if theirs.name.parse::<f64>().is_ok() {
@@ -137,7 +141,9 @@ impl<'a> Editor<'a> {
                         let test = format!("{} {sign} {}", own.name, self.text(theirs));
                         let fault =
                             if *sign == "\\=" { Fault::Overlap } else { Fault::MissingGuard };
-                        self.add_test(fault, 4, &[&own.name], &test);
+                        // A count is stopped more safely by its order than by one value.
+                        let cost = 4 + u8::from(*sign == "\\=" && self.parts.is_number(&own.name));
+                        self.add_test(fault, cost, &[&own.name], &test);
                     }
                 } else if theirs.is_named_variable() {
                     for &(_, other) in pairs[at + 1..].iter().filter(|it| it.0.name == theirs.name)
@@ -311,6 +317,17 @@ fn facing<'a>(one: &'a Node, other: &'a Node) -> Vec<(&'a Node, &'a Node)> {
         }
     }
     found
+}
+
+/// Whether two terms that [face](facing) each other cannot match.
+fn are_apart(one: &Node, other: &Node) -> bool {
+    let is_list = |it: &Node| matches!(it.shape, Shape::List { .. });
+    match (one.shape, other.shape) {
+        (Shape::Variable, _) | (_, Shape::Variable) | (Shape::Text, _) | (_, Shape::Text) => false,
+        (Shape::List { has_tail: false }, Shape::List { has_tail: false }) => true,
+        _ if is_list(one) && is_list(other) => false,
+        _ => one.name != other.name || one.args.len() != other.args.len(),
+    }
 }
 
 /// Whether a clause's body calls its own predicate.

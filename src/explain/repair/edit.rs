@@ -121,6 +121,13 @@ impl<'a> Editor<'a> {
         self.edits.push(edit);
     }
 
+    /// Adds to the cost of the edits that `offer` makes.
+    pub fn dearer_by(&mut self, cost: f32, offer: impl FnOnce(&mut Self)) {
+        let before = self.edits.len();
+        offer(self);
+        self.edits[before..].iter_mut().for_each(|edit| edit.cost += cost);
+    }
+
     /// Offers to put `new` in the place of a term.
     pub fn write(&mut self, fault: Fault, cost: u8, node: &Node, new: impl Into<String>) {
         let new = new.into();

@@ -5,6 +5,7 @@ use super::outline::{Node, Shape};
 use super::parts::{Role, Spot, is_sum, is_test};
 use crate::advice::Fault;
 use crate::arithmetic::function_named;
+use crate::check::arithmetic::is_arithmetic;
 
 /// Library predicates whose last argument is often taken for a function's value.
 const WITH_RESULT: [&str; 7] = ["length", "append", "reverse", "sum_list", "last", "sort", "msort"];
@@ -77,6 +78,15 @@ impl<'a> Editor<'a> {
         } else if goal.is("\\=", 2) || goal.is("\\==", 2) {
             let sides = [0, 1].map(|at| self.text(&goal.args[at]));
             self.write(Fault::EarlyGoal, 6, goal, format!("dif({}, {})", sides[0], sides[1]));
+        }
+        // A comparison can wait for a value that only the caller will give.
+        let mut variables = goal.variables();
+        if let (Some(only), None) = (variables.next(), variables.next())
+            && is_arithmetic(&goal.name)
+            && is_test(goal)
+        {
+            let waiting = format!("freeze({}, {text})", only.name);
+            self.dearer_by(0.75, |it| it.write(Fault::Unbound, 5, goal, waiting));
         }
         // `a, b ; c` where `a, (b ; c)` was meant, and the like.
         if goal.is(";", 2) && !goal.is_bracketed && goal.is_operator {

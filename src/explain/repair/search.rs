@@ -29,6 +29,7 @@ const FEW_INFERENCES: u64 = 5_000;
 /// How many times more a program gets when it is tried again.
 const PATIENCE: u64 = 50;
 
+const MOST_RIVALS: usize = 2;
 const MOST_MENDS: usize = 5;
 const MOST_EDITS: usize = 50_000;
 
@@ -62,12 +63,11 @@ pub enum Conclusion {
     Repaired {
         text: String,
         steps: Vec<Step>,
+        /// The faults in other clauses whose repair passes too, and is nearly as likely.
+        rivals: Vec<Step>,
     },
     /// `faults` each mend all the examples that have to do with them, but those are not all.
-    Unrepaired {
-        faults: Vec<Step>,
-        suspects: Vec<Step>,
-    },
+    Unrepaired { faults: Vec<Step>, suspects: Vec<Step> },
 }
 
 /// The program after some edits.
@@ -145,6 +145,8 @@ pub struct Search {
     partial: Vec<Step>,
     /// The best repair so far, with its cost when its useful clauses are counted in.
     found: Option<(f32, String, Vec<Step>)>,
+    /// Each single edit that passes, with that cost and its clause.
+    passing: Vec<(f32, usize, Step)>,
     /// No dearer edit is tried.
     ceiling: f32,
 }
@@ -175,6 +177,7 @@ impl Search {
             firsts: Vec::new(),
             partial: Vec::new(),
             found: None,
+            passing: Vec::new(),
             ceiling: f32::INFINITY,
         }
     }
@@ -450,6 +453,11 @@ impl Search {
         }
         self.ceiling =
             self.ceiling.min(cost + MARGIN + if is_doubtful { COST_OF_IDLE_CLAUSE } else { 0.0 });
+        if self.half.is_none() {
+            let clause =
+                self.base.outline.clauses.partition_point(|it| it.span.end < edit.at.start);
+            self.passing.push((rank, clause, self.base.step(&edit.fault, edit.at, edit.reach)));
+        }
         if self.found.as_ref().is_none_or(|(best, ..)| rank < *best) {
             let edits = self.half.as_ref().unwrap_or(&self.base).edits_with(edit);
             self.found = Some((rank, text, edits.into_iter().map(|(_, step)| step).collect()));
@@ -461,7 +469,15 @@ impl Search {
         let base = &self.base;
         match self.found {
             Some((_, _, steps)) if steps.is_empty() => Conclusion::Sound,
-            Some((_, text, steps)) => Conclusion::Repaired { text, steps },
+            Some((best, text, steps)) => {
+                let mut passing = self.passing;
+                passing.sort_by(|one, other| one.0.total_cmp(&other.0));
+                let mut clauses = FxHashSet::default();
+                passing
+                    .retain(|(rank, clause, _)| *rank <= best + MARGIN && clauses.insert(*clause));
+                let rivals = passing.into_iter().skip(1).take(MOST_RIVALS).map(|it| it.2).collect();
+                Conclusion::Repaired { text, steps, rivals }
+            }
             None => {
                 let has_coverage = !matches!(self.stage, Stage::Start | Stage::Mending);
                 let suspicion = |clause: usize| base.coverage.suspicion(Reach::Body(clause));

@@ -50,6 +50,8 @@ const FAMILIES: &[(u8, &[&str])] = &[
 /// The order of these operators' arguments makes no difference.
 const SYMMETRIC: [&str; 9] = ["=", "\\=", "==", "\\==", "=:=", "=\\=", "#=", "#\\=", "dif"];
 
+const COST_OF_DISORDER: f32 = 0.6;
+
 /// How many of a program's names are compared with each.
 const MOST_NAMES: usize = 500;
 
@@ -163,12 +165,7 @@ impl<'a> Editor<'a> {
                 whole.all().filter(|it| it.shape == Shape::Variable).take(10).collect();
             for (at, one) in all.iter().enumerate() {
                 for other in all[at + 1..].iter().filter(|other| other.name != one.name) {
-                    self.offer(
-                        Fault::ArgumentOrder,
-                        6,
-                        whole.span,
-                        self.swapping(one.span, other.span),
-                    );
+                    self.swap(whole, one, other, 6);
                 }
             }
         }
@@ -368,15 +365,25 @@ impl<'a> Editor<'a> {
         let all = &node.args[..node.args.len().min(8)];
         for (at, one) in all.iter().enumerate() {
             for (between, other) in all[at + 1..].iter().enumerate() {
-                let cost = cost + u8::from(between > 0);
-                self.offer(
-                    Fault::ArgumentOrder,
-                    cost,
-                    node.span,
-                    self.swapping(one.span, other.span),
-                );
+                self.swap(node, one, other, cost + u8::from(between > 0));
             }
         }
+    }
+
+    /// Most clauses name two variables in the same order throughout, so a swap that brings that
+    /// about is likelier than one that breaks it.
+    fn swap(&mut self, whole: &Node, one: &Node, other: &Node, cost: u8) {
+        let first_elsewhere = |own: &Node| {
+            let mut all = self.clause.term.variables();
+            all.find(|it| it.name == own.name && it.span != own.span).map(|it| it.span.start)
+        };
+        let bias = match first_elsewhere(one).zip(first_elsewhere(other)) {
+            Some((one, other)) if one < other => COST_OF_DISORDER,
+            Some(_) => -COST_OF_DISORDER,
+            None => 0.0,
+        };
+        let splices = self.swapping(one.span, other.span);
+        self.dearer_by(bias, |it| it.offer(Fault::ArgumentOrder, cost, whole.span, splices));
     }
 
     fn edit_structure(&mut self, spot: &Spot<'a>) {

@@ -10,12 +10,14 @@ use self::blame::Blamed;
 use super::observe::frames;
 use crate::advice::describe_failure;
 use crate::builtins::referred_to;
+use crate::check::modes;
 use crate::check::near_names::nearest;
 use crate::compile::GoalSite;
 use crate::engine::Effect::*;
 use crate::engine::{Builtin, Machine};
 use crate::load::reports::report;
 use crate::source::Place;
+use crate::syntax::{Highlight, words};
 use crate::term::{Atom, AtomMarks, Cell, Result};
 
 pub const TABLE: &[Builtin] = &[
@@ -26,6 +28,18 @@ pub const TABLE: &[Builtin] = &[
         "Shows an explanation at a goal.",
     ),
     Builtin::det(Pure, "$nearest(+Name, +Known, -Meant)", meant, "Name may be a slip for Meant."),
+    Builtin::det(
+        Pure,
+        "$grammar_part(+Where, -Part)",
+        grammar_part,
+        "Part is `rule` for a whole grammar rule, or terminal(Text).",
+    ),
+    Builtin::det(
+        Pure,
+        "$has_binder(+Where, +Name)",
+        |m, a| Ok(binder(m, a[0], a[1])?.is_some()),
+        "A later goal would give that variable a value.",
+    ),
     Builtin::det(
         Pure,
         "$failed_query(-Text, -Change)",
@@ -160,16 +174,43 @@ fn place_of(machine: &mut Machine, mut name: Cell) -> Result<Option<Place>> {
     Ok(Some(origin.place_of(slot.unwrap_or(0) as u32)))
 }
 
+fn grammar_part(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
+    let Some(place) = place_of(machine, args[0])? else { return Ok(false) };
+    let outer = Vec::from_iter(words(&place).filter(|word| word.depth == 0));
+    let part = match outer[..] {
+        [open, _] if open.text == "[" => Some(machine.heap.string(place.text())),
+        [only] if only.kind == Highlight::Quoted || only.text == "[]" => {
+            Some(machine.heap.string(only.text))
+        }
+        _ if outer.iter().any(|word| word.text == "-->") => None,
+        _ => return Ok(false),
+    };
+    let part = match part {
+        Some(text) => machine.heap.term("terminal", &[text]),
+        None => machine.heap.atom("rule"),
+    };
+    Ok(machine.unify(args[1], part))
+}
+
+fn binder(machine: &mut Machine, goal: Cell, name: Cell) -> Result<Option<Place>> {
+    let name = machine.heap.atom_text(name).unwrap_or_default().to_owned();
+    Ok(place_of(machine, goal)?.and_then(|goal| modes::binder(machine, &goal, &name)))
+}
+
 fn explain(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let place = place_of(machine, args[0])?;
-    let [located, step] = ["located", "step"].map(|name| machine.heap.atoms.intern(name));
+    let [located, step, later] =
+        ["located", "step", "binds_later"].map(|name| machine.heap.atoms.intern(name));
     let mut causes = Vec::new();
     for cause in machine.heap.expect_list(args[2])? {
         causes.push(
             match (machine.heap.matches(cause, located), machine.heap.matches(cause, step)) {
                 (Some([at, cause]), _) => (cause, place_of(machine, at)?),
                 (_, Some([_, _, at])) => (cause, place_of(machine, at)?),
-                _ => (cause, None),
+                _ => match machine.heap.matches(cause, later) {
+                    Some([name]) => (cause, binder(machine, args[0], name)?),
+                    None => (cause, None),
+                },
             },
         );
     }

@@ -34,7 +34,9 @@ why(Goal) :-
 
 explain_answer(Goal, Names, Change, Count) :-
     (   Change == []
-    ->  catch('$why_answer'(user:Goal, Names, Count),
+    ->  catch(( '$why_answer'(user:Goal, Names, Count, Empty),
+                forall(member(Bag, Empty), ignore(dry_run(blame_bag(Bag, query, in(user, []), []))))
+              ),
               '$refused'(Name),
               '$explain'('$refused', has_effect(Name), []))
     ;   '$explain'(none, has_effect(Change), [])
@@ -73,14 +75,72 @@ blame_query(Module, Goal, Names) :-
 try(Module, Goal) :-
     '$observe'(Module:Goal, 0).
 
-% Where is `query`, at(Clause, Path), or within(Where) for a goal that another
-% made. In is in(Module, Names) for the clause.
-% Callers lists the goals that led here, innermost first.
+% Where is the body's place, as in why_inside.pl. In is in(Module, Names) for the clause.
+% Callers lists the goals that led here, innermost first, each as Where-Text or as a cause.
 blame_body(Body, Where, In, Callers) :-
     steps(Body, Where, Steps, []),
     In = in(Module, _),
-    longest_run(Steps, Module, _, Culprit-At),
-    blame_goal(Culprit, At, In, Callers).
+    first_failure(Steps, Module, Run, Culprit-At),
+    sources(Run, Culprit, Bags),
+    (   conflict(Run, Culprit, In, Clashing)
+    ->  append(Clashing, Callers, Trail)
+    ;   Trail = Callers
+    ),
+    once(run(Run, Module)),
+    \+ \+ blame_goal(Culprit, At, In, Trail),
+    % An empty list is a failure that findall/3 has hidden.
+    ignore(( member(Bag-Place, Bags), arg(3, Bag, List), List == [], blame_bag(Bag, Place, In, []) )).
+
+% The calls of findall/3 in a run whose lists a goal depends on, latest first.
+sources(Run, Goal, Bags) :-
+    reverse(Run, Backwards),
+    foldl(source, Backwards, Goal-Bags, _-[]).
+
+source(Step-Where, Needed-Bags, Also-Others) :-
+    (   subsumes_term(findall(_, _, _), Step)
+    ->  arg(3, Step, List),
+        Also = Needed,
+        ( shares(List, Needed) -> Bags = [Step-Where|Others] ; Bags = Others )
+    ;   Bags = Others,
+        ( shares(Step, Needed) -> Also = Step+Needed ; Also = Needed )
+    ).
+
+shares(One, Other) :-
+    term_variables(One, Own),
+    term_variables(Other, Others),
+    member(Variable, Own),
+    member(Same, Others),
+    Variable == Same,
+    !.
+
+% The constraints of a run that a goal cannot hold with: each is dropped if it still fails without.
+conflict(Run, Goal, In, Causes) :-
+    In = in(Module, _),
+    include(is_constraint, Run, Constraints),
+    length(Constraints, Count),
+    between(1, 20, Count),
+    still_fails(Run, Goal, Module),
+    foldl(dropped_if_idle(Goal, Module), Constraints, Run, Kept),
+    findall(located(Where, clashes(Text)),
+            ( member(Step-Where, Kept), is_constraint(Step-Where), '$shown'(In, Step, Text) ),
+            Causes).
+
+is_constraint(Step-_) :-
+    compound(Step),
+    functor(Step, Name, _),
+    (   sub_atom(Name, 0, _, _, #)
+    ->  true
+    ;   memberchk(Name, [in, ins, all_different, all_distinct, sum, scalar_product, element, dif, freeze, when])
+    ).
+
+dropped_if_idle(Goal, Module, Step, Run, Kept) :-
+    exclude(==(Step), Run, Shorter),
+    ( still_fails(Shorter, Goal, Module) -> Kept = Shorter ; Kept = Run ).
+
+still_fails(Run, Goal, Module) :-
+    foldl(conjoined, Run, true, Before),
+    catch(catch(\+ call_with_inference_limit(Module:(Before, Goal), 100_000, _), _, fail),
+          '$refused'(_), fail).
 
 steps(Body, Where, Steps, Rest) :-
     (   nonvar(Body),
@@ -92,17 +152,15 @@ steps(Body, Where, Steps, Rest) :-
     ;   Steps = [Body-Where|Rest]
     ).
 
-inside(query, _, query).
-inside(within(Where), _, within(Where)).
-inside(at(Clause, Path), Position, at(Clause, [Position|Path])).
+inside(Where, Position, At) :-
+    '$inner_place'(Where, Position, At).
 
-% Binds the first answer of the longest run of steps that has one. Next follows that run.
-longest_run(Steps, Module, Run, Next) :-
+% Run is the longest run of steps that has an answer, and Next follows it.
+first_failure(Steps, Module, Run, Next) :-
     append(Run, [Next|_], Steps),
     append(Run, [Next], Longer),
     \+ run(Longer, Module),
-    !,
-    once(run(Run, Module)).
+    !.
 
 run(Steps, Module) :-
     foldl(conjoined, Steps, true, Goal),
@@ -115,26 +173,45 @@ blame_goal(Goal, Where, In, Callers) :-
     (   branch_taken(Goal, Module, Where, Branch, At)
     ->  blame_body(Branch, At, In, Callers)
     ;   callable(Goal),
+        blame_bag(Goal, Where, In, Callers)
+    ->  true
+    ;   callable(Goal),
         \+ '$own_home'(Module, Goal, _),
         '$shown'(In, Goal, Text),
         inner_goal(Goal, Module, Where, Inner, At)
-    ->  blame_body(Inner, At, In, [Where-Text|Callers])
+    ->  % The rule that phrase/2 or a disjunction leads to says as much.
+        ( functor(Goal, Name, _), memberchk(Name, [phrase, ;]) -> Trail = Callers ; Trail = [Where-Text|Callers] ),
+        blame_body(Inner, At, In, Trail)
+    ;   '$terminal_verdict'(Goal, Where, In, Verdict, Causes)
+    ->  report(Where, Verdict, Causes, Callers)
     ;   callable(Goal),
         '$own_home'(Module, Goal, Home),
         length(Callers, Depth),
         Depth < 200
     ->  blame_predicate(Home, Goal, Where, In, Callers)
-    ;   findall(Cause, '$built_in_cause'(Goal, In, Cause), Causes),
+    ;   findall(Cause, built_in_cause(Goal, Where, In, Cause), Causes),
         report(Where, fails, Goal, In, Causes, Callers)
     ).
+
+built_in_cause(Goal, Where, In, Cause) :-
+    '$built_in_cause'(Goal, In, Found),
+    (   Cause = Found
+    ;   Found = negates_unbound(Name),
+        ( '$has_binder'(Where, Name) -> Cause = binds_later(Name) ; Cause = needs_generator(Name) )
+    ).
+
+blame_bag(Bag, Where, In, Callers) :-
+    In = in(Module, _),
+    '$bag_goal'(Bag, Module, Where, Goal, At),
+    functor(Bag, Name, _),
+    blame_body(Goal, At, In, [empty_bag(Name)|Callers]).
 
 % For a goal that was seen to fail. It is not run again, and the clauses may have changed since.
 blame_observed(Module:Goal, Where, Callers) :-
     In = in(Module, []),
     (   '$own_home'(Module, Goal, Home),
         \+ clause(Home:Goal, _)
-    ->  findall(Cause, '$mismatch_cause'(Home, Goal, Cause), Causes),
-        report(Where, no_clause, Goal, In, Causes, Callers)
+    ->  blame_heads(Home, Goal, Where, In, Callers)
     ;   findall(Cause, catch('$built_in_cause'(Goal, In, Cause), '$refused'(_), fail), Causes),
         report(Where, fails, Goal, In, Causes, Callers)
     ).
@@ -151,89 +228,28 @@ branch_taken((If -> Then), Module, Where, Branch, At) :-
     ( try(Module, If) -> Branch-Position = Then-2 ; Branch-Position = If-1 ),
     inside(Where, Position, At).
 
-% The goal whose failure makes a built-in fail, with the values that it then had.
-inner_goal(once(Goal), _, Where, Goal, At) :-
-    inside(Where, 1, At).
-inner_goal(forall(Condition, Goal), Module, Where, Goal, At) :-
-    try(Module, Condition),
-    \+ try(Module, Goal),
-    inside(Where, 2, At).
+% Of two branches, the one that gets further is to blame.
 inner_goal((Either ; Or), Module, Where, Goal, At) :-
     maplist(progress(Module), [Either, Or], [First, Second]),
     ( Second > First -> Goal-Position = Or-2 ; First > 0, Goal-Position = Either-1 ),
     inside(Where, Position, At).
-inner_goal(Bag, Module, Where, Goal, At) :-
-    ( Bag = bagof(_, Search, _) ; Bag = setof(_, Search, _) ),
-    inside(Where, 2, Inside),
-    unquantified(Search, Inside, Goal, At),
-    \+ try(Module, Goal),
-    % Where no clause matches at all, the empty bag is the thing to speak of.
-    '$own_home'(Module, Goal, Home),
-    \+ \+ ( clause(Home:Goal, Body), Body \== true ).
-inner_goal(foldl(Closure, List, Start, _), Module, Where, Goal, within(Where)) :-
-    is_list(List),
-    failing_step(List, Module, Closure, Start, Goal).
-inner_goal(phrase(Rule, List), Module, Where, Goal, At) :-
-    inner_goal(phrase(Rule, List, []), Module, Where, Goal, At).
-inner_goal(phrase(Rule, List, Rest), Module, Where, Goal, within(Where)) :-
-    extended(Rule, [List, Rest], Goal),
-    '$own_home'(Module, Goal, _).
-inner_goal(Call, Module, Where, Goal, within(Where)) :-
-    Call =.. [Name, Closure|Arguments],
-    (   Name == call
-    ->  extended(Closure, Arguments, Goal)
-    ;   Name == maplist,
-        Arguments = [List|_],
-        is_list(List),
-        failing_element(Module, Closure, Arguments, Goal)
-    ).
-
-unquantified(Search, Where, Goal, At) :-
-    callable(Search),
-    (   Search = _^Inner
-    ->  inside(Where, 2, Inside),
-        unquantified(Inner, Inside, Goal, At)
-    ;   Goal-At = Search-Where
-    ).
-
-failing_step([Element|Elements], Module, Closure, SoFar, Goal) :-
-    extended(Closure, [Element, SoFar, Next], Step),
-    (   try(Module, Step)
-    ->  failing_step(Elements, Module, Closure, Next, Goal)
-    ;   Goal = Step
-    ).
+inner_goal(Call, Module, Where, Goal, At) :-
+    '$inner_goal'(Call, Module, Where, Goal, At).
 
 % How many goals of a branch succeed.
 progress(Module, Branch, Count) :-
     steps(Branch, query, Steps, []),
-    findall(Length, ( longest_run(Steps, Module, Run, _), length(Run, Length) ), [Count]).
-
-extended(Closure, Arguments, Goal) :-
-    callable(Closure),
-    Closure \= _:_,
-    Closure =.. Parts,
-    append(Parts, Arguments, All),
-    Goal =.. All.
-
-failing_element(Module, Closure, Lists, Goal) :-
-    maplist(first_and_rest, Lists, Firsts, Rests),
-    extended(Closure, Firsts, First),
-    (   try(Module, First)
-    ->  failing_element(Module, Closure, Rests, Goal)
-    ;   Goal = First
-    ).
-
-first_and_rest([First|Rest], First, Rest).
+    first_failure(Steps, Module, Run, _),
+    length(Run, Count).
 
 blame_predicate(Module, Goal, Where, In, Callers) :-
     findall(Clause, clause(Module:Goal, _, Clause), Matching),
-    (   Matching == []
-    ->  findall(Cause, '$mismatch_cause'(Module, Goal, Cause), Causes),
-        report(Where, no_clause, Goal, In, Causes, Callers)
-    ;   unevaluated(Module, Goal, Cause)
+    (   unevaluated(Module, Goal, Cause)
     ->  report(Where, call_fails, Goal, In, [Cause], Callers)
+    ;   Matching == []
+    ->  blame_heads(Module, Goal, Where, In, Callers)
     ;   attempts(Matching, Module, Goal, Attempts, Skipped),
-        '$shown'(In, Goal, Text),
+        '$goal_text'(In, Goal, Text),
         (   member(Later, Skipped),
             \+ \+ ( clause(Module:Goal, Body, Later), succeeds_soon(Module:Body) )
         ->  last(Attempts, _-Cutting),
@@ -245,6 +261,19 @@ blame_predicate(Module, Goal, Where, In, Callers) :-
             blame_body(Body, at(Best, []), in(Module, Names), [Where-Text|Callers])
         )
     ).
+
+blame_heads(Module, Goal, Where, In, Callers) :-
+    copy_term_nat(Goal, Plain),
+    (   \+ \+ clause(Module:Plain, _)
+    ->  Kind = call_fails,
+        findall(Cause, '$constraint_cause'(Goal, In, Cause), Causes)
+    ;   '$nonterminal'(Module, Plain, _, _, _)
+    ->  Kind = no_rule,
+        findall(Cause, '$rule_cause'(Module, Plain, Cause), Causes)
+    ;   Kind = no_clause,
+        findall(Cause, '$mismatch_cause'(Module, Plain, Cause), Causes)
+    ),
+    report(Where, Kind, Goal, In, Causes, Callers).
 
 % The goal would hold if an argument such as 3-1 were its value.
 unevaluated(Module, Goal, Cause) :-
@@ -267,7 +296,7 @@ attempts([Clause|Clauses], Module, Goal, [Count-Clause|Attempts], Skipped) :-
     findall(Length-Cuts,
             ( clause(Module:Goal, Body, Clause),
               steps(Body, query, Steps, []),
-              (   longest_run(Steps, Module, Run, _)
+              (   first_failure(Steps, Module, Run, _)
               ->  length(Run, Length),
                   ( member(Step-_, Run), Step == ! -> Cuts = true ; Cuts = false )
               ;   Length-Cuts = 0-true
@@ -281,8 +310,16 @@ attempts([Clause|Clauses], Module, Goal, [Count-Clause|Attempts], Skipped) :-
 
 % Verdict and each of Causes is a fact that src/advice/failures.rs has words for.
 report(Where, Kind, Goal, In, Causes, Callers) :-
-    '$shown'(In, Goal, Text),
+    '$goal_text'(In, Goal, Text),
     Verdict =.. [Kind, Text],
-    findall(located(At, trying(Caller)), limit(4, member(At-Caller, Callers)), Trail),
-    append(Causes, Trail, Facts),
+    report(Where, Verdict, Causes, Callers).
+
+report(Where, Verdict, Causes, Callers) :-
+    % A conflict in a caller's clause is of no account if the goal fails for a reason of its own.
+    append(Own, Outer, Callers),
+    Outer \= [located(_, clashes(_))|_],
+    !,
+    findall(Cause, ( member(Cause, Outer), Cause = empty_bag(_) ), Bags),
+    findall(located(At, trying(Caller)), limit(4, member(At-Caller, Outer)), Trail),
+    append([Causes, Own, Bags, Trail], Facts),
     '$explain'(Where, Verdict, Facts).

@@ -3,18 +3,40 @@
 % A proof is a list of step(Depth, Goal, Where), in the order of the calls. Where
 % names the clause that proved Goal, or is `none` for a goal that is not the program's.
 
-:- module('$why_answers', ['$why_answer'/3, '$why_repeated'/0, '$latest_query'/3]).
+:- module('$why_answers', ['$why_answer'/4, '$why_repeated'/0, '$latest_query'/3]).
 
 % The goal that was typed, with the names of its variables.
 '$latest_query'(Text, Goal, Names) :-
     term_string(Query, Text, [variable_names(Names)]),
     ( Query = (?- Goal) -> true ; Goal = Query ).
 
-% Explains the last of Count answers, unless one of them came twice.
-'$why_answer'(Goal, Names, Count) :-
+% Explains the last of Count answers, unless one of them came twice. Empty has
+% the first call of findall/3 in its proof that found nothing, if there is one.
+'$why_answer'(Goal, Names, Count, Empty) :-
+    ignore(explain_grouping(Goal, Names)),
     (   '$dry_run'(repeated(Goal, Names, Count, Numbers), Numbers)
-    ->  '$dry_run'(with_proofs(Goal, Numbers, explain_parting), _)
-    ;   '$dry_run'(with_proofs(Goal, [Count], explain_proof), _)
+    ->  '$dry_run'(with_proofs(Goal, Numbers, explain_parting), _),
+        Empty = []
+    ;   '$dry_run'(with_proofs(Goal, [Count], explain_proof(Empty)), Empty)
+    ).
+
+% For a query that is a call of bagof/3 or setof/3. Loading has warned of those in the program.
+explain_grouping(_:Bag, Names) :-
+    Bag =.. [Name, Template, Search, _],
+    memberchk(Name, [bagof, setof]),
+    quantified(Search, Template, Bound, Inner),
+    term_variables(Bound, Own),
+    term_variables(Own-Inner, All),
+    append(Own, [Free|_], All),
+    \+ ( sub_term(Negation, Inner), subsumes_term(\+ _, Negation) ),
+    '$shown'(in(user, Names), Free, Text),
+    '$explain'(none, groups(Name, Text), [one_list(Name)]).
+
+quantified(Search, Bound, All, Inner) :-
+    (   nonvar(Search),
+        Search = Variables^Goal
+    ->  quantified(Goal, Variables-Bound, All, Inner)
+    ;   All-Inner = Bound-Search
     ).
 
 % For --why, which asks after each query: it says nothing unless an answer came twice.
@@ -85,16 +107,39 @@ facts(Goal, Facts) :-
     findall(head(Fact), limit(2, catch(clause(user:Goal, true, Fact), error(_, _), fail)), Facts).
 
 shown(Goal, Text) :-
-    '$shown'(in(user, []), Goal, Text).
+    '$goal_text'(in(user, []), Goal, Text).
 
-explain_proof([(_:Goal)-Steps]) :-
+explain_proof(Empty, [(_:Goal)-AllSteps]) :-
+    findall(Step, limit(200, member(Step, AllSteps)), Early),
+    as_written(Early, Steps),
+    findall(Bag, limit(1, ( member(step(_, Bag, _), Steps), subsumes_term(findall(_, _, []), Bag) )), Empty),
     findall(step(Depth, Text, Where),
             ( limit(20, member(step(Depth, Step, Where), Steps)), shown(Step, Text) ),
             Lines),
-    length(Steps, Count),
+    maplist(length, [AllSteps, Early, Steps], [Total, Seen, Kept]),
+    Count is Total - Seen + Kept,
     ( Count > 20 -> More is Count - 20, append(Lines, [more_steps(More)], All) ; All = Lines ),
     shown(Goal, Whole),
     '$explain'(none, holds(Whole), All).
+
+% Leaves out the unifications that pass a grammar rule's list along.
+as_written([], []).
+as_written([Step|Steps], [Step|Kept]) :-
+    Step = step(Depth, Goal, _),
+    (   '$nonterminal'(user, Goal, _, _, _)
+    ->  without_lists(Steps, Depth, Others)
+    ;   Others = Steps
+    ),
+    as_written(Others, Kept).
+
+without_lists(Steps, Depth, Kept) :-
+    (   Steps = [Step|Later],
+        Step = step(Own, Goal, _),
+        Own > Depth
+    ->  ( Own =:= Depth + 1, Goal = (List = _), is_list(List) -> Kept = Rest ; Kept = [Step|Rest] ),
+        without_lists(Later, Depth, Rest)
+    ;   Kept = Steps
+    ).
 
 explain_parting([(_:Goal)-One, _-Other]) :-
     parting(One, Other, Where, Causes),

@@ -5,7 +5,7 @@
 
 :- module('$why_causes',
           ['$built_in_cause'/3, '$mismatch_cause'/3, '$arithmetic_value'/2, '$shown'/3,
-           '$shown'/4, '$dry_run'/2, '$own_home'/3]).
+           '$shown'/4, '$constraint_cause'/3, '$dry_run'/2, '$own_home'/3]).
 
 :- meta_predicate '$dry_run'(0, ?).
 
@@ -27,7 +27,11 @@
     ).
 
 '$built_in_cause'(Goal, In, Cause) :-
-    (   Goal = (Left == Right),
+    (   Goal \= (\+ _),
+        Goal \= (_ \= _),
+        '$constraint_cause'(Goal, In, Cause)
+    ->  true
+    ;   Goal = (Left == Right),
         ( var(Left) -> Unbound = Left ; var(Right), Unbound = Right )
     ->  '$shown'(In, Unbound, Name),
         Cause = compares_unbound(Name)
@@ -44,11 +48,20 @@
         List \= [_|_]
     ->  '$shown'(In, List, Text),
         Cause = appends_no_list(Text)
-    ;   Goal =.. [Name, _, Search, _],
-        memberchk(Name, [bagof, setof]),
+    ;   Goal =.. [Name, Template, Search, _],
+        memberchk(Name, [findall, bagof, setof, aggregate_all]),
         In = in(Module, _),
-        \+ '$observe'(Module:bagof(true, Search, _), 0)
-    ->  Cause = empty_bag(Name)
+        Open =.. [Name, Template, Search, Found],
+        once('$observe'(Module:Open, 0))
+    ->  '$shown'(In, Found, Text),
+        Cause = collects(Text)
+    ;   Goal =.. [Name, _|Arguments],
+        ( Name == maplist -> Lists = Arguments ; Name == foldl, append(Lists, [_, _], Arguments) ),
+        include(is_list, Lists, [One|Others]),
+        member(Other, Others),
+        \+ same_length(One, Other)
+    ->  maplist(length, [One, Other], [Length, OtherLength]),
+        Cause = lengths_differ(Length, OtherLength)
     ;   Goal = (Left = Right),
         look_alike(Left, Right, Cause)
     ->  true
@@ -80,6 +93,25 @@
         \+ sub_atom(Name, 0, _, _, '_')
     ->  Cause = negates_unbound(Name)
     ).
+
+% What the constraints so far say of a goal's variables, and the domains first.
+'$constraint_cause'(Goal, in(Module, Names), constrained(Text)) :-
+    term_variables(Goal, Variables),
+    include(attvar, Variables, Constrained),
+    Constrained \== [],
+    copy_term(Constrained-Names, Own-OwnNames, Goals),
+    findall(Rank-Shown,
+            ( member(Qualified, Goals),
+              strip_module(Qualified, _, Constraint),
+              once(( member(Variable, Own), sub_var(Variable, Constraint) )),
+              ( Constraint = in(_, _) -> Rank = 0 ; Rank = 1 ),
+              '$shown'(in(Module, OwnNames), 999, Constraint, Shown)
+            ),
+            Ranked),
+    keysort(Ranked, Sorted),
+    findall(Shown, limit(5, member(_-Shown, Sorted)), [First|Others]),
+    ( Sorted = [_, _, _, _, _, _|_] -> append(Others, ['...'], Rest) ; Rest = Others ),
+    atomic_list_concat([First|Rest], ', ', Text).
 
 '$arithmetic_value'(Term, Value) :-
     compound(Term),
@@ -137,21 +169,10 @@ unaccepted(Goal, Heads, Cause) :-
         compound_name_arity(Own, Other, Arity),
         ( '$nearest'(Name, [Other], _) ; '$nearest'(Other, [Name], _) )
     ->  Cause = located(head(Clause), misspelt_functor(Name, Position, Other))
-    ;   Given = [Word|_],
-        atom(Word),
-        atom_codes(Word, Codes),
-        member(Head-Clause, Heads),
-        arg(Position, Head, Own),
-        append(Codes, _, Start),
-        subsumes_term(Start, Own)
-    ->  Cause = located(head(Clause), codes_for_word(Word))
     ;   ( Given = (\+ _) ; Given = not(_) ),
         forall(member(Own, Accepted), atomic(Own))
     ->  '$shown'(in(_, []), Given, Text),
         Cause = goal_as_argument(Text)
-    ;   '$arithmetic_value'(Given, Value),
-        memberchk(Value, Accepted)
-    ->  Cause = sum_for_number(Given, Value)
     ;   member(Own, Accepted),
         look_alike(Given, Own, Cause)
     ->  true
