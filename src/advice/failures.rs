@@ -130,10 +130,10 @@ fn sentence(cause: &Fact) -> Option<String> {
         ("lengths_differ", [one, other], _) => {
             format!("Its lists must be equally long, but one has {one} elements and another {other}.")
         }
-        ("constrained", [constraints], _) => format!("The constraints so far rule it out: {constraints}."),
+        ("constrained", [constraints], _) => format!("The constraints so far are: {constraints}."),
         ("clashes", [goal], _) => format!("it cannot hold together with {goal}."),
         ("leaves_over", [rest], _) => format!("{rest} is left over, and all of the list must be read."),
-        ("reads_no_list", _, [input]) => format!("A grammar reads a list, and {input} is not one."),
+        ("reads_no_list", _, [input]) => format!("a grammar reads a list, and {input} is not one."),
         ("near_word", _, [given, own]) => {
             format!("the list has {given}, and the rule has {own}. Is one of them misspelt?")
         }
@@ -191,7 +191,7 @@ fn sentence(cause: &Fact) -> Option<String> {
             "this clause has {meant} as argument {position}, and the call has {given}. Is one of them misspelt?"
         ),
         ("codes_for_word", [plain], [word]) => format!(
-            "in a grammar rule, \"{plain}\" stands for its character codes, and the list has atoms. For the word, write [{word}]."
+            "in a grammar rule, \"{plain}\" stands for its character codes, and the list has atoms. If the word is meant, write [{word}]."
         ),
         ("goal_as_argument", [goal], _) => format!(
             "{goal} stands in an argument, where it is only a term and is not run. Put a variable there, and test it in a goal of its own."

@@ -50,9 +50,16 @@ pub(super) fn for_early(early: &Early, is_at_needer: bool) -> Advice {
     if goal == needer {
         lines.push(format!("{variable} has no value yet."));
     } else if is_at_needer {
-        let early = if binder.is_some() { "This call comes too early" } else { "It is called" };
+        let early = if binder.is_some() { "comes too early" } else { "leads here" };
+        let at = match &*goal.source.name {
+            "query" => "in the query".to_owned(),
+            _ => format!("at {}", goal.file_and_line()),
+        };
         lines.push(format!("{needed} has no value here."));
-        lines.push(format!("{early}, while {variable} has no value: {}", summary(goal)));
+        lines.push(format!(
+            "`{}`, {at}, {early}, and {variable} has no value there.",
+            excerpt(goal)
+        ));
     } else {
         lines
             .push(format!("{variable} has no value yet, and one is needed at {}", summary(needer)));
@@ -159,7 +166,7 @@ fn arithmetic_on_data(machine: &Machine, written: Cell, place: &Place) -> Option
 pub(super) fn for_domain(goal: &Place, has_list: bool) -> Option<Advice> {
     let (help, old, new) = match has_list {
         true => ("`in` is for one variable. For a list, write `ins`.", "in", "ins"),
-        false => ("`ins` is for a list. For one variable, write `in`.", "ins", "in"),
+        false => ("`ins` needs a list of known length. For one variable, write `in`.", "ins", "in"),
     };
     Some(Advice::saying(help).offering([swap_operator(goal, old, new)?]))
 }

@@ -52,6 +52,9 @@ pub struct Early {
     pub need: Need,
     /// Whether a fact may answer the call before the needer is reached.
     has_way_round: bool,
+    /// Whether a head builds a term around the needed variable. The call is then there to give
+    /// its argument a value, and does not come too early.
+    is_built: bool,
 }
 
 /// A goal of a clause.
@@ -232,23 +235,30 @@ impl<'a> Body<'a> {
         depth: usize,
     ) -> Option<Early> {
         let (goal, place) = (self.steps[at].goal, self.place(at)?);
-        let (need, needer, needed, has_way_round) = match self.callee(goal) {
-            Some(id) => match self.follow_call(id, goal, variable, search, depth)? {
-                inner if inner.binder.is_some() => return Some(inner),
-                inner => (inner.need, inner.needer, inner.needed, inner.has_way_round),
-            },
-            None => {
-                let is_sought = |need: &Need| match search.target {
-                    Some(target) => *target == place,
-                    None => *need != Need::Input,
-                };
-                (self.need(goal, variable).filter(is_sought)?, place.clone(), name.into(), false)
-            }
+        let clause = self.clause.origin.as_ref()?.place.clone();
+        let Some(id) = self.callee(goal) else {
+            let need = self.need(goal, variable).filter(|&need| match search.target {
+                Some(target) => *target == place,
+                None => need != Need::Input,
+            })?;
+            return Some(Early {
+                goal: place.clone(),
+                clause,
+                variable: name.into(),
+                binder: self.binder(at, variable),
+                needer: place,
+                needed: name.into(),
+                need,
+                has_way_round: false,
+                is_built: false,
+            });
         };
-        let (clause, binder) =
-            (self.clause.origin.as_ref()?.place.clone(), self.binder(at, variable));
-        let variable = name.to_owned();
-        Some(Early { goal: place, clause, variable, binder, needer, needed, need, has_way_round })
+        let inner = self.follow_call(id, goal, variable, search, depth)?;
+        if inner.binder.is_some() {
+            return Some(inner);
+        }
+        let binder = self.binder(at, variable).filter(|_| !inner.is_built);
+        Some(Early { goal: place, clause, variable: name.into(), binder, ..inner })
     }
 
     fn follow_call(
@@ -278,7 +288,9 @@ impl<'a> Body<'a> {
             given.find_map(|own| {
                 let first = rule.first_mention(own.0, search)?;
                 let is_reached = is_open && (first == 0 || rule.steps[first].within.is_empty());
-                rule.follow(first, own, search, depth + 1).filter(|_| is_traced || is_reached)
+                let found = rule.follow(first, own, search, depth + 1)?;
+                let is_built = found.is_built || terms.arg(head, position) != own.0;
+                (is_traced || is_reached).then_some(Early { is_built, ..found })
             })
         };
         let mut rules = callee.clauses().map(|it| &it.clause).filter(|it| it.parts().1.is_some());

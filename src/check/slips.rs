@@ -25,16 +25,19 @@ pub enum Slip {
 
 pub fn find(machine: &mut Machine, calls: &[Call]) -> Vec<(Slip, Place)> {
     let mut found = not_yet_asserted(machine, calls);
+    // In library(bounds), which has no `ins`, a list before `in` is right.
+    let ins = Functor::new(machine.heap.atoms.intern("ins"), 2);
     for call in calls {
         let (terms, goal) = (&call.stored.clause.term, call.goal());
         let argument = |at| terms.as_compound(terms.arg(goal, at)).map(|it| it.name);
+        let has_ins = || machine.database.find_defined(call.stored.clause.module, ins).is_some();
         let slip = match (machine.heap.atoms.text(goal.name), goal.arity) {
             ("bagof", 3) => free_variable(machine, call, "bagof"),
             ("setof", 3) => free_variable(machine, call, "setof"),
             ("findall", 3 | 4) if argument(1) == Some(Atom::CARET) => {
                 Some((Slip::Caret, call.origin().place_of(goal.first as u32 + 1)))
             }
-            ("in", 2) if argument(0) == Some(Atom::PAIR) => {
+            ("in", 2) if argument(0) == Some(Atom::PAIR) && has_ins() => {
                 Some((Slip::ListBeforeIn, call.place()))
             }
             (">>", 2) => short_lambda(machine, call).map(|slip| (slip, call.place())),

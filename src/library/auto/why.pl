@@ -319,7 +319,10 @@ report(Where, Verdict, Causes, Callers) :-
     append(Own, Outer, Callers),
     Outer \= [located(_, clashes(_))|_],
     !,
-    findall(Cause, ( member(Cause, Outer), Cause = empty_bag(_) ), Bags),
-    findall(located(At, trying(Caller)), limit(4, member(At-Caller, Outer)), Trail),
-    append([Causes, Own, Bags, Trail], Facts),
+    findall(Cause,
+            ( nth1(Depth, Outer, Caller),
+              ( Caller = At-Text -> Depth =< 4, Cause = located(At, trying(Text)) ; Caller = empty_bag(_), Cause = Caller )
+            ),
+            Trail),
+    append([Causes, Own, Trail], Facts),
     '$explain'(Where, Verdict, Facts).

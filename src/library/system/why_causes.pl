@@ -27,11 +27,7 @@
     ).
 
 '$built_in_cause'(Goal, In, Cause) :-
-    (   Goal \= (\+ _),
-        Goal \= (_ \= _),
-        '$constraint_cause'(Goal, In, Cause)
-    ->  true
-    ;   Goal = (Left == Right),
+    (   Goal = (Left == Right),
         ( var(Left) -> Unbound = Left ; var(Right), Unbound = Right )
     ->  '$shown'(In, Unbound, Name),
         Cause = compares_unbound(Name)
@@ -92,6 +88,7 @@
         Named == Variable,
         \+ sub_atom(Name, 0, _, _, '_')
     ->  Cause = negates_unbound(Name)
+    ;   '$constraint_cause'(Goal, In, Cause)
     ).
 
 % What the constraints so far say of a goal's variables, and the domains first.

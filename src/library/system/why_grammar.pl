@@ -56,7 +56,7 @@ list_text(In, List, Text) :-
 '$terminal_verdict'(One = Other, Where, In, Verdict, Causes) :-
     '$grammar_part'(Where, Part),
     (   Part = terminal(Text)
-    ->  reading(In, One, _, Words),
+    ->  ( Other == [] -> list_text(In, One, Words) ; reading(In, One, _, Words) ),
         Verdict = terminal_fails(Text, Words),
         catch(term_string(Terminal, Text), error(_, _), Terminal = []),
         ( string(Terminal) -> string_codes(Terminal, Own) ; Own = Terminal ),
