@@ -6,6 +6,10 @@
 
 use std::path::Path;
 
+use hornbook::host::Clock;
+use hornbook::session::Settings;
+use hornbook::{MemoryHost, Session, Step};
+
 use crate::common::run_among;
 
 #[test]
@@ -317,4 +321,98 @@ fn lint_follows_a_variable_into_a_call_and_sees_a_free_one() {
     let program = "double(X, Y) :- Y is X * 2.\nn(4, a).\ncost(C) :- double(P, C), n(P, _).\n\
         fine(C) :- n(P, _), double(P, C).\nall(L) :- setof(X, n(X, _), L).\n";
     insta::assert_snapshot!(run_among(&[("p.pl", program)], &["--lint", "p.pl"], "").stderr);
+}
+
+#[test]
+fn a_drawing_has_the_names_of_a_scripts_variables() {
+    let arguments = ["p.pl", "-g", "sld_tree(parent(bob, Who))", "-t", "halt"];
+    let drawn = run_among(&[("p.pl", FAMILY)], &arguments, "").stdout;
+    assert!(drawn.starts_with("parent(bob, Who)") && drawn.contains("Who = ann"), "{drawn}");
+}
+
+const PARENTS: &str = "parent(a, b).\nparent(a, c).\n";
+
+#[test]
+fn lint_names_a_test_that_comes_too_early_and_its_binder() {
+    for (clauses, early, binder) in [
+        ("p :- \\+ parent(X, a), write(X), parent(_, X).", "3:6", "parent(_, X)"),
+        (
+            "p :- X \\== b, X > 0 -> true ; true.\nq :- X \\== b, parent(a, X).",
+            "4:6",
+            "parent(a, X)",
+        ),
+        ("p :- ( X @< c, parent(a, X) ; true ).", "3:8", "parent(a, X)"),
+        ("s(X, Y) :- X \\= Y, parent(_, Y).\np :- s(b, Y), write(Y).", "3:12", "parent(_, Y)"),
+        ("d(X, Y) :- X \\= Y.\np :- d(b, Y), parent(a, Y).", "4:6", "parent(a, Y)"),
+    ] {
+        let program = format!("{PARENTS}{clauses}\n");
+        let said = run_among(&[("p.pl", &program)], &["--lint", "p.pl"], "").stderr;
+        let (place, later) = (format!("[p.pl:{early}]"), format!("later: `{binder}`"));
+        assert!(said.contains(&place) && said.contains(&later), "{clauses}: {said}");
+    }
+}
+
+#[test]
+fn a_sound_use_of_a_test_or_a_bag_gets_no_warning() {
+    for clauses in [
+        "p(X) :- X \\= b, parent(a, X).",
+        "p :- \\+ \\+ parent(X, b), parent(X, c).",
+        "p :- ( \\+ parent(X, X) ; parent(X, X) ).",
+        "p :- \\+ parent(X, X), findall(X, parent(X, _), _).",
+        "p(P, L) :- setof(C, parent(P, C), L).",
+        "p(L) :- setof(C, P^parent(P, C), L).",
+        "p(L) :- setof(C, (parent(a, C), \\+ parent(C, _)), L).",
+        "p(Ls) :- findall(L, setof(C, parent(_, C), L), Ls).",
+        "p(L, S) :- foldl([X]>>plus(X), L, 0, S).",
+        "p(show) :- seen(_).\np(add) :- assertz(seen(a)).",
+        "p :- retractall(seen(_)), \\+ seen(_), assertz(seen(a)).",
+    ] {
+        let program = format!("{PARENTS}{clauses}\n");
+        let ran = run_among(&[("p.pl", &program)], &["--lint", "p.pl"], "");
+        assert_eq!((ran.status, &*ran.stderr), (Some(0), ""), "{clauses}");
+    }
+}
+
+const SILENT: &str = "\
+spin :- spin.
+row([]).
+row([_|Rest]) :- row(Rest), atom_length(a, _).
+count(0) :- !.
+count(N) :- M is N - 1, count(M).
+chatty :- write('.'), chatty.
+search :- between(1, inf, X), X < 0.
+";
+
+/// What is said of a query while it runs, by a clock that goes on a little each time it is read.
+fn notices(query: &str, has_keyboard: bool) -> Vec<String> {
+    thread_local!(static NOW: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
+    let host = MemoryHost::with_clock(Clock::reading(|| NOW.replace(NOW.get() + 0.25)));
+    if !has_keyboard {
+        host.end_input();
+    }
+    let mut session = Session::with_host(host.clone());
+    session.configure(&Settings { explains_stops: true, ..Settings::default() });
+    session.consult_text("p.pl", SILENT).unwrap();
+    let mut answers = session.query(query);
+    for _ in 0..6 {
+        assert_eq!(answers.step(1_000_000), Ok(Step::Paused), "{query}");
+    }
+    host.take_diagnostics().iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_silent_loop_says_what_it_is_doing_and_goes_on() {
+    for (query, has_keyboard, place, words) in [
+        ("spin", false, "p.pl:1:", "will never end"),
+        ("row(_), fail", false, "p.pl:3:", "may never end"),
+        ("search", true, "p.pl:7:", "still running"),
+    ] {
+        let said = notices(query, has_keyboard);
+        let is_told = |only: &str| only.starts_with(place) && only.contains(words);
+        assert!(matches!(&said[..], [only] if is_told(only)), "{query}: {said:?}");
+    }
+    for (query, has_keyboard) in [("count(1000000000)", false), ("search", false), ("chatty", true)]
+    {
+        assert_eq!(notices(query, has_keyboard), [""; 0], "{query}");
+    }
 }

@@ -65,6 +65,37 @@ fn two_slips_are_undone_together() {
 }
 
 #[test]
+fn of_two_repairs_the_more_orderly_wins_and_the_other_is_named() {
+    let program = "tree(L, R, minus(R, L)).\nvalue(minus(A, B), V) :- V is A - B.\n\
+                   gap(X, Y, V) :- tree(X, Y, T), value(T, V).\n";
+    let said = fix("?- gap(9, 4, V).\nV = 5.\n", program).stderr;
+    assert!(
+        said.starts_with("p.pl:1: two parts") && said.contains("though a change at p.pl:"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_clause_is_not_kept_from_another_that_it_cannot_overlap() {
+    let program = "code([2, 3], shed).\ncode([5, N], vault) :- N > 7.\n\
+                   uses(Key, Door) :- code(All, Door), memberchk(Key, All).\n";
+    let handout = "?- uses(3, D).\nD = shed.\n\n?- code([5, 9], D).\nD = vault.\n";
+    let said = fix(handout, program).stderr;
+    assert!(said.contains("no value yet") || said.contains("comes too"), "{said}");
+}
+
+#[test]
+fn a_hint_does_not_wait_for_a_query_that_would_never_end() {
+    let files = [
+        ("h.txt", "?- near(a, c).\nfalse.\n"),
+        ("p.pl", "near(a, b).\nnear(X, Y) :- near(Y, X).\n"),
+    ];
+    let said =
+        run_among(&files, &["--check", "h.txt", "p.pl", "--why", "--time-limit", "600"], "").stdout;
+    assert!(said.contains("it would never end") && said.contains("hint      p.pl:2:"), "{said}");
+}
+
+#[test]
 fn a_sound_program_gets_no_patch() {
     let ran = fix(TOTAL, SOUND);
     assert!(ran.stdout.is_empty() && ran.stderr.contains("passes already"), "{}", ran.stderr);

@@ -67,16 +67,18 @@ pub fn install(machine: &mut Machine) {
 }
 
 /// Forgets what was seen of the last query. Only one that the user wrote has a `layout`.
-pub fn begin_query(machine: &mut Machine, goal: Cell, layout: Option<&Layout>) {
+/// Tells whether the names of its variables are kept, for a drawing.
+pub fn begin_query(machine: &mut Machine, goal: Cell, layout: Option<&Layout>) -> bool {
     machine.parts.explainer().frames.clear();
     machine.parts.explainer().tracer.begin_query();
     machine.parts.explainer().pictures.0 = 0;
     machine.parts.explainer().blamed = Blamed::default();
     why::begin_query(machine);
-    pictures::keep_names(machine, goal, layout.map_or(&[], |it| &it.variables));
+    let draws = pictures::keep_names(machine, goal, layout.map_or(&[], |it| &it.variables));
     let is_asked = layout.is_some_and(|it| it.place.source.name == "query");
     loops::begin_query(machine, layout.is_some(), is_asked);
     review_observation(machine);
+    draws
 }
 
 /// Has the program compiled to be observed if, and only if, something is watching.

@@ -176,12 +176,15 @@ fn begin(machine: &mut Machine, start: Start, names: &[String]) -> Outcome {
         layout.variables.iter().take(names.len()).map(|named| named.variable).collect();
     let parts = [heap.compound(Atom::CALL, &variables), heap.new_var(), heap.new_var()];
     let last = heap.term("$answer", &parts);
-    // The parameters come in by the head, so that their values are never compiled.
-    let given = parameters.iter().map(|&(variable, _)| variable);
-    let kept = heap.term("$answer", &Vec::from_iter(parts.into_iter().chain(given)));
     // A query written as `?- Goal.` is taken as the goal.
     let goal = heap.matches(goal, Atom::QUERY).map_or(goal, |[goal]| goal);
-    explain::begin_query(machine, goal, has_source.then_some(&layout));
+    let draws = explain::begin_query(machine, goal, has_source.then_some(&layout));
+    // The parameters come in by the head, so that their values are never compiled. So do the
+    // variables that a drawing names, even if no answer shows them.
+    let given = parameters.iter().map(|&(variable, _)| variable);
+    let drawn = layout.variables.iter().filter(|_| draws).map(|named| named.variable);
+    let kept = Vec::from_iter(parts.into_iter().chain(given).chain(drawn));
+    let kept = machine.heap.term("$answer", &kept);
     let goal = crate::load::consult::expanding(machine, goal);
     let heap = &mut machine.heap;
     let body = heap.compound(Atom::COMMA, &[goal, last]);

@@ -167,6 +167,7 @@ impl Options {
             ("--any-order", rules.any_order),
             ("--exact", rules.is_exact),
             ("--record", rules.records),
+            ("--why", rules.stops_loops),
             ("--no-sandbox", !rules.has_sandbox),
         ];
         let mut words = vec![

@@ -103,8 +103,8 @@ pub fn set_global(machine: &mut Machine, name: &str, value: Cell) {
 
 pub const QUERY_NAMES: &str = "$query_names";
 
-/// Keeps the names of a query's variables, if it asks for a drawing.
-pub fn keep_names(machine: &mut Machine, query: Cell, variables: &[NamedVariable]) {
+/// Keeps the names of a query's variables, if it asks for a drawing, and tells whether it does.
+pub fn keep_names(machine: &mut Machine, query: Cell, variables: &[NamedVariable]) -> bool {
     let heap = &mut machine.heap;
     let asks = |part| {
         let goal = heap.as_compound(part);
@@ -112,11 +112,13 @@ pub fn keep_names(machine: &mut Machine, query: Cell, variables: &[NamedVariable
             matches!(heap.atoms.text(goal.name), "search_tree" | "sld_tree" | "proof")
         })
     };
-    if heap.contains(query, asks) {
+    let draws = heap.contains(query, asks);
+    if draws {
         let names = variables.iter().map(|named| (named.name.clone(), named.variable)).collect();
         let list = Names(names).to_list(heap);
         set_global(machine, QUERY_NAMES, list);
     }
+    draws
 }
 
 /// Variables with their names. Between two built-ins they live on the heap, as a list.
