@@ -119,6 +119,7 @@ conflict(Run, Goal, In, Causes) :-
     include(is_constraint, Run, Constraints),
     length(Constraints, Count),
     between(1, 20, Count),
+    \+ \+ ( once(run(Run, Module)), term_attvars(Goal, [_|_]) ),
     still_fails(Run, Goal, Module),
     foldl(dropped_if_idle(Goal, Module), Constraints, Run, Kept),
     findall(located(Where, clashes(Text)),
@@ -137,9 +138,10 @@ dropped_if_idle(Goal, Module, Step, Run, Kept) :-
     exclude(==(Step), Run, Shorter),
     ( still_fails(Shorter, Goal, Module) -> Kept = Shorter ; Kept = Run ).
 
+% Without a constraint, a recursion may have no end, and each of its steps may propagate far.
 still_fails(Run, Goal, Module) :-
     foldl(conjoined, Run, true, Before),
-    catch(catch(\+ call_with_inference_limit(Module:(Before, Goal), 100_000, _), _, fail),
+    catch(catch(\+ call_with_inference_limit(Module:(Before, Goal), 3000, _), _, fail),
           '$refused'(_), fail).
 
 steps(Body, Where, Steps, Rest) :-

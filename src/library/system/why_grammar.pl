@@ -56,11 +56,11 @@ list_text(In, List, Text) :-
 '$terminal_verdict'(One = Other, Where, In, Verdict, Causes) :-
     '$grammar_part'(Where, Part),
     (   Part = terminal(Text)
-    ->  ( Other == [] -> list_text(In, One, Words) ; reading(In, One, _, Words) ),
-        Verdict = terminal_fails(Text, Words),
-        catch(term_string(Terminal, Text), error(_, _), Terminal = []),
+    ->  catch(term_string(Terminal, Text), error(_, _), Terminal = []),
         ( string(Terminal) -> string_codes(Terminal, Own) ; Own = Terminal ),
-        findall(Cause, once(terminal_cause(In, Own, One, Cause)), Causes)
+        findall(Cause, once(terminal_cause(In, Own, One, Cause)), Causes),
+        ( is_list(Other) -> list_text(In, One, Words) ; reading(In, One, _, Words) ),
+        Verdict = terminal_fails(Text, Words)
     ;   One == [],
         list_text(In, Other, Words),
         Verdict-Causes = rule_ends_early-[leaves_over(Words)]
