@@ -77,14 +77,13 @@ fn describe(machine: &mut Machine, finding: Finding, may_search: bool) -> Diagno
             goals::atom_for_variable(&goal, &atom, &variable).onto(doomed(goal))
         }
         Finding::Early(early) => {
+            let name = &early.variable;
             let (code, message) = match (early.need, &early.binder) {
-                (Need::Number, None) => ("arithmetic", "This call will raise an error"),
-                (Need::Number, _) => {
-                    ("arithmetic", "This call comes too early, and will raise an error")
-                }
-                _ => ("early_test", "This goal comes too early"),
+                (Need::Number, None) => ("arithmetic", "This call will raise an error".to_owned()),
+                (Need::Number, _) => ("arithmetic", too_early("call", name)),
+                _ => ("early_test", too_early("goal", name)),
             };
-            let label = format!("{} has no value here", early.variable);
+            let label = format!("{name} is needed here");
             goals::for_early(&early, false)
                 .onto(Diagnostic::warning(code, message).at(early.goal, label))
         }
@@ -92,11 +91,15 @@ fn describe(machine: &mut Machine, finding: Finding, may_search: bool) -> Diagno
         Finding::Unbound(unbound, goal) => {
             let mut warning = goals::for_unbound(&unbound, &goal).onto(doomed(goal.place));
             if unbound.binder.is_some() {
-                warning.message = "This arithmetic comes too early, and will raise an error".into();
+                warning.message = too_early("arithmetic", &unbound.name);
             }
             warning
         }
     }
+}
+
+fn too_early(what: &str, variable: &str) -> String {
+    format!("This {what} comes too early, while {variable} has no value yet")
 }
 
 fn slip(machine: &mut Machine, slip: Slip, place: Place) -> Diagnostic {
