@@ -383,10 +383,10 @@ chatty :- write('.'), chatty.
 search :- between(1, inf, X), X < 0.
 ";
 
-/// What is said of a query while it runs, by a clock that goes on a little each time it is read.
+/// What is said of a query while it runs, by a clock that goes on a second each time it is read.
 fn notices(query: &str, has_keyboard: bool) -> Vec<String> {
     thread_local!(static NOW: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
-    let host = MemoryHost::with_clock(Clock::reading(|| NOW.replace(NOW.get() + 0.25)));
+    let host = MemoryHost::with_clock(Clock::reading(|| NOW.replace(NOW.get() + 1.0)));
     if !has_keyboard {
         host.end_input();
     }
@@ -394,10 +394,12 @@ fn notices(query: &str, has_keyboard: bool) -> Vec<String> {
     session.configure(&Settings { explains_stops: true, ..Settings::default() });
     session.consult_text("p.pl", SILENT).unwrap();
     let mut answers = session.query(query);
-    for _ in 0..6 {
-        assert_eq!(answers.step(1_000_000), Ok(Step::Paused), "{query}");
-    }
-    host.take_diagnostics().iter().map(ToString::to_string).collect()
+    let said = (0..150).find_map(|_| {
+        assert_eq!(answers.step(8192), Ok(Step::Paused), "{query}");
+        host.take_diagnostics().pop()
+    });
+    assert_eq!(answers.step(10), Ok(Step::Paused), "{query}");
+    said.iter().map(ToString::to_string).collect()
 }
 
 #[test]

@@ -77,11 +77,11 @@ fn of_two_repairs_the_more_orderly_wins_and_the_other_is_named() {
 
 #[test]
 fn a_clause_is_not_kept_from_another_that_it_cannot_overlap() {
-    let program = "code([2, 3], shed).\ncode([5, N], vault) :- N > 7.\n\
-                   uses(Key, Door) :- code(All, Door), memberchk(Key, All).\n";
-    let handout = "?- uses(3, D).\nD = shed.\n\n?- code([5, 9], D).\nD = vault.\n";
+    let program = "code([2, 3], shed).\ncode([5, N], vault) :- N > 7.\ncode([3, 4], attic).\n\
+                   uses(Keys, Door) :- code(All, Door), subset(Keys, All).\n";
+    let handout = "?- uses([3], D).\nD = shed ;\nD = attic.\n\n?- code([5, 9], D).\nD = vault.\n";
     let said = fix(handout, program).stderr;
-    assert!(said.contains("no value yet") || said.contains("comes too"), "{said}");
+    assert!(said.starts_with("p.pl:2: `N > 7` is asked about a variable"), "{said}");
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub(super) fn colon_as_cause(clause: &Place, code: &'static str) -> Option<Diagn
     let colon = colon_for_neck(clause)?;
     let error = Diagnostic::error(code, "This rule has `:` instead of `:-`");
     let advice = Advice::saying("Write `:-` between a rule's head and its body.");
-    let neck = write(clause, colon, spaced(clause, colon, ":-").trim_start());
+    let neck = write(clause, colon, &spaced(clause, colon, ":-"));
     Some(advice.offering(neck).onto(error.at(clause.with(colon), "here")))
 }
 

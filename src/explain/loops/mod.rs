@@ -170,8 +170,9 @@ fn stop_loops(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
 
 /// Puts off a stack overflow or Ctrl-C for a last look, and starts any other look that is due.
 pub fn on_poll(machine: &mut Machine, stop: Result<()>) -> Result<()> {
+    let inferences = machine.inferences();
     let watch = &mut machine.parts.explainer().watch;
-    if stop.is_ok() && watch.silence.as_mut().is_some_and(silence::is_time) {
+    if stop.is_ok() && watch.silence.as_mut().is_some_and(|it| silence::is_time(it, inferences)) {
         silence::glance(machine);
     } else if stop.is_ok() && watch.look.is_none() && watch.next_look.is_none() {
         return Ok(());

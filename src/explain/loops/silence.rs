@@ -1,6 +1,6 @@
 //! Says what a query is doing once it has shown nothing for some seconds, and lets it go on.
 //!
-//! Until then it costs a count at each poll. With nobody at a keyboard, only a query that is
+//! Until then it costs a glance at the clock now and then. With nobody at a keyboard, only a query that is
 //! endless, or all but sure to be, is spoken of.
 
 use super::{Look, SMALL_MEMORY, close, look, open};
@@ -9,10 +9,13 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Machine;
 
 const SECONDS: f64 = 3.0;
-const POLLS_PER_GLANCE: usize = 32;
+const CALLS_PER_GLANCE: u64 = 4096;
+
+/// A loop inside a library makes no calls to observe, so a look ends after so many glances.
+const LONGEST_LOOK: usize = 128;
 
 /// A longer gap between two glances was spent waiting for the user.
-const LONGEST_GAP: f64 = 0.25;
+const LONGEST_GAP: f64 = 1.0;
 
 /// A look has the program compiled again, which a larger one would feel.
 const MOST_CLAUSES: usize = 20_000;
@@ -22,7 +25,8 @@ const NEWEST_CHOICES: usize = 16;
 
 #[derive(Default)]
 pub struct Silence {
-    polls: usize,
+    /// The count of inferences at which the next glance is due.
+    due: u64,
     latest_glance: f64,
     /// How many characters had been read and written by then.
     characters: usize,
@@ -44,17 +48,19 @@ pub fn tell(machine: &mut Machine, notice: Diagnostic) {
     machine.streams.report(notice);
 }
 
-/// Counts a poll, and tells whether to [`glance`].
-pub fn is_time(silence: &mut Silence) -> bool {
-    silence.polls += 1;
-    silence.polls.is_multiple_of(POLLS_PER_GLANCE)
+/// Whether to [`glance`] at this poll. Constraints poll far more often than calls do.
+pub fn is_time(silence: &mut Silence, inferences: u64) -> bool {
+    let is_due = inferences >= silence.due;
+    if is_due {
+        silence.due = inferences + CALLS_PER_GLANCE;
+    }
+    is_due
 }
 
 pub fn glance(machine: &mut Machine) {
     if let Some(look) = look(machine).filter(|look| look.only_tells) {
-        // A loop inside a library makes no calls to observe.
         look.polls += 1;
-        if look.polls > 8 {
+        if look.polls > LONGEST_LOOK {
             let _ = close(machine);
         }
         return;
