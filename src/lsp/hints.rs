@@ -45,18 +45,15 @@ fn own_help(index: &Index, predicate: usize, here: &str) -> Vec<Block> {
 /// What `help/1` says of a predicate.
 fn library_help(name: &str, arity: usize) -> Vec<Block> {
     let mut all = Session::with_host(MemoryHost::new()).help(name);
-    let fits = |signature: &&str| {
-        let arguments = signature.get(name.len()..).unwrap_or_default().matches(['(', ',']).count();
-        arguments + if signature.ends_with("//") && *signature != "//" { 2 } else { 0 } == arity
-    };
-    if all.iter().any(|help| help.signatures.iter().any(fits)) {
-        all.retain(|help| help.signatures.iter().any(fits));
+    if all.iter().any(|help| help.has_arity(arity)) {
+        all.retain(|help| help.has_arity(arity));
     }
     let mut blocks = Vec::new();
     for help in all {
         blocks.extend([Block::Code(help.signatures.join("\n")), Block::Prose(help.text)]);
         let import = help.import.map(|name| format!("It needs `:- use_module(library({name})).`"));
         blocks.extend(import.map(Block::Prose));
+        blocks.extend(Some(help.examples).filter(|it| !it.is_empty()).map(Block::Code));
     }
     blocks
 }

@@ -82,6 +82,13 @@ pub struct Help {
     pub examples: String,
 }
 
+impl Help {
+    /// Whether one of its signatures has so many arguments.
+    pub fn has_arity(&self, arity: usize) -> bool {
+        self.signatures.iter().any(|signature| indicator(signature).1 == arity)
+    }
+}
+
 /// The name and the arity in a signature. One that ends in `//` has two more arguments.
 fn indicator(signature: &str) -> (&str, usize) {
     let (head, hidden) = signature.strip_suffix("//").map_or((signature, 0), |head| (head, 2));
