@@ -283,6 +283,13 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
     {
         let recursion = arguments::repetition_of(machine, print);
         judge(machine, recursion)?;
+    } else if let Some((print, earlier)) = same.filter(|&(_, earlier)| earlier < at)
+        && is_generating(machine, earlier)
+        && let Some(recursion) = arguments::repetition_of(machine, print)
+    {
+        let notice = recursion.still_running(machine);
+        silence::tell(machine, notice);
+        return close(machine);
     } else if counts_for_ever {
         let recursion = arguments::recursion(machine, early, false);
         judge(machine, recursion)?;
@@ -290,6 +297,16 @@ pub fn call(machine: &mut Machine, at: usize, goal: Cell) -> Result<()> {
         mention_long_recursion(machine, early);
     }
     if is_over { close(machine) } else { Ok(()) }
+}
+
+/// Whether a long query is to be told that a goal which has had answers has led to itself again.
+fn is_generating(machine: &mut Machine, earlier: usize) -> bool {
+    let only_tells = look(machine).is_some_and(|look| look.only_tells);
+    let watch = &machine.parts.explainer().watch;
+    let has_run_long = watch.next_look.is_some_and(|(_, wait)| wait >= LONGEST_WAIT);
+    let is_wanted = watch.silence.is_some() && (only_tells || has_run_long);
+    let first = frame(machine, earlier);
+    is_wanted && first.is_running && first.exits > 0 && !first.notes.has_effect
 }
 
 /// Once a query has run for some seconds, says what it is doing. It may yet end, so it goes on.
