@@ -4,7 +4,7 @@ use std::f64::consts;
 use std::fmt;
 use std::sync::LazyLock;
 
-use dashu_ratio::RBig;
+use dashu_ratio::Relaxed;
 use rustc_hash::FxHashMap;
 
 use super::{Evaluator, elementary, floats, integers, mixed, powers};
@@ -58,18 +58,18 @@ static FUNCTIONS: &[(&str, Body)] = &[
     ("getbit", Binary(|_, x, y| integers::bit(x, y))),
     ("random", Unary(|e, x| integers::random(e.take_chance()?, x))),
     // Conversions. MinGW's own `round` takes the float just below a half up to 1.
-    ("integer", Unary(|_, x| Ok(mixed::to_integer(x, libm::round, RBig::round)))),
-    ("round", Unary(|_, x| Ok(mixed::to_integer(x, libm::round, RBig::round)))),
-    ("truncate", Unary(|_, x| Ok(mixed::to_integer(x, f64::trunc, RBig::trunc)))),
-    ("floor", Unary(|_, x| Ok(mixed::to_integer(x, f64::floor, RBig::floor)))),
-    ("ceiling", Unary(|_, x| Ok(mixed::to_integer(x, f64::ceil, RBig::ceil)))),
-    ("ceil", Unary(|_, x| Ok(mixed::to_integer(x, f64::ceil, RBig::ceil)))),
+    ("integer", Unary(|_, x| Ok(mixed::to_integer(x, libm::round, Relaxed::round)))),
+    ("round", Unary(|_, x| Ok(mixed::to_integer(x, libm::round, Relaxed::round)))),
+    ("truncate", Unary(|_, x| Ok(mixed::to_integer(x, f64::trunc, Relaxed::trunc)))),
+    ("floor", Unary(|_, x| Ok(mixed::to_integer(x, f64::floor, Relaxed::floor)))),
+    ("ceiling", Unary(|_, x| Ok(mixed::to_integer(x, f64::ceil, Relaxed::ceil)))),
+    ("ceil", Unary(|_, x| Ok(mixed::to_integer(x, f64::ceil, Relaxed::ceil)))),
     ("float", Unary(|e, x| e.rounded(e.float(&x)?, || x.to_rational()))),
     ("float_integer_part", Unary(mixed::integer_part)),
     ("float_fractional_part", Unary(|_, x| Ok(mixed::fractional_part(x)))),
     ("rational", Unary(|_, x| Ok(mixed::exact(&x)?.into()))),
     ("rationalize", Unary(|_, x| mixed::simplest(x))),
-    ("numerator", Unary(|_, x| Ok(mixed::fraction(x, "numerator", 1)?.into_parts().0.into()))),
+    ("numerator", Unary(|_, x| Ok(mixed::fraction(x, "numerator", 1)?.0.into()))),
     ("denominator", Unary(|_, x| mixed::denominator(x))),
     ("rdiv", Binary(|_, x, y| mixed::divide_exactly(x, y))),
     // Floats.
@@ -105,7 +105,7 @@ static FUNCTIONS: &[(&str, Body)] = &[
 ];
 
 impl Body {
-    fn arity(self) -> usize {
+    pub(super) fn arity(self) -> usize {
         match self {
             Constant(_) => 0,
             Unary(_) => 1,

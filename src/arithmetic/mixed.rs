@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use dashu_base::{DivRem, Sign};
 use dashu_int::IBig;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
+use super::fractions::{self, Fraction};
 use super::{Evaluator, zero_divisor};
 use crate::term::Number::{Big, Float, Int, Rational};
 use crate::term::{Error, Number, Result};
@@ -13,7 +14,7 @@ use crate::term::{Error, Number, Result};
 /// Two operands, as the narrowest kind that holds both.
 enum Pair {
     Integers(IBig, IBig),
-    Fractions(RBig, RBig),
+    Fractions(Fraction, Fraction),
     Floats(f64, f64),
 }
 
@@ -27,7 +28,7 @@ fn widen(evaluator: &Evaluator, x: Number, y: Number) -> Result<Pair> {
         (x @ Float(_), y) | (x, y @ Float(_)) => {
             Pair::Floats(evaluator.float(&x)?, evaluator.float(&y)?)
         }
-        (x, y) => Pair::Fractions(exact(&x)?, exact(&y)?),
+        (x, y) => Pair::Fractions(fraction(x, "rdiv", 2)?, fraction(y, "rdiv", 2)?),
     })
 }
 
@@ -43,7 +44,7 @@ macro_rules! ring_operation {
             evaluator.reserve((x.bits() + y.bits()) as f64)?;
             match widen(evaluator, x, y)? {
                 Pair::Integers(x, y) => Ok((x $operator y).into()),
-                Pair::Fractions(x, y) => Ok((x $operator y).into()),
+                Pair::Fractions(x, y) => Ok(fractions::$name(x, y)),
                 Pair::Floats(x, y) => evaluator.rounded(x $operator y, || {
                     Some(Float(x).to_rational()? $operator Float(y).to_rational()?)
                 }),
@@ -60,7 +61,7 @@ ring_operation!(multiply, checked_mul, *);
 pub fn divide(evaluator: &mut Evaluator, x: Number, y: Number) -> Result<Number> {
     let (x, y) = match widen(evaluator, x, y)? {
         Pair::Floats(x, y) => (x, y),
-        Pair::Fractions(x, y) => return divide_exactly(x.into(), y.into()),
+        Pair::Fractions(x, y) => return fractions::divide(x, y).ok_or_else(|| zero_divisor("/")),
         Pair::Integers(_, y) if y.is_zero() => return Err(zero_divisor("/")),
         Pair::Integers(x, y) => match (&x).div_rem(&y) {
             (quotient, remainder) if remainder.is_zero() => return Ok(quotient.into()),
@@ -80,14 +81,14 @@ pub fn divide(evaluator: &mut Evaluator, x: Number, y: Number) -> Result<Number>
 /// `rdiv`.
 pub fn divide_exactly(x: Number, y: Number) -> Result<Number> {
     let (x, y) = (fraction(x, "rdiv", 2)?, fraction(y, "rdiv", 2)?);
-    if y.is_zero() { Err(zero_divisor("/")) } else { Ok((x / y).into()) }
+    fractions::divide(x, y).ok_or_else(|| zero_divisor("/"))
 }
 
 pub fn negate(x: Number) -> Number {
     match x {
         Int(value) => value.checked_neg().map_or_else(|| (-IBig::from(value)).into(), Int),
         Big(value) => (-value).into(),
-        Rational(value) => (-*value).into(),
+        Rational(value) => Number::in_lowest_terms(-*value),
         Float(value) => Float(if value.is_nan() { value } else { -value }),
     }
 }
@@ -128,7 +129,7 @@ pub fn extreme(x: Number, y: Number, side: Ordering) -> Number {
 }
 
 /// Rounds a float or a fraction, each in its way. Infinities and NaN stay as they are.
-pub fn to_integer(x: Number, float: fn(f64) -> f64, fraction: fn(&RBig) -> IBig) -> Number {
+pub fn to_integer(x: Number, float: fn(f64) -> f64, fraction: fn(&Relaxed) -> IBig) -> Number {
     match x {
         Float(value) if value.abs() < 9e18 => Int(float(value) as i64),
         // A float of this size has no fraction.
@@ -141,14 +142,14 @@ pub fn to_integer(x: Number, float: fn(f64) -> f64, fraction: fn(&RBig) -> IBig)
 pub fn integer_part(evaluator: &mut Evaluator, x: Number) -> Result<Number> {
     match x {
         Float(value) => evaluator.checked(value.trunc()),
-        _ => Ok(to_integer(x, f64::trunc, RBig::trunc)),
+        _ => Ok(to_integer(x, f64::trunc, Relaxed::trunc)),
     }
 }
 
 pub fn fractional_part(x: Number) -> Number {
     match x {
         Float(value) => Float(libm::modf(value).0),
-        Rational(value) => value.fract().into(),
+        Rational(value) => Number::in_lowest_terms(value.fract()),
         _ => Int(0),
     }
 }
@@ -160,15 +161,14 @@ pub fn exact(x: &Number) -> Result<RBig> {
 }
 
 /// An argument of `function` that must be no float.
-pub fn fraction(x: Number, function: &'static str, arity: usize) -> Result<RBig> {
-    match x {
-        Float(_) => Err(Error::type_error("rational", x).blaming(function, arity)),
-        _ => exact(&x),
-    }
+pub fn fraction(x: Number, function: &'static str, arity: usize) -> Result<Fraction> {
+    let float = if let Float(value) = x { value } else { 0.0 };
+    x.into_fraction()
+        .ok_or_else(|| Error::type_error("rational", Float(float)).blaming(function, arity))
 }
 
 pub fn denominator(x: Number) -> Result<Number> {
-    Ok(IBig::from(fraction(x, "denominator", 1)?.into_parts().1).into())
+    Ok(IBig::from(fraction(x, "denominator", 1)?.1).into())
 }
 
 /// `rationalize`: the first convergent of a float's continued fraction that rounds to it.

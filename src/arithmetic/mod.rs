@@ -5,6 +5,7 @@
 
 mod elementary;
 mod floats;
+mod fractions;
 mod functions;
 mod integers;
 mod mixed;
@@ -49,6 +50,8 @@ pub struct Evaluator {
     /// Kept between calls so that small expressions allocate nothing.
     steps: Vec<Step>,
     values: Vec<Number>,
+    /// The functions that were looked up lately, each at a place that its name gives.
+    recent: [Option<Function>; 64],
 }
 
 impl Default for Evaluator {
@@ -68,6 +71,7 @@ impl Default for Evaluator {
             alarm: Alarm::default(),
             steps: Vec::new(),
             values: Vec::new(),
+            recent: [None; 64],
         }
     }
 }
@@ -185,7 +189,13 @@ impl Evaluator {
     }
 
     pub fn function(&mut self, atoms: &Atoms, functor: Functor) -> Option<Function> {
-        function_named(atoms.text(functor.name), functor.arity as usize)
+        let (name, arity) = (atoms.text(functor.name), functor.arity as usize);
+        let known =
+            &mut self.recent[(2 * (Cell::atom(functor.name).bits() >> 32) as usize + arity) % 64];
+        if !known.is_some_and(|it| it.body().arity() == arity && it.name() == name) {
+            *known = function_named(name, arity);
+        }
+        *known
     }
 
     /// Applies a function of one argument.

@@ -2,6 +2,7 @@
 
 use dashu_base::{BitTest, EstimatedLog2, Sign, UnsignedAbs};
 use dashu_int::fast_div::ConstDivisor;
+use dashu_int::monty::MontgomeryRepr;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -30,10 +31,12 @@ pub fn power(evaluator: &mut Evaluator, base: Number, exponent: Number) -> Resul
             Ok(Int(if exponent.to_big().is_some_and(|n| n.bit(0)) { -1 } else { 1 }))
         }
         (_, Rational(exponent)) if base.bits() > SLOW_BITS / 16 => {
-            let exponent = exponent.clone();
+            let exponent = exponent.clone().canonicalize();
             evaluator.slowly(move |evaluator| fractional_power(evaluator, base, &exponent))
         }
-        (_, Rational(exponent)) => fractional_power(evaluator, base, exponent),
+        (_, Rational(exponent)) => {
+            fractional_power(evaluator, base, &exponent.clone().canonicalize())
+        }
         (Float(_), _) | (_, Float(_)) => float_power(evaluator, &base, &exponent),
         (Int(_) | Big(_), _) if is_negative(&exponent) && !evaluator.prefer_rationals => {
             float_power(evaluator, &base, &exponent)
@@ -93,5 +96,10 @@ pub fn modular_power(base: Number, exponent: Number, modulus: Number) -> Result<
     if modulus.is_one() {
         return Ok(Int(0));
     }
-    Ok(IBig::from(ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue()).into())
+    // Montgomery's form is the quicker, but needs an odd modulus.
+    let residue = match modulus.bit(0) {
+        true => MontgomeryRepr::new(modulus).reduce(base).pow(&exponent).residue(),
+        false => ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue(),
+    };
+    Ok(IBig::from(residue).into())
 }

@@ -6,10 +6,11 @@
 use std::cmp::Ordering;
 
 use super::Evaluator;
-use crate::term::{Atom, Cell, Compound, Functor, Heap, Term};
+use crate::term::{Atom, Cell, Functor, Heap, Tag, Term};
 
-/// The most parts of an expression that it looks at, which bounds its recursion.
-const MOST_PARTS: u32 = 200;
+/// The most parts of an expression that it looks at, and how deep its recursion may go.
+const MOST_PARTS: u32 = 1 << 14;
+const DEEPEST: u32 = 200;
 
 /// The functions that have a short path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,7 @@ pub enum Operator {
 }
 
 impl Operator {
+    #[inline]
     pub fn of(functor: Functor) -> Operator {
         match (functor.name, functor.arity) {
             (Atom::PLUS, 2) => Operator::Add,
@@ -83,6 +85,25 @@ impl Operator {
             _ => return None,
         };
         result.is_finite().then_some(result)
+    }
+
+    /// The result for integers of two words, as hashes and bit boards need, if it fits them too.
+    #[inline]
+    pub fn on_wide_integers(self, a: i128, b: i128) -> Option<i128> {
+        match self {
+            Operator::Add => a.checked_add(b),
+            Operator::Subtract => a.checked_sub(b),
+            Operator::Multiply => a.checked_mul(b),
+            Operator::Divide => a.checked_div(b),
+            Operator::Modulo if b > 0 => Some(a.rem_euclid(b)),
+            Operator::And => Some(a & b),
+            Operator::Or => Some(a | b),
+            Operator::Xor => Some(a ^ b),
+            Operator::ShiftLeft if (0..127).contains(&b) => a.checked_mul(1 << b),
+            Operator::ShiftRight if (0..128).contains(&b) => Some(a >> b),
+            Operator::Power => a.checked_pow(b.try_into().ok()?),
+            _ => None,
+        }
     }
 
     /// The result for two integers, if it is one that fits. A unary operator ignores `b`.
@@ -155,32 +176,37 @@ impl Word {
 impl Evaluator {
     #[inline]
     pub fn evaluate_word(&self, heap: &Heap, expression: Cell) -> Option<Word> {
-        self.word_within(heap, expression, &mut { MOST_PARTS })
+        self.word_within(heap, expression, DEEPEST, &mut { MOST_PARTS })
     }
 
     #[inline(always)]
-    fn word_within(&self, heap: &Heap, term: Cell, parts: &mut u32) -> Option<Word> {
-        match heap.resolve(term).as_int() {
+    fn word_within(&self, heap: &Heap, term: Cell, depth: u32, parts: &mut u32) -> Option<Word> {
+        let term = heap.resolve(term);
+        match term.as_int() {
             Some(value) => Some(Word::Int(value)),
-            None => self.other_word_within(heap, term, parts),
+            None if term.tag() == Tag::Struct => self.word_of_call(heap, term, depth, parts),
+            None => match heap.view(term) {
+                Term::Float(value) => Some(Word::Float(value)),
+                Term::Big => heap.big_as_word(term).map(Word::Int),
+                _ => None,
+            },
         }
     }
 
-    fn other_word_within(&self, heap: &Heap, term: Cell, parts: &mut u32) -> Option<Word> {
-        match heap.view(term) {
-            Term::Float(value) => Some(Word::Float(value)),
-            Term::Big => heap.big_as_word(term).map(Word::Int),
-            Term::Compound(call @ Compound { arity: 1 | 2, .. }) => {
-                *parts = parts.checked_sub(1)?;
-                let a = self.word_within(heap, heap.arg(call, 0), parts)?;
-                let b = if call.arity == 1 {
-                    a
-                } else {
-                    self.word_within(heap, heap.arg(call, 1), parts)?
-                };
-                self.apply_to_words(Operator::of(call.functor()), a, b)
+    fn word_of_call(&self, heap: &Heap, call: Cell, depth: u32, parts: &mut u32) -> Option<Word> {
+        let [header, ref args @ ..] = heap.cells()[call.index()..] else { return None };
+        let (functor, depth) = (header.functor(), depth.checked_sub(1)?);
+        *parts = parts.checked_sub(1).filter(|_| matches!(functor.arity, 1 | 2))?;
+        let a = self.word_within(heap, args[0], depth, parts)?;
+        let b = if functor.arity == 1 { a } else { self.word_within(heap, args[1], depth, parts)? };
+        match (a, b, functor.name) {
+            (Word::Int(a), Word::Int(b), Atom::PLUS) if functor.arity == 2 => {
+                a.checked_add(b).map(Word::Int)
             }
-            _ => None,
+            (Word::Int(a), Word::Int(b), Atom::STAR) if functor.arity == 2 => {
+                a.checked_mul(b).map(Word::Int)
+            }
+            _ => self.apply_to_words(Operator::of(functor), a, b),
         }
     }
 

@@ -163,12 +163,14 @@ fn verdict(clause: &Clause, node: &Node) -> Verdict {
     if cuts { Verdict::Commits } else { Verdict::Unknown }
 }
 
-/// What a predicate's code is for.
+/// What a predicate's code is for. The value is how many arguments it adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Calling,
     /// `clause/2`. Each clause is compiled as a fact, with its body as one more argument.
     Reading,
+    /// `call_with_depth_limit/3`.
+    Limiting,
 }
 
 /// One predicate's tree and compiled clauses, as far as calls have needed them.

@@ -2,9 +2,13 @@
 //!
 //! A plain goal needs only its arguments put in the registers. A control construct needs code,
 //! which is compiled once for each *shape*: `(p(1), \+ q(X))` and `(p(Y), \+ q(a))` both run the
-//! clause for `(p(A), \+ q(B))`.
+//! clause for `(p(A), \+ q(B))`. A program that makes up conjunctions without end would do little
+//! but compile, so once there are many shapes, a conjunction is at first run goal by goal.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::builtin::Prepared;
 use super::hot::for_each_up_to;
@@ -18,6 +22,35 @@ const SHAPE_PARTS: usize = 128;
 
 /// How many shapes keep their code.
 const SHAPES_KEPT: usize = 4096;
+
+/// With more than this many, a conjunction gets code only when it is met again.
+const MANY_SHAPES: usize = 256;
+
+#[derive(Default)]
+pub struct Shapes {
+    pub code: FxHashMap<Vec<Cell>, Rc<Code>>,
+    /// The hashes of some that were met once.
+    met: FxHashSet<u64>,
+    /// Kept between calls, so that none allocates.
+    scratch: Shape,
+}
+
+impl Shapes {
+    fn is_worth_compiling(&mut self, parts: &[Cell]) -> bool {
+        let first = parts.iter().find(|part| part.as_atom().is_none());
+        // A goal that is a variable might turn into a cut, which must not then count as one.
+        if self.code.len() <= MANY_SHAPES
+            || first != Some(&Cell::header(Functor::new(Atom::COMMA, 2)))
+            || parts.contains(&Cell::header(Functor::new(Atom::CALL, 1)))
+        {
+            return true;
+        }
+        if self.met.len() == SHAPES_KEPT {
+            self.met.clear();
+        }
+        !self.met.insert(FxBuildHasher.hash_one(parts))
+    }
+}
 
 /// A control construct, taken apart.
 #[derive(Default)]
@@ -119,17 +152,29 @@ impl Machine {
     }
 
     fn call_shape(&mut self, module: Atom, goal: Cell, level: usize) -> Result<Address> {
-        let mut shape = Shape { parts: Vec::with_capacity(16), args: Vec::with_capacity(16) };
+        let mut shape = std::mem::take(&mut self.linking.shapes.scratch);
+        shape.parts.clear();
+        shape.args.clear();
         shape.parts.push(module.into());
         if !self.take_apart(goal, &mut shape, false) {
             return Err(Error::type_error("callable", goal));
         }
-        let start = match self.linking.shapes.get(&shape.parts) {
-            Some(code) => code.start(),
-            None => self.compile_shape(shape.parts)?.start(),
+        let known = self.linking.shapes.code.get(&shape.parts).map(|code| code.start());
+        let start = match known {
+            Some(start) => start,
+            None if self.linking.shapes.is_worth_compiling(&shape.parts) => {
+                self.compile_shape(shape.parts.clone())?.start()
+            }
+            None => {
+                let in_turn =
+                    self.heap.term("$call_in_turn", &[goal, module.into(), Cell::size(level)]);
+                shape.args.splice(.., [in_turn]);
+                stubs::call_goal()
+            }
         };
         self.registers[..shape.args.len()].copy_from_slice(&shape.args);
         self.registers[shape.args.len()] = Cell::size(level);
+        self.linking.shapes.scratch = shape;
         self.keep_margin();
         Ok(start)
     }
@@ -189,15 +234,15 @@ impl Machine {
         self.heap.truncate(top);
         let code =
             compile::compile(&mut self.heap, &mut self.database, &clause, Entry::GivenLevel)?;
-        if self.linking.shapes.len() >= SHAPES_KEPT {
+        if self.linking.shapes.code.len() >= SHAPES_KEPT {
             self.forget_shapes();
         }
-        self.linking.shapes.insert(parts, code.clone());
+        self.linking.shapes.code.insert(parts, code.clone());
         Ok(code)
     }
 
     pub(super) fn forget_shapes(&mut self) {
-        self.linking.shapes.drain().for_each(|(_, code)| self.database.retire(code));
+        self.linking.shapes.code.drain().for_each(|(_, code)| self.database.retire(code));
     }
 
     /// Builds the goal that a shape stands for, with new variables, which are added to `args`.

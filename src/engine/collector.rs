@@ -231,7 +231,7 @@ impl Machine {
         });
         marks.mark_cells(self.heap.cells());
         self.globals.bags.iter().for_each(|(_, bag)| marks.mark_cells(bag.cells()));
-        self.linking.shapes.keys().for_each(|shape| marks.mark_cells(shape));
+        self.linking.shapes.code.keys().for_each(|shape| marks.mark_cells(shape));
         self.database.mark_atoms(&mut marks);
         let named = self.errors.goals.iter().flat_map(|active| [active.goal, active.head]);
         named.for_each(|functor| marks.mark(functor.name));

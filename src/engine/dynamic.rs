@@ -6,11 +6,12 @@
 
 use std::rc::Rc;
 
+use super::builtin::Prepared;
 use super::choices::Kind;
 use super::database::OpenCursor;
-use super::{Address, ControlFn, Machine, StoredClause, stubs};
+use super::{Address, ControlFn, Machine, Next, StoredClause, stubs};
 use crate::compile::{self, Entry, PredicateId};
-use crate::term::{Cell, Result};
+use crate::term::{Cell, Compound, Result};
 
 /// A position in a search through a predicate's clauses.
 #[derive(Clone, Copy)]
@@ -141,6 +142,28 @@ impl Machine {
                 self.backtrack()
             });
         }
+        self.enter_rule(&stored, arity, level)
+    }
+
+    /// Runs one rule for a goal. If there is a `retry`, it stands for the later clauses, and the
+    /// rule's cuts remove it. Only a [`ControlFn`] may do this.
+    pub fn try_rule(
+        &mut self,
+        stored: &StoredClause,
+        goal: Compound,
+        retry: Option<(ControlFn, &[Cell])>,
+    ) -> Result<Next> {
+        let level = self.stacks.level;
+        retry.into_iter().for_each(|(next, state)| self.push_retry(next, state));
+        // Nothing would keep the code of an erased clause.
+        if stored.is_erased() || stored.arg_slots().len() != goal.arity {
+            return Ok(Next::Fail);
+        }
+        self.registers[..goal.arity].copy_from_slice(&self.heap.cells()[goal.slots()]);
+        self.enter_rule(stored, goal.arity, level).map(|start| Next::Enter(Prepared(start)))
+    }
+
+    fn enter_rule(&mut self, stored: &StoredClause, arity: usize, level: usize) -> Result<Address> {
         self.registers[arity] = Cell::size(level);
         let mut code = stored.code.borrow_mut();
         Ok(match &*code {

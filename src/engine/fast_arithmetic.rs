@@ -68,8 +68,13 @@ impl Machine {
             let y = b.map_or(Some(x), |b| evaluator.evaluate_word(heap, b))?;
             evaluator.apply_to_words(operator, x, y)
         });
+        let wide = || {
+            let ((operator, _), b) = function.zip(b)?;
+            operator.on_wide_integers(heap.as_wide_integer(a)?, heap.as_wide_integer(b)?)
+        };
         let result = match word {
             Some(word) => word.put_on(heap),
+            None if let Some(wide) = wide() => heap.wide_integer(wide),
             None => {
                 let a = evaluator.evaluate(heap, a)?;
                 let number = match (function, b) {

@@ -11,7 +11,7 @@ use super::hot::for_each_up_to;
 use super::lines::{code_of, instruction};
 use super::steps::{choose_handlers, member_code, row, row_for_key};
 use super::stubs;
-use super::{Action, Address, Definition, Machine, Next, StoredClause};
+use super::{Action, Address, Definition, Machine, Next};
 use crate::compile::{
     self, Clause, Code, Entry, Found, Instr, Key, MAX_ARITY, PredicateId, Purpose, Reg, Selection,
     Switch, is_control, no_target,
@@ -45,7 +45,7 @@ pub struct Flags {
 pub struct Linking {
     pub autoloader: super::Autoloader,
     /// The code for each shape of control construct that `call/1` has met.
-    pub shapes: rustc_hash::FxHashMap<Vec<Cell>, Rc<Code>>,
+    pub shapes: super::call::Shapes,
 }
 
 impl super::database::Predicate {
@@ -268,14 +268,19 @@ impl Machine {
     }
 
     #[cold]
-    fn compile_predicate(&mut self, id: PredicateId, purpose: Purpose) -> Result<Address> {
-        let compiled_as = |stored: &Rc<StoredClause>| -> Rc<dyn AsRef<Clause>> {
-            match purpose {
-                Purpose::Calling => stored.clone(),
+    pub(super) fn compile_predicate(
+        &mut self,
+        id: PredicateId,
+        purpose: Purpose,
+    ) -> Result<Address> {
+        let mut clauses: Vec<Rc<dyn AsRef<Clause>>> = Vec::new();
+        for stored in Vec::from_iter(self.database[id].clauses().cloned()) {
+            clauses.push(match purpose {
+                Purpose::Calling => stored,
                 Purpose::Reading => Rc::new(as_fact(&mut self.heap, &stored.clause)),
-            }
-        };
-        let clauses = self.database[id].clauses().map(compiled_as).collect();
+                Purpose::Limiting => Rc::new(self.limited_clause(&stored.clause)?),
+            });
+        }
         let mut selection = Box::new(Selection::new((id, purpose), clauses));
         let arity = self.database[id].functor.arity as usize + purpose as usize;
         let start = selection.build_root(&mut self.heap, &mut self.database, arity)?;

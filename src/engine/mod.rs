@@ -17,6 +17,7 @@ mod choices;
 mod cleanup;
 mod collector;
 mod database;
+mod depth;
 mod determinism;
 mod dynamic;
 mod effects;

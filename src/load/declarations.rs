@@ -150,8 +150,9 @@ fn declare_dynamic(machine: &mut Machine, module: Atom, item: Cell) -> Result<()
             match &*machine.heap.atoms.shared_text(name) {
                 "multifile" => machine.database[id].is_multifile = true,
                 "discontiguous" => machine.database[id].is_discontiguous = true,
-                // An incremental table follows every predicate, and there is one thread.
-                "incremental" | "monotonic" | "local" | "shared" | "private" => {}
+                "incremental" | "monotonic" => machine.database.make_incremental(id),
+                // There is one thread.
+                "local" | "shared" | "private" => {}
                 other => note_no_effect(machine, format!("The option {other} of dynamic/1")),
             }
         }

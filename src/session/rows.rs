@@ -67,7 +67,7 @@ fn json_string(text: &str) -> String {
 fn json_value(machine: &Machine, wording: &Wording, term: Cell) -> String {
     let heap = &machine.heap;
     let is_vast = || heap.unshared_size(term) > machine.memory.program_limit();
-    if !heap.fits_row(term) && (heap.is_cyclic(term) || is_vast()) {
+    if !heap.is_plain_tree(term) && (heap.is_cyclic(term) || is_vast()) {
         return json_string(&wording.alone(machine, term));
     }
     let mut json = String::new();

@@ -123,7 +123,7 @@ pub fn negated(number: Number) -> Number {
     match number {
         Number::Int(value) => Number::Int(-value),
         Number::Big(value) => (-value).into(),
-        Number::Rational(value) => (-*value).into(),
+        Number::Rational(value) => Number::in_lowest_terms(-*value),
         Number::Float(value) if value.is_nan() => number,
         Number::Float(value) => Number::Float(-value),
     }
@@ -161,7 +161,7 @@ pub fn format_float(value: f64) -> String {
 
 pub fn format_number(number: &Number) -> String {
     match number {
-        Number::Int(value) => value.to_string(),
+        Number::Int(value) => itoa::Buffer::new().format(*value).to_owned(),
         Number::Big(value) => value.to_string(),
         Number::Rational(value) => format!("{}r{}", value.numerator(), value.denominator()),
         Number::Float(value) => format_float(*value),

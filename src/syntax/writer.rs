@@ -191,7 +191,7 @@ impl<'a> Writer<'a> {
         let (heap, term) = (self.heap, self.heap.resolve(term));
         let limit = self.options.priority.unwrap_or(1200);
         let place = Position { limit, is_operand: limit < ARGUMENT.limit, ..ARGUMENT };
-        if !term.is_compound() || self.options.max_depth > 0 || heap.fits_row(term) {
+        if !term.is_compound() || self.options.max_depth > 0 || heap.is_plain_tree(term) {
             self.root(term, place);
         } else if is_all_or_nothing && heap.unshared_size(term) > self.patience.bytes {
             return false;

@@ -6,6 +6,7 @@
 mod conditions;
 mod delays;
 mod reading;
+mod reruns;
 mod tables;
 mod variants;
 mod well_founded;
@@ -33,7 +34,7 @@ pub const TABLE: &[Builtin] = &[
         Pure,
         "$refresh_tables",
         refresh,
-        "Drops the tables if a clause has come or gone.",
+        "Drops the tables if a predicate that they follow has changed.",
     ),
     Builtin::det(
         Database,
@@ -48,6 +49,12 @@ pub const TABLE: &[Builtin] = &[
         "Lets Head's predicate take its own calls again.",
     ),
     Builtin::control(Pure, "$call_clauses(+Goal)", call_clauses, "Calls Goal without its wrapper."),
+    Builtin::control(
+        Pure,
+        "$rerun_clauses(+Table, +Goal, +From)",
+        reruns::rerun_clauses,
+        "The same, with only the clauses that may have more answers.",
+    ),
     Builtin::det(
         Pure,
         "$find_table(+Goal, +Moded, -Table, -Template, -Next)",
@@ -217,7 +224,7 @@ fn abolish_all(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
 }
 
 fn refresh(machine: &mut Machine, _: &[Cell]) -> Result<bool> {
-    let now = machine.database.generation();
+    let now = machine.database.incremental_generation();
     if std::mem::replace(&mut machine.parts.tabling().generation, now) != now {
         machine.parts.loader().tabled.reloads += 1;
     }

@@ -6,14 +6,16 @@
 //!
 //! Running a table again is cheap, because it skips the derivations that use only answers it
 //! has seen before: the last read that a derivation can make starts after the old answers,
-//! unless an earlier read took a new one.
+//! unless an earlier read took a new one. It also skips the rules that made no read the last time.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::{AnswerId, Conditions};
 use super::variants::{Copies, Variants};
+use crate::engine::StoredClause;
 use crate::term::{AtomMarks, Cell};
 
 /// What is known of one call, up to the names of its variables.
@@ -86,6 +88,20 @@ struct Run {
     open_reads: usize,
 }
 
+/// A rule that a table runs again.
+pub struct Rule {
+    pub stored: Rc<StoredClause>,
+    /// Such a rule always runs, since it may keep the later clauses from doing so.
+    pub has_cut: bool,
+    pub is_needed: bool,
+}
+
+#[derive(Default)]
+pub struct Reruns {
+    pub rules: Vec<Rule>,
+    pub running: usize,
+}
+
 #[derive(Default)]
 struct Unfinished {
     table: usize,
@@ -96,6 +112,8 @@ struct Unfinished {
     last_run: Run,
     /// The most reads that any of its derivations has made.
     most_reads: usize,
+    /// Made for its second run.
+    reruns: Option<Box<Reruns>>,
 }
 
 #[derive(Default)]
@@ -125,6 +143,10 @@ impl Tables {
 
     pub fn answers(&mut self, position: usize) -> &mut Answers {
         &mut self.unfinished[position].answers
+    }
+
+    pub fn reruns(&mut self, position: usize) -> &mut Option<Box<Reruns>> {
+        &mut self.unfinished[position].reruns
     }
 
     /// One answer of a table without modes, finished or not.
@@ -228,6 +250,9 @@ impl Tables {
         while self.leaders.pop_if(|leader| *leader > position).is_some() {}
         let table = self.unfinished[position].table;
         let Some(reader) = self.reader() else { return 0 };
+        if let Some(Reruns { rules, running }) = reader.reruns.as_deref_mut() {
+            rules.get_mut(*running).into_iter().for_each(|rule| rule.is_needed = true);
+        }
         reader.this_run.open_reads += 1;
         reader.most_reads = reader.most_reads.max(path.reads + 1);
         let needs_old_answers = path.has_new_answer

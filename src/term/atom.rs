@@ -5,7 +5,9 @@
 
 use std::rc::Rc;
 
-use super::{Cell, Numbering, ShortHash};
+use rustc_hash::FxHashMap;
+
+use super::{Cell, Numbering, Ruler, ShortHash, ruler};
 
 /// A name, by its number in [`Atoms`]. The numbers are in no alphabetical order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +47,7 @@ well_known! {
     RESIDUE "$residue"
     OCCURS_CHECK "occurs_check"  UNIFY "$unify"  TRACE "trace"  SPY "spy"  OBSERVE "$observe"
     REFUSED "$refused"  DOLLAR "$"  SET_PROLOG_FLAG "set_prolog_flag"
+    REACH "$reach"  CALL_AT_DEPTH "$call_at_depth"
 }
 
 impl Atom {
@@ -61,7 +64,6 @@ struct Entry {
     text: Rc<str>,
     symbol: bool,
     pinned: bool,
-    ascii: bool,
     /// The text, if it is one character.
     character: Option<char>,
     /// The first bytes as a number, which settles most comparisons.
@@ -74,6 +76,8 @@ pub struct Atoms {
     entries: Vec<Option<Entry>>,
     by_text: Numbering,
     ascii: [Option<Atom>; 128],
+    /// The marks of the long texts.
+    rulers: FxHashMap<Atom, Box<[Cell]>>,
     free: Vec<Atom>,
     bytes: usize,
 }
@@ -90,8 +94,14 @@ fn prefix_of(text: &str) -> u64 {
 impl Default for Atoms {
     fn default() -> Atoms {
         let by_text = Numbering::with_capacity(1024);
-        let mut atoms =
-            Atoms { entries: Vec::new(), by_text, ascii: [None; 128], free: Vec::new(), bytes: 0 };
+        let mut atoms = Atoms {
+            entries: Vec::new(),
+            by_text,
+            ascii: [None; 128],
+            rulers: FxHashMap::default(),
+            free: Vec::new(),
+            bytes: 0,
+        };
         // The empty list is not the atom '[]'.
         let nil = atoms.new_symbol(WELL_KNOWN[0]);
         atoms.pin(nil);
@@ -138,7 +148,6 @@ impl Atoms {
             text: text.into(),
             symbol,
             pinned: false,
-            ascii: text.is_ascii(),
             character: text.parse().ok(),
             prefix: prefix_of(text),
         };
@@ -147,6 +156,9 @@ impl Atoms {
             Atom(self.entries.len() as u32 - 1)
         });
         self.entries[atom.0 as usize] = Some(entry);
+        if text.len() > ruler::SHORT {
+            self.rulers.insert(atom, ruler::marks(text).collect());
+        }
         atom
     }
 
@@ -169,9 +181,9 @@ impl Atoms {
         self.entry(atom).character
     }
 
-    /// Whether each character is one byte, so that positions need no counting.
-    pub fn is_ascii(&self, atom: Atom) -> bool {
-        self.entry(atom).ascii
+    #[inline]
+    pub(super) fn ruler(&self, atom: Atom) -> Ruler<'_> {
+        Ruler(if self.text(atom).len() > ruler::SHORT { &self.rulers[&atom] } else { &[] })
     }
 
     /// Whether this is `[]` or came from [`Atoms::new_symbol`].
@@ -227,6 +239,7 @@ impl Atoms {
 
     /// Reclaims every atom that was not marked.
     pub fn sweep(&mut self, marks: &AtomMarks) {
+        self.rulers.retain(|&atom, _| marks.contains(atom));
         self.by_text.retain(|number| marks.contains(Atom(number)));
         for (index, _) in marks.0.iter().enumerate().filter(|(_, marked)| !**marked) {
             if let Some(entry) = self.entries[index].take() {

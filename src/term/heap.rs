@@ -11,7 +11,7 @@ use dashu_base::Sign;
 use dashu_int::IBig;
 
 use super::view::as_digits_mut;
-use super::{Atom, Atoms, BoxKind, Cell, Functor, Number, Tag, Terms};
+use super::{Atom, Atoms, BoxKind, Cell, Functor, Number, Ruler, Tag, Terms, ruler};
 
 /// The cells of a session's live terms, and the atoms that they name.
 #[derive(Default)]
@@ -22,6 +22,7 @@ pub struct Heap {
     pub(super) overwritten: Vec<(usize, Cell)>,
     /// More of it: the copy so far.
     pub(super) copied: Vec<Cell>,
+    pub(super) copying: super::copy::Copying,
 }
 
 impl Deref for Heap {
@@ -80,6 +81,21 @@ impl Heap {
         self.resolve(cell).as_atom().map(|atom| self.atoms.text(atom))
     }
 
+    /// The ruler for the text of a term. It is empty unless that is a long atom or string.
+    #[inline]
+    pub fn ruler(&self, term: Cell) -> Ruler<'_> {
+        match self.resolve(term).as_atom() {
+            Some(atom) => self.atoms.ruler(atom),
+            None => self.string_parts(term).map_or_else(Ruler::default, |(_, ruler)| ruler),
+        }
+    }
+
+    #[inline]
+    pub fn wide_integer(&mut self, value: i128) -> Cell {
+        let small = i64::try_from(value).ok().and_then(Cell::try_int);
+        small.unwrap_or_else(|| self.big(&value.into()))
+    }
+
     #[inline]
     pub fn integer(&mut self, value: i64) -> Cell {
         Cell::try_int(value).unwrap_or_else(|| self.big(&value.into()))
@@ -115,8 +131,15 @@ impl Heap {
         }
     }
 
+    /// A long string's box goes on with its ruler, and then the length of its text.
     pub fn string(&mut self, text: &str) -> Cell {
-        self.boxed(BoxKind::String, text.as_bytes())
+        let string = self.boxed(BoxKind::String, text.as_bytes());
+        if text.len() > ruler::SHORT {
+            self.cells.extend(ruler::marks(text).chain([Cell::size(text.len())]));
+            let bytes = (self.top() - string.index() - 1) * size_of::<Cell>();
+            self.set(string.index(), Cell::box_header(BoxKind::String, bytes));
+        }
+        string
     }
 
     fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {

@@ -15,6 +15,7 @@ mod number;
 mod numbering;
 mod order;
 mod record;
+mod ruler;
 mod view;
 mod walk;
 
@@ -25,6 +26,7 @@ pub use heap::Heap;
 pub use number::{Number, nearest_size};
 pub use numbering::{Numbering, ShortHash};
 pub use record::{Attributes, Bag, Record};
+pub use ruler::Ruler;
 pub use view::{Compound, Term, Terms};
 pub use walk::Revisits;
 

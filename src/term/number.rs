@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 /// A number in the first form that can hold it, which `From` chooses.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,8 +12,8 @@ pub enum Number {
     Int(i64),
     /// An integer that does not fit 64 bits.
     Big(IBig),
-    /// A fraction that is no integer.
-    Rational(Box<RBig>),
+    /// A fraction in its lowest terms that is no integer. Making an `RBig` would reduce it again.
+    Rational(Box<Relaxed>),
     Float(f64),
 }
 
@@ -25,11 +25,29 @@ impl From<IBig> for Number {
 
 impl From<RBig> for Number {
     fn from(value: RBig) -> Number {
-        if value.is_int() { value.into_parts().0.into() } else { Number::Rational(Box::new(value)) }
+        Number::in_lowest_terms(value.relax())
     }
 }
 
 impl Number {
+    /// A fraction whose parts are known to have no common divisor.
+    pub fn in_lowest_terms(value: Relaxed) -> Number {
+        match value.denominator().is_one() {
+            true => value.into_parts().0.into(),
+            false => Number::Rational(Box::new(value)),
+        }
+    }
+
+    /// An exact number's numerator and denominator.
+    pub fn into_fraction(self) -> Option<(IBig, UBig)> {
+        match self {
+            Number::Int(value) => Some((value.into(), UBig::ONE)),
+            Number::Big(value) => Some((value, UBig::ONE)),
+            Number::Rational(value) => Some(value.into_parts()),
+            Number::Float(_) => None,
+        }
+    }
+
     /// The value of an integer of any size.
     pub fn to_big(&self) -> Option<IBig> {
         match self {
@@ -42,7 +60,7 @@ impl Number {
     /// The exact value; `None` for an infinity or NaN.
     pub fn to_rational(&self) -> Option<RBig> {
         match self {
-            Number::Rational(value) => Some((**value).clone()),
+            Number::Rational(value) => Some((**value).clone().canonicalize()),
             Number::Float(value) => RBig::try_from(*value).ok(),
             integer => integer.to_big().map(RBig::from),
         }
@@ -77,7 +95,13 @@ impl Number {
             (Number::Float(_), _) | (_, Number::Float(_)) => {
                 self.to_float().partial_cmp(&other.to_float())
             }
-            _ => Some(self.to_rational().cmp(&other.to_rational())),
+            (Number::Big(a), Number::Int(_)) => Some(a.cmp(&IBig::ZERO)),
+            (Number::Int(_), Number::Big(b)) => Some(IBig::ZERO.cmp(b)),
+            _ => {
+                let ((a, b), (c, d)) =
+                    self.clone().into_fraction().zip(other.clone().into_fraction())?;
+                Some((a * d).cmp(&(c * b)))
+            }
         }
     }
 
@@ -96,7 +120,7 @@ impl Number {
     }
 
     /// The numerator's length, the numerator, then the denominator.
-    pub(super) fn rational_bytes(value: &RBig) -> Vec<u8> {
+    pub(super) fn rational_bytes(value: &Relaxed) -> Vec<u8> {
         let numerator = value.numerator().to_le_bytes();
         [&numerator.len().to_le_bytes()[..], &numerator, &value.denominator().to_le_bytes()]
             .concat()
@@ -105,7 +129,10 @@ impl Number {
     pub(super) fn rational_from_bytes(bytes: &[u8]) -> Number {
         let (length, parts) = bytes.split_first_chunk().expect("a fraction starts with a length");
         let (numerator, denominator) = parts.split_at(usize::from_le_bytes(*length));
-        RBig::from_parts(IBig::from_le_bytes(numerator), UBig::from_le_bytes(denominator)).into()
+        Number::in_lowest_terms(Relaxed::from_parts(
+            IBig::from_le_bytes(numerator),
+            UBig::from_le_bytes(denominator),
+        ))
     }
 }
 

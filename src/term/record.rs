@@ -164,7 +164,7 @@ impl Heap {
     }
 
     #[inline]
-    fn remove_marks(&mut self) {
+    pub(super) fn remove_marks(&mut self) {
         for &(index, original) in self.overwritten.iter().rev() {
             self.cells[index] = original;
         }
@@ -232,7 +232,7 @@ impl Heap {
     }
 
     #[inline]
-    fn overwrite(&mut self, index: usize, mark: Cell) {
+    pub(super) fn overwrite(&mut self, index: usize, mark: Cell) {
         self.overwritten.push((index, std::mem::replace(&mut self.cells[index], mark)));
     }
 }

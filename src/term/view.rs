@@ -4,7 +4,7 @@
 use dashu_base::Sign;
 use dashu_int::{IBig, UBig};
 
-use super::{Atom, BoxKind, Cell, Error, Functor, Number, Result, Tag};
+use super::{Atom, BoxKind, Cell, Error, Functor, Number, Result, Ruler, Tag, ruler};
 
 /// A row of cells that terms point into. The heap and records both dereference to it.
 #[repr(transparent)]
@@ -199,10 +199,32 @@ impl Terms {
         has_one_digit.then(|| self.big_at(big))?.try_into().ok()
     }
 
+    /// The value of an integer that fits 128 bits.
+    #[inline]
+    pub fn as_wide_integer(&self, term: Cell) -> Option<i128> {
+        match self.view(term) {
+            Term::Int(value) => Some(value.into()),
+            Term::Big if self.box_at(self.resolve(term)).len() <= 4 => {
+                self.big_at(term).try_into().ok()
+            }
+            _ => None,
+        }
+    }
+
     pub fn as_string(&self, cell: Cell) -> Option<&str> {
+        self.string_parts(cell).map(|(text, _)| text)
+    }
+
+    pub(super) fn string_parts(&self, cell: Cell) -> Option<(&str, Ruler<'_>)> {
+        let bytes = matches!(self.view(cell), Term::String).then(|| self.box_bytes(cell))?;
+        let (text, marks) = match self.box_at(self.resolve(cell)) {
+            [_, contents @ .., length] if bytes.len() > ruler::SHORT => {
+                (&bytes[..length.index()], &contents[length.index().div_ceil(size_of::<Cell>())..])
+            }
+            _ => (bytes, &[][..]),
+        };
         // SAFETY: only `Heap::string` makes a string's box, from a `str`, and boxes move whole.
-        matches!(self.view(cell), Term::String)
-            .then(|| unsafe { std::str::from_utf8_unchecked(self.box_bytes(cell)) })
+        Some((unsafe { std::str::from_utf8_unchecked(text) }, Ruler(marks)))
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Visiting every part of a term, also of one that is very deep or cyclic.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
@@ -8,22 +9,34 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Cell, Error, Result, Terms};
 
-/// Ends a traversal of cyclic or heavily shared terms, at no cost to ordinary ones.
+/// The cells that a traversal visits before it remembers a step, and the most between two such steps.
+const FIRST_GAP: usize = 128;
+const WIDEST_GAP: usize = 2048;
+
+/// Ends a traversal of cyclic or heavily shared terms, at next to no cost to ordinary ones.
 ///
-/// A tree has no more cells than the row that it lies in. Only a traversal that has gone past
-/// that many must be going over old ground, and only then are its steps remembered.
+/// It remembers only some steps. The gap to the next grows with each that is new, and shrinks with
+/// each that is not, so the work is in proportion to the distinct steps. A tree has no more cells
+/// than the row that it lies in, so after that many every step is remembered.
 pub struct Revisits<Step> {
     allowance: usize,
-    seen: Option<FxHashSet<Step>>,
+    row: usize,
+    memory: Option<Box<Remembered<Step>>>,
+}
+
+struct Remembered<Step> {
+    /// Each step, with whether it has been taken twice.
+    steps: FxHashMap<Step, bool>,
+    gap: usize,
 }
 
 impl<Step: Hash + Eq> Revisits<Step> {
     #[inline]
     pub fn within(terms: &Terms) -> Self {
-        Revisits { allowance: terms.cells().len(), seen: None }
+        Revisits { allowance: FIRST_GAP, row: terms.cells().len(), memory: None }
     }
 
-    /// Whether to skip `step`, which would visit `cells` cells, because it was taken before.
+    /// Whether to skip `step`, which would visit `cells` cells, because it has been taken twice.
     #[inline]
     pub fn is_repeat(&mut self, step: Step, cells: usize) -> bool {
         match self.allowance.checked_sub(cells) {
@@ -37,20 +50,35 @@ impl<Step: Hash + Eq> Revisits<Step> {
 
     #[cold]
     fn remember(&mut self, step: Step) -> bool {
-        self.allowance = 0;
-        !self.seen.get_or_insert_default().insert(step)
+        let Remembered { steps, gap } = &mut **self.memory.get_or_insert_with(|| {
+            let steps = FxHashMap::with_capacity_and_hasher(14, FxBuildHasher);
+            Box::new(Remembered { steps, gap: FIRST_GAP })
+        });
+        match steps.entry(step) {
+            Entry::Vacant(place) => {
+                place.insert(false);
+                *gap = (2 * *gap + 4).min(WIDEST_GAP).min(self.row);
+                (self.allowance, self.row) = (*gap, self.row - *gap);
+                false
+            }
+            Entry::Occupied(mut place) => {
+                (self.allowance, *gap) = (0, *gap / 4);
+                place.insert(true)
+            }
+        }
     }
 }
 
 impl Terms {
     /// Shows `visit` each resolved subterm, depth first and left to right, until it breaks.
-    /// A compound that occurs more than once may be left out after its first visit.
-    pub fn walk(
+    /// The parts of a compound may be left out after its second visit. Tells whether any were.
+    #[inline]
+    fn walk(
         &self,
         term: Cell,
         mut visit: impl FnMut(Cell) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut revisits = Revisits::within(self);
+    ) -> ControlFlow<(), bool> {
+        let (mut revisits, mut has_skipped) = (Revisits::within(self), false);
         let mut later = Vec::new();
         let mut slots = 0..0;
         let mut cell = self.resolve(term);
@@ -58,7 +86,9 @@ impl Terms {
             visit(cell)?;
             if cell.is_compound() {
                 let compound = self.compound_at(cell);
-                if !revisits.is_repeat(cell, compound.arity) {
+                if revisits.is_repeat(cell, compound.arity) {
+                    has_skipped = true;
+                } else {
                     let siblings = std::mem::replace(&mut slots, compound.slots());
                     if !siblings.is_empty() {
                         later.push(siblings);
@@ -69,7 +99,7 @@ impl Terms {
                 if let Some(slot) = slots.next() {
                     break self.at(slot);
                 }
-                let Some(siblings) = later.pop() else { return ControlFlow::Continue(()) };
+                let Some(siblings) = later.pop() else { return ControlFlow::Continue(has_skipped) };
                 slots = siblings;
             };
         }
@@ -137,13 +167,9 @@ impl Terms {
         repeats.into_iter().collect()
     }
 
-    /// Whether the term is finite, and has no more parts than the row has cells.
-    pub fn fits_row(&self, term: Cell) -> bool {
-        let mut allowance = self.cells().len() + 2;
-        !self.contains(term, |_| {
-            allowance -= 1;
-            allowance == 0
-        })
+    /// Whether the term is plainly finite, and does not repeat its parts very often.
+    pub fn is_plain_tree(&self, term: Cell) -> bool {
+        self.walk(term, |_| ControlFlow::Continue(())) == ControlFlow::Continue(false)
     }
 
     /// How many parts the term has if those that it shares count each time, but for its cycles.
@@ -218,7 +244,7 @@ impl Terms {
         }
 
         let mut entries = Vec::new();
-        let Some(root) = self.as_compound(term).filter(|_| !self.fits_row(term)) else {
+        let Some(root) = self.as_compound(term).filter(|_| !self.is_plain_tree(term)) else {
             return entries;
         };
         let mut visits = FxHashMap::from_iter([(self.resolve(term), Visit::Open)]);

@@ -30,6 +30,18 @@ pub const TABLE: &[Builtin] = &[
         allow_inferences,
         "Stops inferences after so many More, or at Limit. Either may be [].",
     ),
+    Builtin::det(
+        Pure,
+        "$reach(+Depth, +Depths)",
+        |m, args| m.reach(args[0], args[1]),
+        "Notes a depth, which is within the limit.",
+    ),
+    Builtin::control(
+        Pure,
+        "$call_at_depth(+Goal, +Depth, +Depths)",
+        |m, args| m.call_at_depth(&[args[0], args[1], args[2]]),
+        "Calls Goal, whose own goals lie one deeper.",
+    ),
 ];
 
 fn push_deadline(machine: &mut Machine, args: &[Cell]) -> Result<bool> {

@@ -42,12 +42,6 @@ pub const TABLE: &[Builtin] = &[
         context_module,
         "Module is the one that this goal is written in.",
     ),
-    Builtin::det(
-        Pure,
-        "$interpretable(+Goal, -Module)",
-        interpretable,
-        "Goal does nothing but run its clauses, which are in Module and not the system's.",
-    ),
 ];
 
 /// The module that a term names, which may be a variable, and the rest of the term.
@@ -343,16 +337,4 @@ fn module_property(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 fn context_module(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let (module, argument) = machine.heap.strip_module(Atom::USER, args[0]);
     Ok(machine.unify(argument, module.into()))
-}
-
-fn interpretable(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let (module, goal) = machine.heap.strip_module(Atom::USER, args[0]);
-    let functor = machine.heap.expect_callable(goal)?.functor();
-    let Some(Definition::Clauses(id)) = machine.definition(module, functor)? else {
-        return Ok(false);
-    };
-    let predicate = &machine.database[id];
-    let is_plain = predicate.outermost_wrapper().is_none() && predicate.functor == functor;
-    let home = predicate.module;
-    Ok(is_plain && !machine.database.module(home).is_system && machine.unify(args[1], home.into()))
 }

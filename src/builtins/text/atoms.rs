@@ -108,8 +108,7 @@ pub fn length(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     let whole = spelled(machine, args[0])?;
     let heap = &machine.heap;
     let text = expect_any_text(heap, whole)?;
-    let is_ascii = args[0].as_atom().is_some_and(|atom| heap.atoms.is_ascii(atom));
-    let length = if is_ascii { text.len() } else { text.chars().count() };
+    let length = heap.ruler(whole).count(&text);
     if !args[1].is_var() {
         heap.expect_integer(args[1])?;
     }
@@ -254,11 +253,14 @@ pub fn join(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<bool> 
     if !end.is_var() && end != Cell::NIL && !end.is_compound() {
         return Err(Error::type_error("list", end));
     }
-    let (mut joined, separator) = (String::new(), separator.map(String::from));
+    let (mut joined, separator) = (String::with_capacity(64), separator.map(String::from));
     for (position, part) in heap.expect_list(list)?.into_iter().enumerate() {
         let part = spelled(machine, part)?;
         joined.extend(separator.as_deref().filter(|_| position > 0));
-        joined.push_str(&expect_atomic(&machine.heap, part, "text")?);
+        match part.as_int() {
+            Some(integer) => joined.push_str(itoa::Buffer::new().format(integer)),
+            None => joined.push_str(&expect_atomic(&machine.heap, part, "text")?),
+        }
         machine.check_room(joined.len() / 8)?;
     }
     unify_exactly(machine, whole, form, &joined)

@@ -153,6 +153,10 @@ fn text_to_string(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     unify_text(machine, args[1], Quotes::String, &text)
 }
 
+fn character_at(machine: &Machine, term: Cell, text: &str, position: usize) -> Option<char> {
+    text[machine.heap.ruler(term).offset(text, position)..].chars().next()
+}
+
 fn string_code(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     let index = optional_count(&machine.heap, args[0])?;
     let text = expect_text(&machine.heap, args[1])?;
@@ -163,18 +167,18 @@ fn string_code(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         let lists = machine.heap.atoms.intern("lists");
         return Ok(Next::Call(machine.heap.qualified(lists, goal)));
     };
-    let found = index.checked_sub(1).and_then(|before| text.chars().nth(before));
+    let found = index.checked_sub(1).and_then(|at| character_at(machine, args[1], &text, at));
     Ok(found.is_some_and(|character| machine.unify(args[2], Cell::int(character as i64))).into())
 }
 
 fn get_string_code(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
-    let length = expect_any_text(&machine.heap, args[1])?.chars().count();
+    let text = expect_any_text(&machine.heap, args[1])?;
+    let length = machine.heap.ruler(args[1]).count(&text);
     if !(1..=length as i64).contains(&machine.heap.expect_integer(args[0])?) {
         let range = Part::Compound("range", vec![Cell::int(1).into(), Cell::size(length).into()]);
         return Err(Error::formal("domain_error", vec![range, args[0].into()]));
     }
-    let text = expect_any_text(&machine.heap, args[1])?;
-    let found = text.chars().nth(args[0].index() - 1);
+    let found = character_at(machine, args[1], &text, args[0].index() - 1);
     Ok(found.is_some_and(|character| machine.unify(args[2], Cell::int(character as i64))))
 }
 

@@ -79,8 +79,8 @@ pub fn subtext(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<Nex
     let heap = &machine.heap;
     let kind = if form == Quotes::Atom { "atom" } else { "string" };
     let text = expect_atomic(heap, args[0], kind)?;
-    let is_ascii = args[0].as_atom().is_some_and(|atom| heap.atoms.is_ascii(atom));
-    let total = if is_ascii { text.len() } else { text.chars().count() };
+    let ruler = heap.ruler(args[0]);
+    let total = ruler.count(&text);
     let count = |position: usize| optional_count(heap, args[position]);
     let (before, mut length, after) = (count(1)?, count(2)?, count(3)?);
     if !args[4].is_var() {
@@ -93,7 +93,8 @@ pub fn subtext(machine: &mut Machine, args: &[Cell], form: Quotes) -> Result<Nex
     let start = before.or(length.and(after).map(|_| spare));
     let length = length.or(after.map(|_| spare)).unwrap_or(0);
     let mut search = Search { args, form, total, start: start.unwrap_or(0), offset: 0, length };
-    search.offset = search.skip(&text, 0, search.start);
+    search.offset =
+        if total == text.len() { search.start } else { ruler.offset(&text, search.start) };
     if !args[4].is_var() && start.is_none() {
         let Some(first) = search.next_occurrence(heap) else { return Ok(Next::Fail) };
         search = first;
@@ -139,11 +140,12 @@ impl Search {
 
     fn answer(self, machine: &mut Machine) -> Result<Next> {
         if let Some(next) = self.following(&machine.heap) {
-            let place = [next.total, next.start, next.offset, next.length].map(Cell::size);
-            machine.push_retry(
-                Search::resume,
-                &[&self.args[..], &[form_cell(self.form)], &place].concat(),
+            let mut state = [form_cell(self.form); 10];
+            state[..5].copy_from_slice(&self.args);
+            state[6..].copy_from_slice(
+                &[next.total, next.start, next.offset, next.length].map(Cell::size),
             );
+            machine.push_retry(Search::resume, &state);
         }
         let text = known_text(&machine.heap, self.args[0]);
         let part = text[self.offset..self.skip(&text, self.offset, self.length)].to_owned();

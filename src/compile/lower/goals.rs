@@ -168,6 +168,10 @@ impl Lowering<'_> {
     /// Calls a goal as `call/1` would, except that its cuts are this clause's.
     fn call_later(&mut self, goal: Cell, scope: Scope) -> Result<()> {
         let goal = self.operand(goal);
+        self.call_operand_later(goal, scope)
+    }
+
+    pub(super) fn call_operand_later(&mut self, goal: Operand, scope: Scope) -> Result<()> {
         let args = vec![self.qualified(scope.module, goal), Operand::Var(scope.level)];
         self.call(Atom::SYSTEM, Atom::CALL_WITHIN, args)
     }

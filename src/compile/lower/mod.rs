@@ -51,6 +51,14 @@ struct Scope {
     takes_short_cuts: bool,
 }
 
+/// Finding places for the variables takes time as the square of their number. A rule with more is
+/// copied whole when it runs, and its body is called.
+fn is_vast(clause: &Clause) -> bool {
+    const MOST_VARIABLES: usize = 400;
+    let terms = &clause.term;
+    terms.cells().len() > MOST_VARIABLES && terms.variables(terms.root()).len() > MOST_VARIABLES
+}
+
 pub fn lower(
     heap: &mut Heap,
     linker: &mut dyn Linker,
@@ -93,12 +101,19 @@ pub fn lower(
         in_guard: entry != Entry::GivenLevel,
     };
     let args: Vec<Cell> = lowering.heap.args(head).collect();
-    let level = lowering.head(&args, entry);
-    if let Some(rule) = rule {
-        lowering.body(
-            rule.first + 1,
-            Scope { module: clause.module, level, depth: 0, takes_short_cuts: true },
-        )?;
+    let scope = |level| Scope { module: clause.module, level, depth: 0, takes_short_cuts: true };
+    match rule {
+        None => _ = lowering.head(&args, entry),
+        // The pieces that such a body is called in are themselves compiled as usual.
+        Some(rule) if head.name != Atom::CALL_WITHIN && is_vast(clause) => {
+            let body = lowering.heap.arg(rule, 1);
+            let (level, copy) = lowering.head_by_copy(&args, body, entry);
+            lowering.call_operand_later(copy, scope(level))?;
+        }
+        Some(rule) => {
+            let level = lowering.head(&args, entry);
+            lowering.body(rule.first + 1, scope(level))?;
+        }
     }
     lowering.end_guard();
     Ok(lowering.out)
@@ -129,6 +144,19 @@ impl Lowering<'_> {
             self.unify_var(input, pattern);
         }
         level
+    }
+
+    /// The same with a fresh copy of the head and the body. Also gives the copy of the body.
+    fn head_by_copy(&mut self, args: &[Cell], body: Cell, entry: Entry) -> (Var, Operand) {
+        let mut inputs = Vec::from_iter(args.iter().map(|_| self.heap.new_var()));
+        let (level, copy) = (self.head(&inputs, entry), self.temporary());
+        let template = self.heap.compound(Atom::CALL, &[args, &[body]].concat());
+        self.paste(copy, template);
+        let copied_body = self.heap.new_var();
+        inputs.push(copied_body);
+        let pattern = self.heap.compound(Atom::CALL, &inputs);
+        self.match_compound(copy, self.heap.compound_at(pattern));
+        (level, self.operand(copied_body))
     }
 
     fn temporary(&mut self) -> Var {

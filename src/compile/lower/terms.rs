@@ -54,11 +54,11 @@ impl Lowering<'_> {
         }
         if !self.seen[var] {
             self.assign(var, term);
-        } else if let Some(id) = self.checked_unify {
-            let args = vec![Operand::Var(var), self.operand(term)];
-            self.push(Op::Builtin { id, shortcut: None, args });
         } else if term.is_compound() && !self.has_more_parts(term, LARGE) {
             self.match_compound(var, self.heap.compound_at(term));
+        } else if let Some(id) = self.checked_unify.filter(|_| !term.is_atomic()) {
+            let args = vec![Operand::Var(var), self.operand(term)];
+            self.push(Op::Builtin { id, shortcut: None, args });
         } else {
             let value = self.operand(term);
             self.push(Op::Unify(var, value));
@@ -66,12 +66,19 @@ impl Lowering<'_> {
     }
 
     /// Matches from the outside in, so that a mismatch is found before anything is built.
-    fn match_compound(&mut self, var: Var, compound: Compound) {
+    pub(super) fn match_compound(&mut self, var: Var, compound: Compound) {
         let mut inner = Vec::new();
         let mut args = Vec::new();
         for slot in compound.slots() {
             let arg = self.heap.at(slot);
-            args.push(self.simple_operand(arg).unwrap_or_else(|| {
+            let simple = self.simple_operand(arg);
+            // Only a variable that has been met before can close a cycle.
+            let is_safe = |operand: &Operand| match *operand {
+                Operand::Var(var) => !self.seen[var] && !args.contains(operand),
+                Operand::Constant(_) => true,
+            };
+            let simple = simple.filter(|it| self.checked_unify.is_none() || is_safe(it));
+            args.push(simple.unwrap_or_else(|| {
                 let part = self.temporary();
                 inner.push((part, arg));
                 Operand::Var(part)

@@ -1,14 +1,14 @@
 //! Hash tables over a predicate's clauses, each built when a call first has a use for it.
 //!
-//! A call tries its bound arguments one at a time, by their outermost part. If none narrows the
-//! clauses to a few, as with `visited(state(1, 2, 3))`, it tries all of them together, in depth.
+//! A call tries its bound arguments one at a time, by their outermost part. If calls keep finding
+//! many clauses that way, as with `visited(state(1, 2, 3))`, one of them is taken as a pattern.
 
 use std::collections::hash_map::Entry;
-use std::hash::Hasher;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
+use super::basis::Basis;
 use super::clauses::{ClauseList, StoredClause};
 use crate::compile::Key;
 use crate::term::{Cell, Terms};
@@ -22,61 +22,8 @@ const MAX_POSITIONS: usize = 16;
 /// Each index makes adding a clause slower.
 const MAX_INDEXES: usize = 24;
 
-/// How many parts of an argument a deep key covers.
-const DEEP_PARTS: usize = 64;
-
-/// What an index's keys are made from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Basis {
-    /// The outermost part of one argument.
-    Outer(usize),
-    /// The first parts of each argument that has a bit here.
-    Deep(u32),
-}
-
-impl Basis {
-    /// `None` if there is a variable in the way.
-    #[inline(always)]
-    fn key(self, terms: &Terms, args: &[Cell]) -> Option<Key> {
-        match self {
-            Basis::Outer(position) => Key::of(terms, terms.resolve(args[position])),
-            Basis::Deep(positions) => deep_key(positions, terms, args),
-        }
-    }
-
-    fn key_of_clause(self, stored: &StoredClause) -> Option<Key> {
-        self.key(&stored.clause.term, &stored.clause.term.cells()[stored.arg_slots()])
-    }
-}
-
-fn deep_key(positions: u32, terms: &Terms, args: &[Cell]) -> Option<Key> {
-    let mut hasher = FxHasher::default();
-    for (_, &arg) in
-        args.iter().take(MAX_POSITIONS).enumerate().filter(|(at, _)| positions >> at & 1 == 1)
-    {
-        hash_parts(terms, arg, &mut hasher, &mut DEEP_PARTS.clone())?;
-    }
-    Some(Key::hashed(hasher.finish()))
-}
-
-/// Hashes a term's first parts, unless one is a variable. `parts_left` bounds the recursion.
-fn hash_parts(
-    terms: &Terms,
-    term: Cell,
-    hasher: &mut FxHasher,
-    parts_left: &mut usize,
-) -> Option<()> {
-    let term = terms.resolve(term);
-    hasher.write_u64(Key::of(terms, term)?.0.bits());
-    *parts_left -= 1;
-    for slot in terms.as_compound(term).map_or(0..0, |compound| compound.slots()) {
-        if *parts_left == 0 {
-            break;
-        }
-        hash_parts(terms, terms.cells()[slot], hasher, parts_left)?;
-    }
-    Some(())
-}
+/// How many clauses a pattern is chosen by.
+const SAMPLE: usize = 16;
 
 /// Most keys have one clause, which then needs no list.
 enum Bucket {
@@ -92,6 +39,13 @@ struct Index {
 }
 
 impl Index {
+    fn of(all: &ClauseList, basis: Basis) -> Index {
+        let mut index =
+            Index { basis, buckets: FxHashMap::default(), general: ClauseList::default() };
+        all.present().for_each(|clause| index.add(clause));
+        index
+    }
+
     fn add(&mut self, clause: &Rc<StoredClause>) {
         let Some(key) = self.basis.key_of_clause(clause) else {
             return self.general.add(clause.clone());
@@ -173,15 +127,23 @@ impl<'a> Candidates<'a> {
 }
 
 #[derive(Default)]
-pub struct Indexes(Vec<Index>);
+pub struct Indexes {
+    /// The one that last narrowed a call to a few clauses comes first.
+    all: Vec<Index>,
+    /// A bit for each argument whose outermost part has an index.
+    outer: u32,
+    /// How many patterns have been tried, and how many clauses calls have been left with since.
+    tries: u32,
+    left_over: usize,
+}
 
 impl Indexes {
     pub fn add(&mut self, clause: &Rc<StoredClause>) {
-        self.0.iter_mut().for_each(|index| index.add(clause));
+        self.all.iter_mut().for_each(|index| index.add(clause));
     }
 
     pub fn remove(&mut self, clause: &StoredClause) {
-        self.0.iter_mut().for_each(|index| index.remove(clause));
+        self.all.iter_mut().for_each(|index| index.remove(clause));
     }
 
     /// The fewest clauses of `all` that include every one that could match `args`.
@@ -197,48 +159,56 @@ impl Indexes {
             return unindexed;
         }
         // Most predicates are always called in one way, which their first index serves.
-        let usual = self.0.first().and_then(|index| index.basis.key(heap, args));
-        match usual.filter(|&key| self.0[0].candidates(key).count() <= FEW) {
-            Some(key) => self.0[0].candidates(key),
-            None => {
-                self.best(all, heap, args).map_or(unindexed, |(at, key)| self.0[at].candidates(key))
-            }
+        let usual = self.all.first().and_then(|index| index.basis.key(heap, args));
+        match usual.filter(|&key| self.all[0].candidates(key).count() <= FEW) {
+            Some(key) => self.all[0].candidates(key),
+            None if args.iter().all(|&arg| heap.resolve(arg).is_var()) => unindexed,
+            None => self
+                .best(all, heap, args)
+                .map_or(unindexed, |(at, key)| self.all[at].candidates(key)),
         }
     }
 
     fn best(&mut self, all: &ClauseList, heap: &Terms, args: &[Cell]) -> Option<(usize, Key)> {
-        let positions = 0..args.len().min(MAX_POSITIONS);
-        let deep = std::iter::once_with(|| {
-            let fixed =
-                positions.clone().filter(|&at| Basis::Deep(1 << at).key(heap, args).is_some());
-            let adds_something = fixed.clone().nth(1).is_some()
-                || fixed.clone().any(|at| heap.resolve(args[at]).is_compound());
-            adds_something.then(|| Basis::Deep(fixed.map(|at| 1 << at).sum()))
-        });
         let (mut best, mut fewest) = (None, all.len());
-        for basis in positions.clone().map(Basis::Outer).chain(deep.flatten()) {
-            let Some(key) = basis.key(heap, args) else { continue };
-            let Some(at) = self.find_or_build(all, basis) else { continue };
-            let count = self.0[at].candidates(key).count();
-            if count < fewest {
-                (best, fewest) = (Some((at, key)), count);
-            }
-            if fewest <= FEW {
+        for at in 0.. {
+            if at == self.all.len() && !self.add_outer(all, heap, args) {
                 break;
             }
+            let Some(key) = self.all[at].basis.key(heap, args) else { continue };
+            let count = self.all[at].candidates(key).count();
+            if count <= FEW {
+                self.all.swap(0, at);
+                return Some((0, key));
+            } else if count < fewest {
+                (best, fewest) = (Some((at, key)), count);
+            }
         }
-        best
+        // Building an index is a pass over all clauses, so each try waits longer than the last.
+        self.left_over = self.left_over.saturating_add(fewest);
+        if self.left_over >> (2 * self.tries).min(30) < all.len() || self.all.len() >= MAX_INDEXES {
+            return best;
+        }
+        let unindexed = Candidates { keyed: None, general: all };
+        let left = best.map_or(unindexed, |(at, key)| self.all[at].candidates(key));
+        let sample = left.from(i64::MIN).step_by(fewest.div_ceil(SAMPLE)).map(|it| &**it);
+        let reach = 128 << (2 * self.tries).min(8);
+        let basis = Basis::pattern(heap, args, &Vec::from_iter(sample), reach);
+        (self.tries, self.left_over) = (self.tries + 1, 0);
+        let (key, index) = (basis.key(heap, args), Index::of(all, basis));
+        let Some(key) = key.filter(|&key| index.candidates(key).count() <= fewest / 2) else {
+            return best;
+        };
+        self.all.push(index);
+        Some((self.all.len() - 1, key))
     }
 
-    fn find_or_build(&mut self, all: &ClauseList, basis: Basis) -> Option<usize> {
-        let found = self.0.iter().position(|index| index.basis == basis);
-        if found.is_some() || self.0.len() == MAX_INDEXES {
-            return found;
-        }
-        let mut index =
-            Index { basis, buckets: FxHashMap::default(), general: ClauseList::default() };
-        all.present().for_each(|clause| index.add(clause));
-        self.0.push(index);
-        Some(self.0.len() - 1)
+    /// Indexes the first bound argument that has no index yet, if there is one.
+    fn add_outer(&mut self, all: &ClauseList, heap: &Terms, args: &[Cell]) -> bool {
+        let is_new = |&at: &usize| self.outer >> at & 1 == 0 && !heap.resolve(args[at]).is_var();
+        let Some(position) = (0..args.len().min(MAX_POSITIONS)).find(is_new) else { return false };
+        self.outer |= 1 << position;
+        self.all.push(Index::of(all, Basis::Outer(position)));
+        true
     }
 }

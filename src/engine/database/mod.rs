@@ -1,5 +1,6 @@
 //! The program: modules, their predicates, and the table of built-ins.
 
+mod basis;
 mod clauses;
 mod entries;
 mod index;
@@ -64,6 +65,8 @@ pub struct Database {
     borrowed: FxHashSet<Functor>,
     /// Goes up with each clause that is added or erased.
     generation: u64,
+    /// The generation at which an incremental predicate last changed, once one has been declared.
+    incremental_generation: Option<u64>,
     clause_bytes: usize,
     retired: Retired,
 }
@@ -115,6 +118,7 @@ impl Database {
             builtins_by_name,
             borrowed: FxHashSet::default(),
             generation: 0,
+            incremental_generation: None,
             clause_bytes: 0,
             retired: Retired::default(),
         }
@@ -230,6 +234,16 @@ impl Database {
         self.generation
     }
 
+    pub fn make_incremental(&mut self, id: PredicateId) {
+        self[id].is_incremental = true;
+        self.incremental_generation = Some(self.generation);
+    }
+
+    /// Changes with what incremental tables follow: the predicates that are declared so, or else all.
+    pub fn incremental_generation(&self) -> u64 {
+        self.incremental_generation.unwrap_or(self.generation)
+    }
+
     /// Adds a clause as the first or the last. `file` is the one whose reloading removes it.
     pub fn add_clause(
         &mut self,
@@ -255,6 +269,9 @@ impl Database {
     fn note_change(&mut self, id: PredicateId) {
         self.generation += 1;
         self[id].searches = 0;
+        if self[id].is_incremental {
+            self.incremental_generation = Some(self.generation);
+        }
         if !self[id].is_dynamic || self[id].compiled.iter().any(Option::is_some) {
             self.unlink(id);
         }

@@ -17,6 +17,7 @@ pub struct Predicate {
     pub is_dynamic: bool,
     /// Whether `dynamic/1` made it so, and not just `assertz/1` or its kin.
     pub is_declared_dynamic: bool,
+    pub is_incremental: bool,
     pub is_discontiguous: bool,
     pub is_multifile: bool,
     /// The other module's predicate that this name was imported from.
@@ -33,7 +34,7 @@ pub struct Predicate {
     pub qualified: u32,
     pub(in crate::engine) store: Store,
     /// The code that picks among its own clauses, for each [`Purpose`](crate::compile::Purpose).
-    pub(in crate::engine) compiled: [Option<Compiled>; 2],
+    pub(in crate::engine) compiled: [Option<Compiled>; 3],
     /// How often its clauses have been searched without code since they last changed.
     pub(in crate::engine) searches: usize,
     /// Whether some `Enter` may have noted where it starts.
@@ -61,6 +62,7 @@ impl Predicate {
             functor,
             is_dynamic: false,
             is_declared_dynamic: false,
+            is_incremental: false,
             is_discontiguous: false,
             is_multifile: false,
             import: None,
@@ -70,7 +72,7 @@ impl Predicate {
             modes: None,
             qualified: 0,
             store: Store::default(),
-            compiled: [None, None],
+            compiled: [None, None, None],
             searches: 0,
             is_entered: false,
             entry_code: None,
@@ -90,6 +92,10 @@ impl Predicate {
 
     pub fn clause_count(&self) -> usize {
         self.store.count()
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.store.rules > 0
     }
 
     pub fn is_fallback(&self, clause: &Rc<StoredClause>) -> bool {

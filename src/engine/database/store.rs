@@ -24,6 +24,8 @@ pub struct OpenCursor {
 pub struct Store {
     list: ClauseList,
     count: usize,
+    /// How many of them have a body.
+    pub rules: usize,
     /// The order numbers given out so far.
     orders: std::ops::Range<i64>,
     indexes: Indexes,
@@ -68,12 +70,14 @@ impl Store {
         self.list.add(stored.clone());
         self.indexes.add(&stored);
         self.count += 1;
+        self.rules += usize::from(!stored.is_fact);
         stored
     }
 
     pub fn erase(&mut self, clause: &Rc<StoredClause>, generation: u64, retired: &mut Retired) {
         clause.erased.set(generation);
         self.count -= 1;
+        self.rules -= usize::from(!clause.is_fact);
         self.remove_if_unreachable(clause, retired);
         if !self.lingering.is_empty()
             && (self.cursors.is_empty() || self.lingering.len() >= self.review_at)

@@ -1,7 +1,8 @@
 % dif/2: two terms must stay different, whatever they are bound to later.
 %
 % Each variable that could make them equal carries a list of pending(Done,
-% Left, Right, Bindings). Binding it marks those as done and states them afresh.
+% Left, Right, Bindings, Open). Binding it marks those as done and states them
+% afresh, unless many of their Bindings are still Open.
 % A variable whose list is all done becomes plain again.
 
 :- module(dif, [dif/2]).
@@ -18,7 +19,7 @@ dif(Left, Right) :-
 keep_apart(Left, Right) :-
     (   unifiable(Left, Right, Bindings)
     ->  Bindings = [_|_],
-        watch(Bindings, pending(_, Left, Right, Bindings))
+        watch(Bindings, pending(_, Left, Right, Bindings, Bindings))
     ;   true
     ).
 
@@ -40,25 +41,44 @@ attach(Variable, Pending) :-
 
 % Only from the front, so that attaching takes constant time.
 without_done(List, Open) :-
-    (   List = [pending(Done, _, _, _)|Rest],
+    (   List = [pending(Done, _, _, _, _)|Rest],
         nonvar(Done)
     ->  without_done(Rest, Open)
     ;   Open = List
     ).
 
-attr_unify_hook(Pendings, _) :-
-    restate(Pendings).
+attr_unify_hook(Pendings, Value) :-
+    restate(Pendings, Value).
 
 % The oldest first, so that they keep their order.
-restate([]).
-restate([pending(Done, Left, Right, Bindings)|Earlier]) :-
-    restate(Earlier),
-    (   var(Done)
-    ->  Done = true,
+restate([], _).
+restate([Pending|Earlier], Value) :-
+    restate(Earlier, Value),
+    Pending = pending(Done, Left, Right, Bindings, Open),
+    (   nonvar(Done)
+    ->  true
+    ;   many_open(Open, StillOpen)
+    ->  setarg(5, Pending, StillOpen),
+        (   var(Value)
+        ->  attach(Value, Pending)
+        ;   true
+        )
+    ;   Done = true,
         keep_apart(Left, Right),
         release(Bindings)
-    ;   true
     ).
+
+% The terms cannot become equal before the first of these is made, which wakes this again.
+many_open(Bindings, Open) :-
+    is_long(Bindings),
+    Bindings = [Variable=Value|Later],
+    (   var(Variable),
+        Variable \== Value
+    ->  Open = Bindings
+    ;   many_open(Later, Open)
+    ).
+
+is_long([_, _, _, _, _, _, _, _, _, _, _, _|_]).
 
 release([]).
 release([Variable=Value|Bindings]) :-
@@ -67,7 +87,7 @@ release([Variable=Value|Bindings]) :-
     release(Bindings).
 
 detach(Variable) :-
-    (   get_attr(Variable, dif, [pending(Done, _, _, _)|Earlier]),
+    (   get_attr(Variable, dif, [pending(Done, _, _, _, _)|Earlier]),
         nonvar(Done)
     ->  without_done(Earlier, Open),
         (   Open == []
@@ -82,9 +102,9 @@ attribute_goals(Variable) -->
     goals(Pendings, Variable).
 
 goals([], _) --> [].
-goals([pending(Done, Left, Right, Bindings)|Earlier], Variable) -->
+goals([pending(Done, Left, Right, Stated, _)|Earlier], Variable) -->
     goals(Earlier, Variable),
-    (   { var(Done) }
+    (   { var(Done), ( is_long(Stated) -> unifiable(Left, Right, Bindings) ; Bindings = Stated ) }
     ->  { Done = true, simplest(Bindings, Left, Right, Goal) },
         [Goal]
     ;   []

@@ -4,7 +4,7 @@
           [ catch/3, catch_with_backtrace/3, call_cleanup/2, setup_call_cleanup/3,
             setup_call_catcher_cleanup/4, findall/4, phrase/2, phrase/3, abolish/2,
             '$memberchk'/2, '$open_member'/2, '$no_matching_rule'/1,
-            '$warn_of_unknown'/1
+            '$warn_of_unknown'/1, '$call_in_turn'/3
           ]).
 
 :- meta_predicate
@@ -104,6 +104,26 @@ list_start(List) :-
 %   The same as abolish(Name/Arity).
 abolish(Module:Name, Arity) :-
     abolish(Module:Name/Arity).
+
+% A conjunction that has no code yet. Its cuts go back to Level.
+'$call_in_turn'((First, Rest), Module, Level) :-
+    !,
+    '$call_in_turn'(First, Module, Level),
+    '$call_in_turn'(Rest, Module, Level).
+'$call_in_turn'(Module:Goal, _, Level) :-
+    !,
+    '$call_in_turn'(Goal, Module, Level).
+'$call_in_turn'(Goal, Module, Level) :-
+    (   may_cut(Goal)
+    ->  '$call_within'(Module:Goal, Level)
+    ;   call(Module:Goal)
+    ).
+
+may_cut(!).
+may_cut((_ ; _)).
+may_cut('|'(_, _)).
+may_cut((_ -> _)).
+may_cut((_ *-> _)).
 
 % member/2, from an unbound tail.
 '$open_member'(Element, [Element|_]).

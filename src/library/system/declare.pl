@@ -25,6 +25,8 @@
 dynamic(Indicators, Options) :-
     must_be(list, Options),
     dynamic(Indicators),
+    forall(( member(Option, [incremental(true), monotonic(true)]), option(Option, Options) ),
+           ( strip_module(Indicators, Module, Plain), dynamic(Module:(Plain as incremental)) )),
     forall(option(multifile(true), Options), multifile(Indicators)),
     forall(option(discontiguous(true), Options), discontiguous(Indicators)),
     forall(( member(Option, [volatile(true), abstract(_)]), option(Option, Options) ),

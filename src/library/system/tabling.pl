@@ -92,7 +92,7 @@ wrap(Module, Spec, Options) :-
     same_length(Marks, Arguments),
     Head =.. [Name|Arguments],
     moded(Marks, Module, Arguments, Moded, Modes),
-    maplist(apply_option(Module:Head), Options),
+    maplist(apply_option(Module:Head, Options), Options),
     retractall(modes(Module, Head, _, _)),
     assertz(modes(Module, Head, Moded, Modes)),
     (   Modes == []
@@ -104,11 +104,12 @@ wrap(Module, Spec, Options) :-
     ;   '$wrap'(Module:Head, Body)
     ).
 
-apply_option(Head, Option) :-
+apply_option(Head, Options, Option) :-
     must_be(nonvar, Option),
     (   Option == (dynamic)
     ->  pi_head(Indicator, Head),
-        dynamic(Indicator)
+        ( memberchk(incremental, Options) -> Follows = true ; Follows = false ),
+        dynamic([Indicator], [incremental(Follows)])
     ;   memberchk(Option, [variant, incremental, monotonic, lazy, opaque, shared, private])
     ->  true
     ;   memberchk(Option, [subsumptive, max_answers(_), subgoal_abstract(_), answer_abstract(_)])
@@ -163,7 +164,7 @@ unbound([Argument|Arguments]) :-
 fill(Table, Goal, Template, Modes) :-
     '$enter_cleanup'('$tabling':filled(Table), Exited),
     \+ \+ ( '$open_table'(Table),
-            \+ run(Modes, Table, Goal, Template),
+            \+ ( '$call_clauses'(Goal), store(Modes, Table, Template) ),
             catch_up(Table)
           ),
     '$exit_cleanup'(Exited).
@@ -187,18 +188,17 @@ catch_up(Leader) :-
 run_again(Module:Head) :-
     once(modes(Module, Head, Moded, Modes)),
     '$find_table'(Module:Head, Moded, Table, Template, _),
-    run(Modes, Table, Module:Head, Template).
+    '$rerun_clauses'(Table, Module:Head, 0),
+    store(Modes, Table, Template).
 
-% Stores every answer of the clauses, and fails.
-run([], Table, Goal, Template) :-
-    '$call_clauses'(Goal),
+% Stores an answer of the clauses, and fails.
+store([], Table, Template) :-
     '$add_answer'(Table, Template),
     fail.
-run([Mode|Modes], Table, Goal, Template) :-
+store([Mode|Modes], Table, Template) :-
     length([Mode|Modes], Count),
     functor(Template, _, Arity),
     First is Arity - Count + 1,
-    '$call_clauses'(Goal),
     '$best_answer'(Table, Template, Count, Slot, Best),
     (   Best == []
     ->  '$set_best'(Table, Slot, Template)
