@@ -9,6 +9,8 @@
 //! is not in the table. When the solver first meets one it gives it a new `Id` and posts `Goals`,
 //! the constraints that mentioned the original, again.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::scratch::Scratch;
@@ -299,7 +301,12 @@ impl Bridge<'_> {
 
     /// Binds and joins Prolog's variables as the solver has, and notes the solver's depth.
     pub fn publish(&mut self) -> Attempt {
-        self.bind_fixed()?;
+        self.publish_from(self.solver.fixed_at(self.start))
+    }
+
+    /// The same, if so many of the solver's fixed variables are bound already.
+    pub fn publish_from(&mut self, bound: usize) -> Attempt {
+        self.bind_fixed(bound..self.solver.fixed().len(), true)?;
         while let Some((kept, gone)) = self.solver.merged.pop() {
             if let (Some(kept), Some(gone)) = (self.variable_of(kept), self.variable_of(gone)) {
                 self.unify(kept, gone)?;
@@ -316,21 +323,26 @@ impl Bridge<'_> {
         Ok(())
     }
 
-    fn bind_fixed(&mut self) -> Attempt {
+    /// Binds these of the solver's fixed variables, and tells whether it got to their end. Unless it
+    /// `may_wake`, it stops before one that another module's goals wait for.
+    pub fn bind_fixed(&mut self, range: Range<usize>, may_wake: bool) -> Attempt<bool> {
         let (machine, names) = (&mut *self.machine, self.names);
         let table = machine.heap.compound_at(machine.heap.at(self.store + TABLE));
-        for &var in self.solver.fixed_since(self.start) {
+        for &var in &self.solver.fixed()[range] {
             let Some(attribute) = entry(&machine.heap, table, var) else { continue };
             let is_order = machine.heap.compound_at(attribute).name == names.order;
             let value = value_term(&mut machine.heap, &self.solver.store.min(var), is_order);
             let variable = machine.heap.at(attribute.index() + VARIABLE);
             if sole_attribute(&machine.heap, variable, names.module) == Some(attribute) {
                 machine.assign(variable.index(), value);
-            } else {
+            } else if variable != value {
+                if !may_wake {
+                    return Ok(false);
+                }
                 require(machine.unify(variable, value))?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     pub fn unify(&mut self, a: Cell, b: Cell) -> Attempt {

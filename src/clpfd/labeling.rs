@@ -3,6 +3,9 @@
 //! The search runs inside the solver, and Prolog's variables are bound only at a solution. If one
 //! of them carries another module's attribute, the search pauses after each branch instead, so
 //! that the goals which wait on it run in time to prune.
+//!
+//! At a solution, the branches that are left are shared out among several choice points, with the
+//! bindings between them. The next solution then has to bind only what has changed.
 
 use super::bridge::{
     Attempt, Bridge, as_integer, borrow_solver, expect_integer, sole_attribute, with_solver,
@@ -10,6 +13,9 @@ use super::bridge::{
 use crate::engine::{Machine, Next};
 use crate::solver::{Branching, Int, Order, Progress, Selection, Stop, Strategy, Var};
 use crate::term::{Cell, Error, Heap, Result};
+
+/// So many bindings are worth a choice point that keeps them.
+const WORTH_KEEPING: usize = 6;
 
 fn read_options(heap: &Heap, options: Cell) -> Result<Strategy> {
     let mut strategy = Strategy::default();
@@ -106,7 +112,9 @@ pub fn label(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
             term.is_var() && sole_attribute(&bridge.machine.heap, term, bridge.module()).is_none()
         });
         let search = bridge.solver.begin_search(vars, strategy);
-        advance(bridge, &[args[0], args[1], args[2], Cell::size(search), Cell::size(bridge.start)])
+        let place = [search, bridge.start, 0, bridge.solver.fixed_at(bridge.start)];
+        let [search, start, spared, bound] = place.map(Cell::size);
+        advance(bridge, [args[0], args[1], args[2], search, start, spared, bound])
     })?;
     Ok(next.unwrap_or(Next::Fail))
 }
@@ -115,34 +123,51 @@ pub fn label(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 fn retry(machine: &mut Machine, state: &[Cell]) -> Result<Next> {
     let next = borrow_solver(machine, |bridge| {
         bridge.start = state[4].index();
-        if let [.., high, low] = state[5..] {
+        if let [.., high, low] = state[7..] {
             bridge.solver.steps_left = [high, low]
                 .iter()
                 .fold(0, |all, half| all << 32 | half.as_int().unwrap_or(0) as u64);
         }
-        advance(bridge, &state[..5])
+        advance(bridge, std::array::from_fn(|at| state[at]))
     })?;
     Ok(next.unwrap_or(Next::Fail))
 }
 
-/// `state` is the arguments of [`label`], the search's number and its first checkpoint. A
-/// search that is suspended adds the two halves of the solver's steps left.
-fn advance(bridge: &mut Bridge, state: &[Cell]) -> Attempt<Next> {
-    let search = state[3].index();
+/// `state` is the arguments of [`label`], the search's number, its first checkpoint, how many of its
+/// branches belong to older choice points, and how many fixed variables are bound. A search that is
+/// suspended adds the two halves of the solver's steps left.
+fn advance(bridge: &mut Bridge, mut state: [Cell; 7]) -> Attempt<Next> {
+    let [search, mut spared, mut bound] = [state[3], state[5], state[6]].map(Cell::index);
     let ceiling = ceiling(bridge, state[2])?;
-    let progress = match bridge.within_budget(|solver| solver.resume_search(search, ceiling)) {
+    let progress = match bridge.within_budget(|solver| solver.resume_search(search, spared, ceiling)) {
         Err(Stop::Suspended) => {
             let steps = bridge.solver.steps_left;
             let halves = [steps >> 32, steps & 0xffff_ffff].map(|half| Cell::int(half as i64));
-            bridge.machine.push_retry(retry, &[state, &halves].concat());
+            bridge.machine.push_retry(retry, &[&state[..], &halves].concat());
             return Ok(bridge.machine.pause_then_retry());
         }
         progress => progress?,
     };
-    if bridge.solver.has_choices(search) {
-        bridge.machine.push_retry(retry, state);
+    let count = bridge.solver.choice_count(search);
+    for choice in spared..count {
+        let fixed = bridge.solver.fixed_at(bridge.solver.choice_checkpoint(search, choice));
+        if fixed < bound + WORTH_KEEPING || progress == Progress::Paused {
+            continue;
+        }
+        if choice > spared {
+            bridge.machine.push_retry(retry, &state);
+            (spared, state[5]) = (choice, Cell::size(choice));
+        }
+        // A goal that is woken runs only after the last choice point, which would take it back.
+        if !bridge.bind_fixed(bound..fixed, false)? {
+            break;
+        }
+        (bound, state[6]) = (fixed, Cell::size(fixed));
     }
-    bridge.publish()?;
+    if count > spared {
+        bridge.machine.push_retry(retry, &state);
+    }
+    bridge.publish_from(bound)?;
     if progress == Progress::Solved {
         return Ok(Next::Succeed);
     }

@@ -22,7 +22,7 @@ pub mod flag {
     pub const RETIRED: u8 = 2;
     /// It runs only when no cheap propagator is waiting.
     pub const COSTLY: u8 = 4;
-    /// Its sums are known to fit a machine word.
+    /// Its sums are known to fit a machine word, or its variables to hold only its keys.
     pub const LIGHT: u8 = 8;
     /// It has asked to hear of holes as well as bounds.
     pub const SEES_HOLES: u8 = 16;

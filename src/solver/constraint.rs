@@ -204,12 +204,12 @@ impl Constraint {
             }
             Member { x, domain, truth } => propagators::member(store, *x, domain, *truth),
             Logic { connective, p, q, truth } => connective.propagate(store, [*p, *q, *truth]),
-            Function(function) => function.propagate(store),
+            Function(function) => function.propagate(store, id),
             Compare { order, x, y } => propagators::compare(store, *order, *x, *y),
             AllDistinct(vars) => propagators::all_distinct(store, vars),
             Circuit(vars) => propagators::circuit(store, vars),
             Cardinality { vars, counts, is_thorough } => {
-                propagators::cardinality(store, vars, counts, *is_thorough)
+                propagators::cardinality(store, id, vars, counts, *is_thorough)
             }
             Element { index, list, value } => propagators::element(store, *index, list, *value),
             Table { tuple, rows, truth } => propagators::table(store, tuple, rows, *truth),

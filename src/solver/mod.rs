@@ -148,9 +148,14 @@ impl Solver {
         self.excluded = self.store.fixed.len();
     }
 
-    /// The variables that have become fixed since a checkpoint.
-    pub fn fixed_since(&self, depth: usize) -> &[Var] {
-        &self.store.fixed[self.checkpoints[depth].store.fixed as usize..]
+    /// The variables that have been narrowed to one value, in order.
+    pub fn fixed(&self) -> &[Var] {
+        &self.store.fixed
+    }
+
+    /// How many of those there were at a checkpoint.
+    pub fn fixed_at(&self, depth: usize) -> usize {
+        self.checkpoints[depth].store.fixed as usize
     }
 
     /// Runs the woken propagators, and merges the variables that they find to be equal.
@@ -169,7 +174,7 @@ impl Solver {
                 self.excluded += 1;
                 propagators::exclude_value(&mut self.store, &self.constraints, var)?;
             }
-            if self.steps_left <= self.suspends_at || self.alarm.rings() {
+            if self.steps_left <= self.suspends_at || (self.steps_left.is_multiple_of(16) && self.alarm.rings()) {
                 let is_suspended = (1..=self.suspends_at).contains(&self.steps_left);
                 return Err(if is_suspended { Stop::Suspended } else { Stop::Interrupted });
             }

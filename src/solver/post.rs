@@ -1,6 +1,6 @@
 //! Adding a constraint in the simplest form that it has, and merging two variables.
 
-use super::agenda::{ConstraintId, flag};
+use super::agenda::{ConstraintId, Event, flag};
 use super::store::SMALL;
 use super::{Constraint, Int, Linear, Operation, Relation, Solver, Step, Var};
 use super::{Summand, propagators, require};
@@ -72,7 +72,11 @@ impl Solver {
         let excluded = propagators::exclude_known_values(store, &constraint);
         store.agenda.flags.push(if constraint.is_costly() { flag::COSTLY } else { 0 });
         constraint.link(store, id);
-        if let Some(event) = constraint.event() {
+        let event = match &constraint {
+            Constraint::Function(function) if function.needs_only_bounds(store) => Some(Event::Bounds),
+            _ => constraint.event(),
+        };
+        if let Some(event) = event {
             constraint.visit_vars(|var| store.watch(*var, event, id));
             store.agenda.wake(id);
         }

@@ -110,15 +110,21 @@ impl Solver {
         self.searches.len() - 1
     }
 
-    /// Whether a search has any branch left to try.
-    pub fn has_choices(&self, search: usize) -> bool {
-        !self.searches[search].choices.is_empty()
+    /// How many branches a search has left to try.
+    pub fn choice_count(&self, search: usize) -> usize {
+        self.searches[search].choices.len()
     }
 
-    /// Goes on to the next solution. With a `ceiling`, that variable must not exceed that value.
-    pub fn resume_search(&mut self, number: usize, ceiling: Option<(Var, Int)>) -> Step<Progress> {
+    /// The checkpoint that one of those starts from. The oldest is number 0.
+    pub fn choice_checkpoint(&self, search: usize, choice: usize) -> usize {
+        self.searches[search].choices[choice].depth
+    }
+
+    /// Goes on to the next solution, without trying the oldest `spared` of its branches. With a
+    /// `ceiling`, that variable must not exceed that value.
+    pub fn resume_search(&mut self, number: usize, spared: usize, ceiling: Option<(Var, Int)>) -> Step<Progress> {
         let mut search = std::mem::take(&mut self.searches[number]);
-        let progress = search.run(self, ceiling.as_ref());
+        let progress = search.run(self, spared, ceiling.as_ref());
         if search.suspended.is_none() {
             self.store.equal.clear();
             if search.strategy.pauses || search.choices.is_empty() {
@@ -132,7 +138,7 @@ impl Solver {
 }
 
 impl Search {
-    fn run(&mut self, solver: &mut Solver, ceiling: Option<&(Var, Int)>) -> Step<Progress> {
+    fn run(&mut self, solver: &mut Solver, spared: usize, ceiling: Option<&(Var, Int)>) -> Step<Progress> {
         let mut has_branched = std::mem::replace(&mut self.has_begun, true);
         let mut step = if has_branched { Err(Stop::Failed) } else { Ok(()) };
         if let Some(had_branched) = self.suspended.take() {
@@ -149,7 +155,8 @@ impl Search {
                     self.branch(solver, var)
                 }
                 Err(Stop::Failed) => {
-                    let choice = self.choices.pop().ok_or(Stop::Failed)?;
+                    let is_own = self.choices.len() > spared;
+                    let choice = self.choices.pop_if(|_| is_own).ok_or(Stop::Failed)?;
                     solver.restore(choice.depth);
                     self.settled = choice.settled;
                     self.take(solver, choice.var, choice.alternative)

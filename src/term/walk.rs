@@ -118,10 +118,22 @@ impl Terms {
 
     /// The distinct unbound variables, in the order that they first appear.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
-        let mut seen = FxHashSet::default();
-        let mut variables = Vec::new();
+        let (mut variables, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut oldest, mut newest) = (usize::MAX, 0);
         self.contains(term, |cell| {
-            if cell.is_var() && seen.insert(cell) {
+            if !cell.is_var() {
+                return false;
+            }
+            // Most are older or newer than all before them, and need no looking up.
+            let is_known = (oldest..=newest).contains(&cell.index())
+                && if variables.len() <= 16 {
+                    variables.contains(&cell)
+                } else {
+                    seen.extend(variables[seen.len()..].iter().copied());
+                    seen.contains(&cell)
+                };
+            if !is_known {
+                (oldest, newest) = (oldest.min(cell.index()), newest.max(cell.index()));
                 variables.push(cell);
             }
             false

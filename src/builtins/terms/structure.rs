@@ -205,7 +205,11 @@ fn arg(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
 
 /// The last argument is how many positions have been tried.
 fn each_arg(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
-    let (compound, at) = (expect_compound(&machine.heap, args[1])?, args[3].index());
+    let (compound, mut at) = (expect_compound(&machine.heap, args[1])?, args[3].index());
+    let clashes = |own: Cell| own != args[2] && own.is_immediate() && args[2].is_immediate();
+    while at + 1 < compound.arity && clashes(machine.heap.arg(compound, at)) {
+        at += 1;
+    }
     if at + 1 < compound.arity {
         machine.push_retry(each_arg, &[args[0], args[1], args[2], Cell::size(at + 1)]);
     }
@@ -336,13 +340,17 @@ fn numbervars(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
             _ => {}
         }
     }
-    for (variable, repeats) in machine.heap.occurrences(args[0]) {
+    let variables = match marks_singletons {
+        true => machine.heap.occurrences(args[0]),
+        false => machine.heap.variables(args[0]).into_iter().map(|it| (it, true)).collect(),
+    };
+    for (variable, repeats) in variables {
         match (variable.tag(), &*on_attributed) {
             (Tag::Attributed, "skip") => continue,
             (Tag::Attributed, "error") => return Err(Error::type_error("free_of_attvar", args[0])),
             _ => {}
         }
-        let label = if marks_singletons && !repeats {
+        let label = if !repeats {
             machine.heap.atom("_")
         } else {
             next = next.checked_add(1).ok_or_else(|| Error::representation("tagged_integer"))?;

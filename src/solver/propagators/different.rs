@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Outcome;
 use super::flow::{Assignment, Graph};
-use crate::solver::agenda::Exclusion;
+use crate::solver::agenda::{ConstraintId, Exclusion, flag};
 use crate::solver::{Constraint, Domain, Int, Step, Store, Var, require};
 
 /// Takes the value of a newly fixed variable out of those that must differ from it.
@@ -137,12 +137,17 @@ pub fn circuit(store: &mut Store, successors: &[Var]) -> Step<Outcome> {
 /// Each count lies between the variables that have its key and those that may have it.
 pub fn cardinality(
     store: &mut Store,
+    id: ConstraintId,
     vars: &[Var],
     counts: &[(Int, Var)],
     is_thorough: bool,
 ) -> Step<Outcome> {
-    let keys: Domain = counts.iter().map(|(key, _)| key.clone()).collect();
-    vars.iter().try_for_each(|&var| store.restrict(var, &keys))?;
+    // Domains only shrink, so this is needed once.
+    if !store.has_flag(id, flag::LIGHT) {
+        store.set_flag(id, flag::LIGHT);
+        let keys: Domain = counts.iter().map(|(key, _)| key.clone()).collect();
+        vars.iter().try_for_each(|&var| store.restrict(var, &keys))?;
+    }
     let mut options = Graph::new();
     let mut tallies = vec![(0, 0); counts.len()];
     for (at, &var) in vars.iter().enumerate() {
@@ -152,7 +157,7 @@ pub fn cardinality(
             tallies[key].1 += 1;
         }
     }
-    let mut quotas = Vec::new();
+    let (mut quotas, events) = (Vec::with_capacity(counts.len()), store.events);
     for ((key, count), (sure, possible)) in counts.iter().zip(tallies) {
         store.keep_range(*count, sure, possible)?;
         let (min, max) = store.range(*count);
@@ -165,8 +170,12 @@ pub fn cardinality(
                     false => store.assign(var, key)?,
                 }
             }
-            return Ok(Outcome::Open);
         }
+    }
+    if store.events != events {
+        return Ok(Outcome::Open);
+    } else if vars.iter().all(|&var| store.is_fixed(var)) {
+        return Ok(Outcome::Entailed);
     }
     // The counts add up to the number of variables.
     let total = vars.len() as i64;

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Outcome;
-use crate::solver::agenda::{ConstraintId, Event, flag};
+use crate::solver::agenda::{ConstraintId, flag};
 use crate::solver::{Int, Step, Store, Var, require};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,22 @@ impl Summand {
         let (factor, (min, max)) = (self.factor(), store.range(self.var));
         let (a, b) = (factor * min, factor * max);
         (a.min(b), a.max(b))
+    }
+
+    /// The least value in a light constraint, and how far the greatest is above it.
+    #[inline]
+    fn least_and_width(&self, store: &Store) -> (i64, i64) {
+        let (factor, (min, max)) = (self.factor(), store.range(self.var));
+        (factor * if factor < 0 { max } else { min }, factor.abs() * (max - min))
+    }
+
+    /// The value of its variable that makes it `total` in a light constraint.
+    #[inline]
+    fn value_for(&self, total: i64) -> Option<i64> {
+        match self.factor() {
+            factor @ (1 | -1) => Some(total * factor),
+            factor => (total % factor == 0).then_some(total / factor),
+        }
     }
 
     fn bounds(&self, store: &Store) -> (Int, Int) {
@@ -169,7 +185,8 @@ impl Linear {
         id: ConstraintId,
     ) -> Step<Outcome> {
         match (self.relation, self.is_light(store, id)) {
-            (Relation::Different, _) => self.differ(store),
+            (Relation::Different, true) => self.differ_lightly(store),
+            (Relation::Different, false) => self.differ(store),
             (Relation::Equal, true) if store.has_flag(id, flag::SEES_HOLES) => {
                 self.mirror_lightly(store, id)
             }
@@ -202,6 +219,9 @@ impl Linear {
         let (low, mut high) = self.range(store);
         let room = constant - low;
         require(room >= 0)?;
+        if high <= constant {
+            return Ok(Outcome::Entailed);
+        }
         for summand in &self.summands {
             let (min, max) = summand.range(store);
             if max - min > room {
@@ -214,30 +234,28 @@ impl Linear {
 
     fn equal_lightly(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
         let constant = self.constant.small().unwrap_or_default();
-        let (mut low, mut high, mut widest, mut open, mut has_unit) = (0, 0, 0, 0, false);
+        let (mut low, mut width, mut widest, mut open) = (0, 0, 0, 0);
         for summand in &self.summands {
-            let (min, max) = summand.range(store);
-            (low, high, widest) = (low + min, high + max, widest.max(max - min));
-            open += usize::from(min != max);
-            has_unit |= (min != max) & summand.coefficient.is_unit();
+            let (least, own) = summand.least_and_width(store);
+            (low, width, widest) = (low + least, width + own, widest.max(own));
+            open += usize::from(own != 0);
         }
         // How far the sum may rise from its least value, and fall from its greatest.
-        let (rise, fall) = (constant - low, high - constant);
-        require(rise >= 0 && fall >= 0)?;
-        let mut outcome = Outcome::Stable;
-        if widest > rise.min(fall) {
+        let (rise, fall) = (constant - low, low + width - constant);
+        let (room, mut outcome) = (rise.min(fall), Outcome::Stable);
+        require(room >= 0)?;
+        if widest > room {
             for summand in &self.summands {
-                let (min, max) = summand.range(store);
-                if max - min > rise.min(fall) {
+                let (min, max) = store.range(summand.var);
+                let before = (max - min) * summand.factor().abs();
+                if before > room {
                     shrink(store, summand, rise, fall)?;
+                    let (min, max) = store.range(summand.var);
                     // A hole or a rounding has taken more than the other summands allowed for.
-                    let (new_min, new_max) = summand.range(store);
-                    if (new_min, new_max) != (min.max(max - fall), max.min(min + rise)) {
+                    if (max - min) * summand.factor().abs() != rise.min(before) + fall.min(before) - before {
                         outcome = Outcome::Open;
                     }
-                    if new_min == new_max {
-                        (open, has_unit) = (open - 1, false);
-                    }
+                    open -= usize::from(min == max);
                 }
             }
         }
@@ -248,12 +266,12 @@ impl Linear {
                 let (_, pair, rest) = self.last_pair(store);
                 equal_pair(store, id, pair, &Int::Small(rest))
             }
-            _ if has_unit => Ok(outcome),
+            _ if self.summands.iter().any(|it| it.coefficient.is_unit() && !store.is_fixed(it.var)) => Ok(outcome),
             _ => self.check_divisor(store).map(|()| outcome),
         }
     }
 
-    /// Like [`Linear::remainder`], when at most two summands are open.
+    /// Like [`Linear::remainder`], in a light constraint.
     #[inline]
     fn last_pair(&self, store: &Store) -> (usize, [&Summand; 2], i64) {
         let (mut count, mut pair) = (0, [&self.summands[0]; 2]);
@@ -263,11 +281,22 @@ impl Linear {
             if min == max {
                 rest -= summand.factor() * min;
             } else {
-                pair[count] = summand;
+                pair[count.min(1)] = summand;
                 count += 1;
             }
         }
         (count, pair, rest)
+    }
+
+    fn differ_lightly(&self, store: &mut Store) -> Step<Outcome> {
+        match self.last_pair(store) {
+            (0, _, rest) => require(rest != 0)?,
+            (1, [last, _], rest) => {
+                last.value_for(rest).map_or(Ok(()), |value| store.remove(last.var, value))?
+            }
+            _ => return Ok(Outcome::Stable),
+        }
+        Ok(Outcome::Entailed)
     }
 
     /// An equation that is down to two summands, with coefficients of 1 or -1.
@@ -385,11 +414,27 @@ impl Linear {
     }
 
     /// Whether the constraint holds, if the domains settle that.
-    fn truth(&self, store: &mut Store, id: ConstraintId) -> Option<bool> {
-        let (low, high) = match self.is_light(store, id).then(|| self.range(store)) {
-            Some((low, high)) => (Int::Small(low), Int::Small(high)),
-            None => self.bounds(store),
-        };
+    #[inline]
+    fn truth_lightly(&self, store: &Store) -> Option<bool> {
+        let ((low, high), constant) = (self.range(store), self.constant.small().unwrap_or_default());
+        if self.relation == Relation::AtMost {
+            return (high <= constant || low > constant).then_some(high <= constant);
+        }
+        let can_be_equal = (low..=high).contains(&constant)
+            && (low == high
+                || match self.last_pair(store) {
+                    (1, [x, _], rest) => x.value_for(rest).is_some_and(|it| store.contains(x.var, it)),
+                    (2, [x, y], rest) if x.factor().abs() == 1 && x.factor() == -y.factor() => {
+                        !(store.has_holes(x.var) || store.has_holes(y.var))
+                            || store.can_meet(x.var, y.var, &Int::Small(rest * x.factor()))
+                    }
+                    _ => true,
+                });
+        (!can_be_equal || low == high).then_some(can_be_equal == (self.relation == Relation::Equal))
+    }
+
+    fn truth(&self, store: &Store) -> Option<bool> {
+        let (low, high) = self.bounds(store);
         if self.relation == Relation::AtMost {
             return (high <= self.constant || low > self.constant).then(|| high <= self.constant);
         }
@@ -435,11 +480,7 @@ fn equal_pair(
         require(has_unit || rest.modulo(&a.coefficient.gcd(&b.coefficient)).is_zero())?;
         return Ok(Outcome::Stable);
     }
-    if !store.has_flag(id, flag::SEES_HOLES) {
-        store.set_flag(id, flag::SEES_HOLES);
-        store.watch(a.var, Event::Change, id);
-        store.watch(b.var, Event::Change, id);
-    }
+    store.watch_holes(id, &[a.var, b.var]);
     let is_reversed = a.coefficient == b.coefficient;
     for (to, from) in [(a, b), (b, a)] {
         if store.has_holes(from.var) {
@@ -462,7 +503,9 @@ pub fn reified(
     if let Some(holds) = store.truth(truth) {
         return sides[usize::from(!holds)].propagate(store, id);
     }
-    let Some(holds) = sides[0].truth(store, id) else { return Ok(Outcome::Stable) };
+    let [side, _] = sides;
+    let holds = if side.is_light(store, id) { side.truth_lightly(store) } else { side.truth(store) };
+    let Some(holds) = holds else { return Ok(Outcome::Stable) };
     store.decide(truth, holds)?;
     Ok(Outcome::Entailed)
 }

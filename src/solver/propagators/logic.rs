@@ -16,26 +16,25 @@ pub enum Connective {
 impl Connective {
     /// Keeps the values that some row of the truth table allows.
     pub(in crate::solver) fn propagate(self, store: &mut Store, vars: [Var; 3]) -> Step<Outcome> {
-        let ranges = vars.map(|var| store.range(var));
-        let (mut rows, mut supported) = (0, [0_u8; 3]);
-        for p in ranges[0].0..=ranges[0].1 {
-            for q in ranges[1].0..=ranges[1].1 {
-                let row = [p, q, self as i64 >> (2 * p + q) & 1];
-                if (ranges[2].0..=ranges[2].1).contains(&row[2]) && (p == q || vars[0] != vars[1]) {
-                    rows += 1;
-                    (0..3).for_each(|at| supported[at] |= 1 << row[at]);
-                }
-            }
+        // For each variable, a bit for each row in which it is 1.
+        let columns = [0b1100, 0b1010, self as u8];
+        let mut rows: u8 = if vars[0] == vars[1] { 0b1001 } else { 0b1111 };
+        for (var, ones) in vars.into_iter().zip(columns) {
+            rows &= store.truth(var).map_or(0b1111, |holds| if holds { ones } else { !ones });
         }
-        require(rows > 0)?;
+        require(rows != 0)?;
         let mut combinations = 1;
-        for (var, values) in vars.into_iter().zip(supported) {
-            match values {
-                0b11 => combinations *= 2,
-                _ => store.decide(var, values == 0b10)?,
+        for (var, ones) in vars.into_iter().zip(columns) {
+            match (rows & ones != 0, rows & !ones != 0) {
+                (true, true) => combinations *= 2,
+                (holds, _) => store.decide(var, holds)?,
             }
         }
-        Ok(if rows == combinations { Outcome::Entailed } else { Outcome::Open })
+        Ok(match rows.count_ones() == combinations {
+            true => Outcome::Entailed,
+            false if vars[..2].contains(&vars[2]) => Outcome::Open,
+            false => Outcome::Stable,
+        })
     }
 }
 

@@ -3,22 +3,45 @@
 use super::Outcome;
 use crate::solver::{Domain, Int, Step, Store, Var};
 
+/// The positions of the bits that are set.
+fn ones(mut bits: u64) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros().into());
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 pub fn element(store: &mut Store, index: Var, list: &[Var], value: Var) -> Step<Outcome> {
     store.keep_range(index, 1, list.len() as i64)?;
-    let mut reachable = Vec::new();
-    for position in Vec::from_iter(store.values(index)) {
-        let item = list[position as usize - 1];
-        match store.value(item) {
-            Some(known) if store.contains_int(value, &known) => {
-                reachable.push((known.clone(), known))
+    let item_at = |position: i64| list[position as usize - 1];
+    let is_compact = |var| store.is_compact(var);
+    if is_compact(index) && is_compact(value) && store.values(index).map(item_at).all(is_compact) {
+        let meets = |store: &Store, item: Var| match store.range(item) {
+            (known, max) if known == max => store.contains(value, known),
+            _ => store.can_meet(item, value, &Int::ZERO),
+        };
+        store.keep_bits(index, |store, start| {
+            let possible = ones(store.window(index, start));
+            possible.filter(|&at| meets(store, item_at(start + at))).map(|at| 1 << at).sum()
+        })?;
+        store.keep_bits(value, |store, start| {
+            store.values(index).fold(0, |bits, position| bits | store.window(item_at(position), start))
+        })?;
+    } else {
+        let mut reachable = Vec::new();
+        for position in Vec::from_iter(store.values(index)) {
+            let item = item_at(position);
+            match store.value(item) {
+                Some(known) if store.contains_int(value, &known) => reachable.push((known.clone(), known)),
+                None if store.can_meet(item, value, &Int::ZERO) => {
+                    reachable.extend_from_slice(store.domain(item).intervals());
+                }
+                _ => store.remove(index, position)?,
             }
-            None if store.can_meet(item, value, &Int::ZERO) => {
-                reachable.extend_from_slice(store.domain(item).intervals());
-            }
-            _ => store.remove(index, position)?,
         }
+        store.restrict(value, &Domain::from_iter(reachable))?;
     }
-    store.restrict(value, &Domain::from_iter(reachable))?;
     if store.is_fixed(index) {
         let item = list[store.range(index).0 as usize - 1];
         store.equate(item, value)?;

@@ -10,6 +10,7 @@ mod function;
 mod linear;
 mod logic;
 mod lookup;
+mod modest;
 mod nonlinear;
 mod schedule;
 

@@ -28,11 +28,6 @@ fn magnitudes((low, high): &Bounds) -> Bounds {
     (low.clone().max(-high).max(Int::ZERO), high.clone().max(-low))
 }
 
-/// Whether products of values in this range can be worked out on machine words, without signs.
-fn is_modest((min, max): (i64, i64)) -> bool {
-    min >= 0 && max < 1 << 30
-}
-
 fn keep(store: &mut Store, var: Var, (low, high): &Bounds) -> Step {
     store.keep_between(var, low, high)
 }
@@ -66,11 +61,7 @@ pub fn product(store: &mut Store, x: Var, y: Var, z: Var) -> Step<Outcome> {
         store.remove(x, 0)?;
         store.remove(y, 0)?;
     }
-    if is_modest(store.range(x)) && is_modest(store.range(y)) {
-        modest_product_bounds(store, x, y, z)?;
-    } else {
-        product_bounds(store, x, y, z)?;
-    }
+    product_bounds(store, x, y, z)?;
     for (factor, other) in [(x, y), (y, x)] {
         if let Some(scale) = store.value(factor).filter(|scale| !scale.is_zero()) {
             scale_holes(store, other, &scale, z)?;
@@ -97,23 +88,13 @@ fn product_bounds(store: &mut Store, x: Var, y: Var, z: Var) -> Step {
     Ok(())
 }
 
-/// The same on machine words, for modest factors.
-fn modest_product_bounds(store: &mut Store, x: Var, y: Var, z: Var) -> Step {
-    let ((a, b), (c, d)) = (store.range(x), store.range(y));
-    store.keep_range(z, a * c, b * d)?;
-    let (low, high) = store.range(z);
-    for (factor, (min, max), (least, most)) in [(x, (a, b), (c, d)), (y, (c, d), (a, b))] {
-        let min = if min * most < low { (low + most - 1) / most } else { min };
-        let max = if max * least > high { high / least } else { max };
-        store.keep_range(factor, min, max)?;
-    }
-    Ok(())
-}
-
 /// Carries holes across `x * scale = z`, one interval at a time.
 ///
 /// They are wide in `z`, and costly to make, so it gets them only if someone can see them.
-fn scale_holes(store: &mut Store, x: Var, scale: &Int, z: Var) -> Step {
+pub fn scale_holes(store: &mut Store, x: Var, scale: &Int, z: Var) -> Step {
+    if !(store.has_holes(z) || store.has_holes(x) && store.is_named(z)) {
+        return Ok(());
+    }
     let size = scale.abs();
     let signed = |values: Domain| if scale.is_negative() { values.negated() } else { values };
     if store.has_holes(z) {
@@ -266,7 +247,6 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
     match (store.range(x), store.range(y)) {
         ((1, 1), _) | (_, (0, 0)) => return store.assign(z, &Int::ONE).map(|()| Outcome::Entailed),
         (_, (1, 1)) => return copy(store, x, z),
-        (base, (2, 2)) if is_modest(base) => return modest_square(store, x, z),
         (_, (degree, max)) if degree == max && degree > 0 => {
             return fixed_power(store, x, nearest_size(degree), z).map(|()| Outcome::Open);
         }
@@ -297,16 +277,6 @@ pub fn power(store: &mut Store, function: &Function) -> Step<Outcome> {
         store.keep_between(x, &-&largest, &largest)?;
     }
     Ok(Outcome::Open)
-}
-
-fn modest_square(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {
-    let (min, max) = store.range(x);
-    store.keep_range(z, min * min, max * max)?;
-    let (low, high) = store.range(z);
-    let min = if min * min < low { (low - 1).isqrt() + 1 } else { min };
-    store.keep_range(x, min, if max * max > high { high.isqrt() } else { max })?;
-    let (min, max) = store.range(x);
-    Ok(if store.range(z) == (min * min, max * max) { Outcome::Stable } else { Outcome::Open })
 }
 
 fn fixed_power(store: &mut Store, x: Var, degree: usize, z: Var) -> Step {
@@ -354,10 +324,23 @@ pub fn extreme(store: &mut Store, function: &Function) -> Step<Outcome> {
 }
 
 pub fn absolute(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {
+    let outcome = |store: &Store| if store.is_fixed(z) { Outcome::Entailed } else { Outcome::Stable };
+    if store.is_compact(x) {
+        let (min, max) = store.range(x);
+        let either_sign = |of: Var| {
+            move |store: &Store, start: i64| {
+                store.window(of, start) | store.window(of, -start - 63).reverse_bits()
+            }
+        };
+        store.keep_range(z, min.max(-max).max(0), max.max(-min))?;
+        store.keep_bits(z, either_sign(x))?;
+        store.keep_bits(x, either_sign(z))?;
+        return Ok(outcome(store));
+    }
     let values = store.domain(x);
     let naturals = Domain::interval(Int::ZERO, Int::Sup);
     store.restrict(z, &values.union(&values.negated()).intersection(&naturals))?;
     let sizes = store.domain(z);
     store.restrict(x, &sizes.union(&sizes.negated()))?;
-    Ok(if store.is_fixed(z) { Outcome::Entailed } else { Outcome::Stable })
+    Ok(outcome(store))
 }

@@ -7,7 +7,7 @@
 mod narrow;
 mod read;
 
-use super::agenda::{Agenda, ConstraintId, Event, Watchers};
+use super::agenda::{Agenda, ConstraintId, Event, Watchers, flag};
 use super::{Domain, Int};
 
 /// A variable of the solver. A constant is a variable with one value.
@@ -208,6 +208,15 @@ impl Store {
         if !self.is_fixed(var) {
             self.watchers[var.index()].by_event[event as usize].push(id);
             self.trail.push(Undo::Watch { var, event });
+        }
+    }
+
+    /// Has a constraint that watches only bounds hear of holes in these variables from now on.
+    #[inline]
+    pub(super) fn watch_holes(&mut self, id: ConstraintId, vars: &[Var]) {
+        if !self.has_flag(id, flag::SEES_HOLES) {
+            self.set_flag(id, flag::SEES_HOLES);
+            vars.iter().for_each(|&var| self.watch(var, Event::Change, id));
         }
     }
 

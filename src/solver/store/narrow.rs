@@ -118,7 +118,11 @@ impl Store {
 
     #[inline]
     pub fn decide(&mut self, var: Var, truth: bool) -> Step {
-        self.keep_range(var, truth.into(), truth.into())
+        if self.range(var) != (0, 1) {
+            return self.keep_range(var, truth.into(), truth.into());
+        }
+        self.move_bounds(var, truth.into(), truth.into());
+        Ok(())
     }
 
     /// Removes a value that is small, or nearly so.
@@ -164,15 +168,7 @@ impl Store {
 
     /// Removes an interval that lies strictly within the bounds of a compact domain.
     fn punch_hole(&mut self, var: Var, mut low: i64, high: i64) {
-        let origin = if let Holes::Bits(origin) = self.slot(var).holes {
-            origin
-        } else {
-            let (min, max) = self.range(var);
-            let origin = self.push_words(min, max, u64::MAX);
-            self.save(var);
-            self.slots[var.index()].holes = Holes::Bits(origin);
-            origin
-        };
+        let origin = self.bit_set(var);
         while low <= high {
             let end = high.min(low | 63);
             self.clear_bits(
@@ -182,6 +178,19 @@ impl Store {
             );
             low = end + 1;
         }
+    }
+
+    /// The origin of a compact domain's bit set, which is made if there is none.
+    #[inline]
+    fn bit_set(&mut self, var: Var) -> u32 {
+        if let Holes::Bits(origin) = self.slot(var).holes {
+            return origin;
+        }
+        let (min, max) = self.range(var);
+        let origin = self.push_words(min, max, u64::MAX);
+        self.save(var);
+        self.slots[var.index()].holes = Holes::Bits(origin);
+        origin
     }
 
     /// Makes a bit set for the values from `min` to `max`, and gives its origin.
@@ -220,14 +229,53 @@ impl Store {
         if *low <= min || max <= *high { self.remove_between(var, low, high) } else { Ok(()) }
     }
 
-    /// Removes `start + n` for each bit `n`.
+    /// Keeps those values of a compact domain that have a bit in what `allowed` gives for each
+    /// [window](Store::window).
     #[inline]
-    fn remove_window(&mut self, var: Var, start: i64, mut bits: u64) -> Step {
-        while bits != 0 {
-            self.remove(var, start + i64::from(bits.trailing_zeros()))?;
-            bits &= bits - 1;
+    pub fn keep_bits(&mut self, var: Var, allowed: impl Fn(&Store, i64) -> u64) -> Step {
+        let (min, max) = self.range(var);
+        let (mut low, mut high, mut start, mut has_lost) = (FAR, -FAR, min, false);
+        while start <= max {
+            let own = self.window(var, start);
+            let kept = own & allowed(self, start);
+            let mut lost = own & !kept;
+            // What lies beyond the new bounds needs no hole.
+            if low == FAR {
+                lost &= u64::MAX.unbounded_shl(kept.trailing_zeros());
+            }
+            if max - start < 64 {
+                lost &= u64::MAX.unbounded_shr(kept.leading_zeros());
+            }
+            if kept != 0 {
+                low = low.min(start + i64::from(kept.trailing_zeros()));
+                high = start + 63 - i64::from(kept.leading_zeros());
+            }
+            if lost != 0 {
+                has_lost = true;
+                self.clear_window(var, start, lost);
+            }
+            start += 64;
+        }
+        if low > high {
+            return Err(Stop::Failed);
+        } else if (low, high) != (min, max) {
+            self.move_bounds(var, low, high);
+        } else if has_lost {
+            self.announce(var, Event::Change);
         }
         Ok(())
+    }
+
+    /// Clears `start + n` for each bit `n`, and wakes nothing.
+    fn clear_window(&mut self, var: Var, start: i64, lost: u64) {
+        let (origin, lost) = (self.bit_set(var), u128::from(lost) << (start & 63));
+        for (value, cleared) in [(start, lost as u64), (start + 64, (lost >> 64) as u64)] {
+            if cleared != 0 {
+                let at = word_index(origin, value);
+                self.trail.push(Undo::Word { at: at as u32, bits: self.words[at] });
+                self.words[at] &= !cleared;
+            }
+        }
     }
 
     /// Keeps the values that are in `allowed`.
@@ -316,23 +364,17 @@ impl Store {
 
     #[inline]
     pub fn copy_compact_holes(&mut self, x: Var, y: Var, is_reversed: bool, offset: i64) -> Step {
-        let (mut start, max) = self.range(x);
-        while start <= max {
-            let image = match is_reversed {
-                true => self.window(y, offset - start - 63).reverse_bits(),
-                false => self.window(y, start - offset),
+        if !self.has_holes(y) {
+            let (min, max) = self.range(y);
+            return match is_reversed {
+                true => self.keep_range(x, offset - max, offset - min),
+                false => self.keep_range(x, min + offset, max + offset),
             };
-            let own = self.window(x, start);
-            let (kept, lost) = (own & image, own & !image);
-            if lost != 0 && max - start < 64 && start == self.range(x).0 {
-                // The whole domain is in this window, so its ends can move in one step.
-                let (low, high) = (kept.trailing_zeros(), 63 - kept.leading_zeros().min(63));
-                self.keep_range(x, start + i64::from(low), start + i64::from(high))?;
-            }
-            self.remove_window(x, start, lost)?;
-            start += 64;
         }
-        Ok(())
+        self.keep_bits(x, |store, start| match is_reversed {
+            true => store.window(y, offset - start - 63).reverse_bits(),
+            false => store.window(y, start - offset),
+        })
     }
 
     /// Gives two variables the same domain, and asks for them to be merged.
