@@ -6,9 +6,11 @@
 pub mod arithmetic;
 pub mod calls;
 pub mod clauses;
+pub mod meta_calls;
 pub mod modes;
 pub mod near_names;
 pub mod program;
+pub mod slips;
 pub mod unbound;
 
 use crate::compile::PredicateId;
@@ -45,13 +47,9 @@ pub enum Finding {
     },
     /// Arithmetic needs a variable that cannot have a value yet.
     Unbound(unbound::Unbound, ActiveGoal),
-    /// The same, where the arithmetic is in a predicate that is called.
-    EarlyCall(modes::EarlyCall),
-    /// bagof/3 or setof/3 groups its answers by a variable that nothing else mentions.
-    FreeVariable {
-        variable: Place,
-        name: &'static str,
-    },
+    /// A test, or a call that leads to a test or to arithmetic, gets such a variable.
+    Early(modes::Early),
+    Slip(slips::Slip, Place),
 }
 
 /// The variables that appear once in a clause, though their names do not say that this is meant.
@@ -72,6 +70,7 @@ pub enum SingletonCause {
 /// What the checks remember from one query to the next.
 #[derive(Default)]
 pub struct Checker {
+    listed: calls::Listed,
     checked: program::Checked,
     unbound: unbound::Seen,
 }

@@ -24,7 +24,7 @@ use self::observe::frames;
 use self::trees::{pictures, proof, search_tree};
 use self::why::blame::Blamed;
 use crate::engine::{Builtin, Machine, Part, Parts};
-use crate::syntax::NamedVariable;
+use crate::load::clauses::Layout;
 use crate::term::{AtomMarks, Cell};
 
 pub const TABLES: &[&[Builtin]] = &[
@@ -70,17 +70,20 @@ pub fn install(machine: &mut Machine) {
     frames::running_goals_cell(machine);
 }
 
-/// Forgets what was seen of the last query. Only one that the user wrote has `variables`.
-pub fn begin_query(machine: &mut Machine, goal: Cell, variables: Option<&[NamedVariable]>) {
+/// Forgets what was seen of the last query. Only one that the user wrote has a `layout`.
+/// Tells whether the names of its variables are kept, for a drawing.
+pub fn begin_query(machine: &mut Machine, goal: Cell, layout: Option<&Layout>) -> bool {
     machine.parts.explainer().frames.clear();
     machine.parts.explainer().tracer.begin_query();
     machine.parts.explainer().pictures.0 = 0;
     machine.parts.explainer().blamed = Blamed::default();
     profile::abandon(machine);
     why::begin_query(machine);
-    pictures::keep_names(machine, goal, variables.unwrap_or_default());
-    loops::begin_query(machine, variables.is_some());
+    let draws = pictures::keep_names(machine, goal, layout.map_or(&[], |it| &it.variables));
+    let is_asked = layout.is_some_and(|it| it.place.source.name == "query");
+    loops::begin_query(machine, layout.is_some(), is_asked);
     review_observation(machine);
+    draws
 }
 
 /// Has the program compiled to be observed if, and only if, something is watching.

@@ -1,5 +1,6 @@
 //! Every predicate in the manual, called with every kind of wrong argument, answers, raises a
-//! Prolog error, or can be stopped. Each has a process of its own, with a small native stack.
+//! Prolog error that has a sentence, or can be stopped. Each has a process of its own, with a
+//! small native stack.
 
 use std::io::{Read, Seek};
 use std::process::Stdio;
@@ -18,11 +19,18 @@ pub struct Predicate {
 
 pub fn predicates() -> Vec<Predicate> {
     let (mut all, mut import) = (Vec::new(), "true".to_owned());
+    let mut has_predicates = false;
     for line in include_str!("../../docs/predicates.md").lines() {
+        if let Some(title) = line.strip_prefix("## ") {
+            has_predicates = title == "Built in" || title.contains("library(");
+        }
         if let Some(library) = line.strip_prefix("## ").filter(|title| title.contains("library(")) {
             import = format!("use_module({library})");
         }
-        let row = line.strip_prefix("| `").and_then(|row| row.split_once("` |"));
+        let row = line
+            .strip_prefix("| `")
+            .and_then(|row| row.split_once("` |"))
+            .filter(|_| has_predicates);
         for signature in row.into_iter().flat_map(|(signatures, _)| signatures.split("`<br>`")) {
             let Some((name, rest)) = signature.split_once('(') else { continue };
             let mut parameters: Vec<_> = rest.trim_end_matches([')', '/']).split(", ").collect();
