@@ -139,15 +139,16 @@ fn retry(machine: &mut Machine, state: &[Cell]) -> Result<Next> {
 fn advance(bridge: &mut Bridge, mut state: [Cell; 7]) -> Attempt<Next> {
     let [search, mut spared, mut bound] = [state[3], state[5], state[6]].map(Cell::index);
     let ceiling = ceiling(bridge, state[2])?;
-    let progress = match bridge.within_budget(|solver| solver.resume_search(search, spared, ceiling)) {
-        Err(Stop::Suspended) => {
-            let steps = bridge.solver.steps_left;
-            let halves = [steps >> 32, steps & 0xffff_ffff].map(|half| Cell::int(half as i64));
-            bridge.machine.push_retry(retry, &[&state[..], &halves].concat());
-            return Ok(bridge.machine.pause_then_retry());
-        }
-        progress => progress?,
-    };
+    let progress =
+        match bridge.within_budget(|solver| solver.resume_search(search, spared, ceiling)) {
+            Err(Stop::Suspended) => {
+                let steps = bridge.solver.steps_left;
+                let halves = [steps >> 32, steps & 0xffff_ffff].map(|half| Cell::int(half as i64));
+                bridge.machine.push_retry(retry, &[&state[..], &halves].concat());
+                return Ok(bridge.machine.pause_then_retry());
+            }
+            progress => progress?,
+        };
     let count = bridge.solver.choice_count(search);
     for choice in spared..count {
         let fixed = bridge.solver.fixed_at(bridge.solver.choice_checkpoint(search, choice));

@@ -174,7 +174,9 @@ impl Solver {
                 self.excluded += 1;
                 propagators::exclude_value(&mut self.store, &self.constraints, var)?;
             }
-            if self.steps_left <= self.suspends_at || (self.steps_left.is_multiple_of(16) && self.alarm.rings()) {
+            if self.steps_left <= self.suspends_at
+                || (self.steps_left.is_multiple_of(16) && self.alarm.rings())
+            {
                 let is_suspended = (1..=self.suspends_at).contains(&self.steps_left);
                 return Err(if is_suspended { Stop::Suspended } else { Stop::Interrupted });
             }

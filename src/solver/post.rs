@@ -73,7 +73,9 @@ impl Solver {
         store.agenda.flags.push(if constraint.is_costly() { flag::COSTLY } else { 0 });
         constraint.link(store, id);
         let event = match &constraint {
-            Constraint::Function(function) if function.needs_only_bounds(store) => Some(Event::Bounds),
+            Constraint::Function(function) if function.needs_only_bounds(store) => {
+                Some(Event::Bounds)
+            }
             _ => constraint.event(),
         };
         if let Some(event) = event {

@@ -122,7 +122,12 @@ impl Solver {
 
     /// Goes on to the next solution, without trying the oldest `spared` of its branches. With a
     /// `ceiling`, that variable must not exceed that value.
-    pub fn resume_search(&mut self, number: usize, spared: usize, ceiling: Option<(Var, Int)>) -> Step<Progress> {
+    pub fn resume_search(
+        &mut self,
+        number: usize,
+        spared: usize,
+        ceiling: Option<(Var, Int)>,
+    ) -> Step<Progress> {
         let mut search = std::mem::take(&mut self.searches[number]);
         let progress = search.run(self, spared, ceiling.as_ref());
         if search.suspended.is_none() {
@@ -138,7 +143,12 @@ impl Solver {
 }
 
 impl Search {
-    fn run(&mut self, solver: &mut Solver, spared: usize, ceiling: Option<&(Var, Int)>) -> Step<Progress> {
+    fn run(
+        &mut self,
+        solver: &mut Solver,
+        spared: usize,
+        ceiling: Option<&(Var, Int)>,
+    ) -> Step<Progress> {
         let mut has_branched = std::mem::replace(&mut self.has_begun, true);
         let mut step = if has_branched { Err(Stop::Failed) } else { Ok(()) };
         if let Some(had_branched) = self.suspended.take() {

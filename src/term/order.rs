@@ -171,7 +171,12 @@ impl Heap {
             Term::Compound(_) => 4,
         };
         match (self.view(a), self.view(b)) {
-            (Term::Float(x), Term::Float(y)) if x != y && let Some(order) = x.partial_cmp(&y) => order,
+            (Term::Float(x), Term::Float(y))
+                if x != y
+                    && let Some(order) = x.partial_cmp(&y) =>
+            {
+                order
+            }
             (Term::String, Term::String) => self.as_string(a).cmp(&self.as_string(b)),
             (x, y) => rank(x).cmp(&rank(y)).then_with(|| {
                 let numbers = self.as_number(a).zip(self.as_number(b));

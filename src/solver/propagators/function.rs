@@ -119,7 +119,11 @@ pub struct Function {
 
 impl Function {
     #[inline]
-    pub(in crate::solver) fn propagate(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
+    pub(in crate::solver) fn propagate(
+        &self,
+        store: &mut Store,
+        id: ConstraintId,
+    ) -> Step<Outcome> {
         self.propagate_modestly(store, id).unwrap_or_else(|| self.propagate_in_general(store))
     }
 

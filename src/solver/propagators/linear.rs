@@ -252,7 +252,9 @@ impl Linear {
                     shrink(store, summand, rise, fall)?;
                     let (min, max) = store.range(summand.var);
                     // A hole or a rounding has taken more than the other summands allowed for.
-                    if (max - min) * summand.factor().abs() != rise.min(before) + fall.min(before) - before {
+                    if (max - min) * summand.factor().abs()
+                        != rise.min(before) + fall.min(before) - before
+                    {
                         outcome = Outcome::Open;
                     }
                     open -= usize::from(min == max);
@@ -266,7 +268,13 @@ impl Linear {
                 let (_, pair, rest) = self.last_pair(store);
                 equal_pair(store, id, pair, &Int::Small(rest))
             }
-            _ if self.summands.iter().any(|it| it.coefficient.is_unit() && !store.is_fixed(it.var)) => Ok(outcome),
+            _ if self
+                .summands
+                .iter()
+                .any(|it| it.coefficient.is_unit() && !store.is_fixed(it.var)) =>
+            {
+                Ok(outcome)
+            }
             _ => self.check_divisor(store).map(|()| outcome),
         }
     }
@@ -416,14 +424,17 @@ impl Linear {
     /// Whether the constraint holds, if the domains settle that.
     #[inline]
     fn truth_lightly(&self, store: &Store) -> Option<bool> {
-        let ((low, high), constant) = (self.range(store), self.constant.small().unwrap_or_default());
+        let ((low, high), constant) =
+            (self.range(store), self.constant.small().unwrap_or_default());
         if self.relation == Relation::AtMost {
             return (high <= constant || low > constant).then_some(high <= constant);
         }
         let can_be_equal = (low..=high).contains(&constant)
             && (low == high
                 || match self.last_pair(store) {
-                    (1, [x, _], rest) => x.value_for(rest).is_some_and(|it| store.contains(x.var, it)),
+                    (1, [x, _], rest) => {
+                        x.value_for(rest).is_some_and(|it| store.contains(x.var, it))
+                    }
                     (2, [x, y], rest) if x.factor().abs() == 1 && x.factor() == -y.factor() => {
                         !(store.has_holes(x.var) || store.has_holes(y.var))
                             || store.can_meet(x.var, y.var, &Int::Small(rest * x.factor()))
@@ -504,7 +515,8 @@ pub fn reified(
         return sides[usize::from(!holds)].propagate(store, id);
     }
     let [side, _] = sides;
-    let holds = if side.is_light(store, id) { side.truth_lightly(store) } else { side.truth(store) };
+    let holds =
+        if side.is_light(store, id) { side.truth_lightly(store) } else { side.truth(store) };
     let Some(holds) = holds else { return Ok(Outcome::Stable) };
     store.decide(truth, holds)?;
     Ok(Outcome::Entailed)

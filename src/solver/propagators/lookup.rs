@@ -26,14 +26,18 @@ pub fn element(store: &mut Store, index: Var, list: &[Var], value: Var) -> Step<
             possible.filter(|&at| meets(store, item_at(start + at))).map(|at| 1 << at).sum()
         })?;
         store.keep_bits(value, |store, start| {
-            store.values(index).fold(0, |bits, position| bits | store.window(item_at(position), start))
+            store
+                .values(index)
+                .fold(0, |bits, position| bits | store.window(item_at(position), start))
         })?;
     } else {
         let mut reachable = Vec::new();
         for position in Vec::from_iter(store.values(index)) {
             let item = item_at(position);
             match store.value(item) {
-                Some(known) if store.contains_int(value, &known) => reachable.push((known.clone(), known)),
+                Some(known) if store.contains_int(value, &known) => {
+                    reachable.push((known.clone(), known))
+                }
                 None if store.can_meet(item, value, &Int::ZERO) => {
                     reachable.extend_from_slice(store.domain(item).intervals());
                 }

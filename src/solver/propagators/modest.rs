@@ -15,7 +15,8 @@ fn is_modest((min, max): (i64, i64)) -> bool {
 impl Function {
     pub(in crate::solver) fn needs_only_bounds(&self, store: &Store) -> bool {
         let is_square = self.operation == Operation::Power && store.range(self.y) == (2, 2);
-        let is_simple = matches!(self.operation, Operation::Multiply | Operation::Minimum | Operation::Maximum);
+        let is_simple =
+            matches!(self.operation, Operation::Multiply | Operation::Minimum | Operation::Maximum);
         (is_square || is_simple)
             && self.defined == Var::TRUE
             && [self.x, self.y].into_iter().all(|var| is_modest(store.range(var)))
@@ -23,7 +24,11 @@ impl Function {
 
     /// `None` if it is not a case for this file.
     #[inline]
-    pub(super) fn propagate_modestly(&self, store: &mut Store, id: ConstraintId) -> Option<Step<Outcome>> {
+    pub(super) fn propagate_modestly(
+        &self,
+        store: &mut Store,
+        id: ConstraintId,
+    ) -> Option<Step<Outcome>> {
         let &Function { operation, x, y, result: z, defined } = self;
         let ((a, b), (c, d)) = (store.range(x), store.range(y));
         if !is_modest((a, b)) || !is_modest((c, d)) || store.range(defined) != (1, 1) {
@@ -34,7 +39,9 @@ impl Function {
             Operation::Multiply => product(store, id, x, y, z),
             Operation::Power if (c, d) == (2, 2) => square(store, x, z),
             Operation::Minimum | Operation::Maximum if x != y => extreme(store, id, self),
-            Operation::Quotient | Operation::FloorQuotient if is_divisor => quotient(store, x, c, z),
+            Operation::Quotient | Operation::FloorQuotient if is_divisor => {
+                quotient(store, x, c, z)
+            }
             Operation::Modulo | Operation::Remainder if is_divisor && (b >= c || a == b) => {
                 remainder(store, x, c, z)
             }
@@ -112,7 +119,11 @@ fn extreme(store: &mut Store, id: ConstraintId, function: &Function) -> Step<Out
             store.watch_holes(id, &[other, z]);
             return copy(store, other, z);
         }
-        if is_maximum { store.keep_range(this, min, high)? } else { store.keep_range(this, low, max)? }
+        if is_maximum {
+            store.keep_range(this, min, high)?
+        } else {
+            store.keep_range(this, low, max)?
+        }
     }
     let is_stable = (store.range(x), store.range(y)) == ((a, b), (c, d));
     Ok(if is_stable { Outcome::Stable } else { Outcome::Open })

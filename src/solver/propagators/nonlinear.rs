@@ -324,7 +324,8 @@ pub fn extreme(store: &mut Store, function: &Function) -> Step<Outcome> {
 }
 
 pub fn absolute(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {
-    let outcome = |store: &Store| if store.is_fixed(z) { Outcome::Entailed } else { Outcome::Stable };
+    let outcome =
+        |store: &Store| if store.is_fixed(z) { Outcome::Entailed } else { Outcome::Stable };
     if store.is_compact(x) {
         let (min, max) = store.range(x);
         let either_sign = |of: Var| {
