@@ -150,7 +150,7 @@ fn advance(bridge: &mut Bridge, mut state: [Cell; 7]) -> Attempt<Next> {
             progress => progress?,
         };
     let count = bridge.solver.choice_count(search);
-    for choice in spared..count {
+    for choice in state[5].index()..count {
         let fixed = bridge.solver.fixed_at(bridge.solver.choice_checkpoint(search, choice));
         if fixed < bound + WORTH_KEEPING || progress == Progress::Paused {
             continue;

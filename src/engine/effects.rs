@@ -46,6 +46,14 @@ impl Machine {
         self.streams.refuse_changes(false);
     }
 
+    /// Ends a dry run whose start an exception has undone. A limit can run out just before its
+    /// cleanup handler is in place, or inside that.
+    pub(super) fn end_abandoned_dry_run(&mut self) {
+        if self.effects.dry_run.is_some_and(|name| self.global(name).is_none()) {
+            self.end_dry_run();
+        }
+    }
+
     /// Comes before each built-in that is written in Rust.
     #[inline(always)]
     pub(super) fn admit(&mut self, row: &'static Builtin, args: &[Cell]) -> Result<()> {

@@ -168,6 +168,7 @@ impl Machine {
         self.drop_bags_above(self.stacks.level);
         let hot = self.hot();
         self.pop_choice(hot);
+        self.end_abandoned_dry_run();
         self.heap.paste(ball)
     }
 

@@ -31,6 +31,14 @@ fn folders_are_left_alone() {
 }
 
 #[test]
+fn a_dry_run_ends_wherever_a_limit_runs_out() {
+    let goal = "forall(between(1, 300, N), \
+        (call_with_inference_limit(why(fail), N, _), assertz(done(N))))";
+    let ran = run_with_input(hornbook().args(["-g", goal, "-t", "halt"]), "");
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+}
+
+#[test]
 fn no_predicate_leaves_a_trace() {
     let all = predicates();
     let mut imports: Vec<_> = all.iter().map(|it| format!(":- {}.\n", it.import)).collect();

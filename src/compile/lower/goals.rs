@@ -6,7 +6,7 @@
 use super::observed::observed_goal;
 use super::{Lowering, Scope};
 use crate::compile::ir::{Branch, Fallback, Op, Operand, Step, Test};
-use crate::compile::{Callee, MAX_ARITY, Shortcut, TypeTest};
+use crate::compile::{Callee, MAX_ARITY, Shortcut, TypeTest, is_control};
 use crate::term::{Atom, Cell, Compound, Error, Functor, Result};
 
 /// Constructs nested deeper than this are left to be compiled when they are reached.
@@ -195,18 +195,26 @@ impl Lowering<'_> {
                 let whole = self.heap.pair(term, Cell::NIL).index();
                 return self.disjunction(whole, scope);
             }
-            (Atom::NOT_PROVABLE | Atom::NOT, [_]) => {
-                return self.if_then_else(first, "fail", "true", scope);
+            (Atom::NOT_PROVABLE, [_]) => return self.if_then_else(first, "fail", "true", scope),
+            (Atom::NOT | Atom::ONCE | Atom::IGNORE, [_]) => {
+                let (then, otherwise) = match goal.name {
+                    Atom::NOT => ("fail", "true"),
+                    Atom::ONCE => ("true", "fail"),
+                    _ => ("true", "true"),
+                };
+                let condition = self.given_goal(first);
+                return self.if_then_else(condition, then, otherwise, scope);
             }
-            (Atom::ONCE, [_]) => return self.if_then_else(first, "true", "fail", scope),
-            (Atom::IGNORE, [_]) => return self.if_then_else(first, "true", "true", scope),
-            (Atom::FORALL, &[generator, test]) => {
+            (Atom::FORALL, [_, _]) => {
+                let slots = [first, first + 1].map(|slot| self.given_goal(slot));
+                let [generator, test] = slots.map(|slot| self.heap.at(slot));
                 let refuted = self.heap.compound(Atom::NOT_PROVABLE, &[test]);
                 let counterexample = self.made_up(",", &[generator, refuted]);
                 return self.if_then_else(counterexample, "fail", "true", scope);
             }
-            (Atom::FINDALL, &[template, generator, list]) => {
-                return self.findall(template, generator, list, scope);
+            (Atom::FINDALL, &[template, _, list]) => {
+                let generator = self.given_goal(first + 1);
+                return self.findall(template, self.heap.at(generator), list, scope);
             }
             (Atom::EQUALS, &[a, b]) => self.unify(a, b),
             (Atom::NOT_EQUALS, &[a, b]) => {
@@ -217,6 +225,24 @@ impl Lowering<'_> {
             _ => return self.test(goal),
         }
         Ok(())
+    }
+
+    /// The goal that a predicate such as `findall/3` is given. A variable among its parts may have
+    /// become a cut or an arrow by then, so such a goal is called whole.
+    fn given_goal(&mut self, slot: usize) -> usize {
+        let whole = self.heap.at(slot);
+        let mut parts = vec![whole];
+        let mut is_inside = false;
+        while let Some(part) = parts.pop() {
+            let (_, part) = self.heap.strip_module(Atom::USER, part);
+            match self.heap.as_compound(part).filter(|it| is_control(it.functor())) {
+                Some(construct) => parts.extend(self.heap.args(construct)),
+                None if is_inside && part.is_var() => return self.made_up("call", &[whole]),
+                None => {}
+            }
+            is_inside = true;
+        }
+        slot
     }
 
     fn test(&mut self, goal: Compound) -> Result<()> {

@@ -59,9 +59,9 @@ setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
 clean_up(Catcher, Cleanup, Reason) :-
     (   compound(Reason)
     ->  arg(1, Reason, Ball),
-        catch(ignore((Catcher = Reason, Cleanup)), _, true),
+        catch(ignore((Catcher = Reason, call(Cleanup))), _, true),
         '$rethrow'(Ball)
-    ;   ignore((Catcher = Reason, Cleanup)),
+    ;   ignore((Catcher = Reason, call(Cleanup))),
         Reason \== fail
     ).
 

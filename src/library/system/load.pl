@@ -212,7 +212,7 @@ load_items(Goals) :-
 load_item(ran).
 load_item(end_of_file).
 load_item(condition(Goal)) :-
-    ignore(( Goal, '$take_branch' )).
+    ignore(( call(Goal), '$take_branch' )).
 load_item(unexpanded(Term)) :-
     '$expand_for_loading'(Term, Terms),
     forall(member(Each, Terms),
