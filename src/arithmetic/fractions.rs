@@ -3,7 +3,7 @@
 //! The operands are in their lowest terms, so only a few of their parts can have a common divisor.
 //! Finding it there is far quicker than reducing the whole result.
 
-use dashu_base::{Gcd, UnsignedAbs};
+use dashu_base::{DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::Relaxed;
 
@@ -22,13 +22,17 @@ fn cancelled(above: IBig, below: UBig, part: &UBig) -> Fraction {
     if common.is_one() { (above, below) } else { (above / &common, below / common) }
 }
 
-pub fn add((a, b): Fraction, (c, d): Fraction) -> Number {
-    let common = (&b).gcd(&d);
+pub fn add(x: Fraction, y: Fraction) -> Number {
+    let ((a, b), (c, d)) = if x.1 < y.1 { (y, x) } else { (x, y) };
+    // Division is the slow part, and this one serves both for the divisor and for the share.
+    let (times, left) = (&b).div_rem(&d);
+    let common = (&left).gcd(&d);
     if common.is_one() {
         return number(a * &d + c * &b, b * d);
     }
     let rest = d / &common;
-    let (above, below) = cancelled(a * &rest + c * (&b / &common), b * rest, &common);
+    let share = times * &rest + left / &common;
+    let (above, below) = cancelled(a * &rest + c * share, b * rest, &common);
     number(above, below)
 }
 

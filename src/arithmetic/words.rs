@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::Evaluator;
+use super::{Evaluator, elementary};
 use crate::term::{Atom, Cell, Functor, Heap, Tag, Term};
 
 /// The most parts of an expression that it looks at, and how deep its recursion may go.
@@ -39,6 +39,15 @@ pub enum Operator {
     CommonDivisor,
     SquareRoot,
     Truncate,
+    Round,
+    Floor,
+    Ceiling,
+    Float,
+    Sign,
+    Sine,
+    Cosine,
+    Exponential,
+    Logarithm,
     Other,
 }
 
@@ -67,8 +76,22 @@ impl Operator {
             (Atom::GCD, 2) => Operator::CommonDivisor,
             (Atom::SQRT, 1) => Operator::SquareRoot,
             (Atom::TRUNCATE, 1) => Operator::Truncate,
+            (Atom::ROUND | Atom::INTEGER, 1) => Operator::Round,
+            (Atom::FLOOR, 1) => Operator::Floor,
+            (Atom::CEILING, 1) => Operator::Ceiling,
+            (Atom::FLOAT, 1) => Operator::Float,
+            (Atom::SIGN, 1) => Operator::Sign,
+            (Atom::SIN, 1) => Operator::Sine,
+            (Atom::COS, 1) => Operator::Cosine,
+            (Atom::EXP, 1) => Operator::Exponential,
+            (Atom::LOG, 1) => Operator::Logarithm,
             _ => Operator::Other,
         }
+    }
+
+    fn gives_float(self) -> bool {
+        use Operator::*;
+        matches!(self, SquareRoot | Float | Sine | Cosine | Exponential | Logarithm)
     }
 
     /// The result for two floats, if it is a finite one. A unary operator ignores `b`.
@@ -135,7 +158,8 @@ impl Operator {
                 }
                 Some(a)
             }
-            Operator::Truncate => Some(a),
+            Operator::Truncate | Operator::Round | Operator::Floor | Operator::Ceiling => Some(a),
+            Operator::Sign => Some(a.signum()),
             _ => None,
         }
     }
@@ -212,23 +236,32 @@ impl Evaluator {
 
     /// A unary operator takes its operand twice.
     pub fn apply_to_words(&self, operator: Operator, a: Word, b: Word) -> Option<Word> {
-        match (a, b) {
-            (Word::Int(a), Word::Int(b)) => {
-                if let Some(result) = operator.on_integers(a, b) {
-                    return Some(Word::Int(result));
-                }
-                let is_fraction =
-                    operator == Operator::Ratio && a != i64::MIN && !self.prefer_rationals;
-                if !is_fraction && operator != Operator::SquareRoot {
-                    return None;
-                }
+        if let (Word::Int(a), Word::Int(b)) = (a, b) {
+            if let Some(result) = operator.on_integers(a, b) {
+                return Some(Word::Int(result));
             }
-            (Word::Float(a), _) if operator == Operator::Truncate && a.abs() < 9e18 => {
-                return Some(Word::Int(a as i64));
+            let is_fraction =
+                operator == Operator::Ratio && a != i64::MIN && !self.prefer_rationals;
+            if !is_fraction && !operator.gives_float() {
+                return None;
             }
-            _ => {}
         }
-        let result = operator.on_floats(a.to_float(), b.to_float());
-        result.filter(|_| self.has_plain_floats).map(Word::Float)
+        let (a, b) = (a.to_float(), b.to_float());
+        let whole = |value: f64| (value.abs() < 9e18).then_some(Word::Int(value as i64));
+        let result = match operator {
+            Operator::Truncate => return whole(a),
+            Operator::Round => return whole(libm::round(a)),
+            Operator::Floor => return whole(a.floor()),
+            Operator::Ceiling => return whole(a.ceil()),
+            Operator::Float => Some(a),
+            Operator::Sine => Some(elementary::sin(a)),
+            Operator::Cosine => Some(elementary::cos(a)),
+            Operator::Exponential => Some(elementary::exp(a)),
+            Operator::Logarithm => Some(elementary::log(a)),
+            _ => operator.on_floats(a, b),
+        };
+        result
+            .filter(|it| self.has_plain_floats && it.is_finite() && a.is_finite())
+            .map(Word::Float)
     }
 }

@@ -5,14 +5,17 @@
 //!
 //! ```prolog
 //! up(X, Y) :- X > 0, up(Y).
-//! up(X, Y, Depth, Depths) :- '$reach'(Depth, Depths), Deeper is Depth + 1,
-//!     '$reach'(Deeper, Depths), X > 0, '$call_at_depth'(user:up(Y), Deeper, Depths).
+//! up(X, Y, Depth, Depths) :- reach(Depth, Depths), Deeper is Depth + 1,
+//!     reach(Deeper, Depths), X > 0, reach(Deeper, Depths), up(Y, Deeper, Depths).
 //! ```
+//!
+//! The longer `up` is a *stand-in*, with a name that no program can write. A goal that is not a static
+//! predicate of its own module goes through `'$call_at_depth'/3`, which looks it up each time.
 
 use super::builtin::Prepared;
-use super::{Action, Definition, Machine, Next};
-use crate::compile::{Clause, Purpose, is_control};
-use crate::term::{Atom, Attributes, Cell, Compound, Error, Result};
+use super::{Action, Address, Definition, Machine, Next};
+use crate::compile::{Clause, MAX_ARITY, PredicateId, Purpose, is_control};
+use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Result};
 
 impl Machine {
     /// Notes that a call is at a depth, and tells whether that is within the limit.
@@ -51,10 +54,7 @@ impl Machine {
             let args = [term, module.into(), depth, depths];
             return Ok(Next::Call(self.heap.term("$call_other_at_depth", &args)));
         };
-        let start = match &self.database[id].compiled[Purpose::Limiting as usize] {
-            Some(compiled) => compiled.start,
-            None => self.compile_predicate(id, Purpose::Limiting)?,
-        };
+        let start = self.limited_start(id)?;
         for (reg, slot) in goal.slots().enumerate() {
             let mut arg = self.heap.at(slot);
             if reg < 32 && self.database[id].qualified >> reg & 1 == 1 {
@@ -67,6 +67,47 @@ impl Machine {
         Ok(Next::Enter(Prepared(start)))
     }
 
+    pub(super) fn limited_start(&mut self, id: PredicateId) -> Result<Address> {
+        match &self.database[id].compiled[Purpose::Limiting as usize] {
+            Some(compiled) => Ok(compiled.start),
+            None => self.compile_predicate(id, Purpose::Limiting),
+        }
+    }
+
+    /// The name of the stand-in for a goal, if it can have one.
+    fn stand_in(&mut self, module: Atom, goal: Compound) -> Option<Atom> {
+        let id = self.database.find_defined(module, goal.functor()).filter(|&id| {
+            let predicate = &self.database[id];
+            (predicate.module, predicate.functor) == (module, goal.functor())
+                && predicate.outermost_wrapper().is_none()
+                && predicate.qualified == 0
+                && !predicate.is_searched()
+                && goal.arity + 2 <= MAX_ARITY
+                && !self.database.module(module).is_system
+        })?;
+        let stand_in = self.database[id].stand_in.unwrap_or_else(|| {
+            let functor = Functor::new(self.heap.atoms.new_symbol("$at_depth"), goal.arity + 2);
+            self.database.predicate(&mut self.heap.atoms, Atom::SYSTEM, functor)
+        });
+        (self.database[id].stand_in, self.database[stand_in].stands_for) =
+            (Some(stand_in), Some(id));
+        Some(self.database[stand_in].functor.name)
+    }
+
+    /// A goal that does what [`Machine::reach`] does, in line unless the depth is a new record.
+    fn reach_goal(&mut self, at: [Cell; 2]) -> Cell {
+        let heap = &mut self.heap;
+        let [limit, deepest] = [(); 2].map(|()| heap.new_var());
+        let parts = heap.term("depths", &[limit, deepest]);
+        let take_apart = heap.compound(Atom::EQUALS, &[at[1], parts]);
+        let note =
+            [heap.compound(Atom::GREATER, &[at[0], deepest]), heap.compound(Atom::REACH, &at)];
+        let branches =
+            [heap.compound(Atom::ARROW, &note), heap.compound(Atom::AT_MOST, &[at[0], limit])];
+        let test = heap.compound(Atom::SEMICOLON, &branches);
+        heap.compound(Atom::COMMA, &[take_apart, test])
+    }
+
     /// A clause as it is compiled to run at a depth.
     pub(super) fn limited_clause(&mut self, clause: &Clause) -> Result<Clause> {
         let top = self.heap.top();
@@ -74,13 +115,12 @@ impl Machine {
         let [head, body] = self.heap.matches(term, Atom::NECK).unwrap_or([term, Atom::TRUE.into()]);
         let [depth, deeper, depths] = [(); 3].map(|()| self.heap.new_var());
         let mut body = self.limited_body(clause.module, body, [deeper, depths])?;
+        let reach = self.reach_goal([depth, depths]);
         let heap = &mut self.heap;
         let head = heap.expect_callable(head)?;
         let args = Vec::from_iter(heap.args(head).chain([depth, depths]));
         let sum = heap.compound(Atom::PLUS, &[depth, Cell::int(1)]);
-        for goal in
-            [heap.compound(Atom::IS, &[deeper, sum]), heap.compound(Atom::REACH, &[depth, depths])]
-        {
+        for goal in [heap.compound(Atom::IS, &[deeper, sum]), reach] {
             body = heap.compound(Atom::COMMA, &[goal, body]);
         }
         let head = heap.compound(head.name, &args);
@@ -108,11 +148,20 @@ impl Machine {
                 Some(goal) if takes_no_level(goal) => term,
                 goal => {
                     let qualified = self.heap.qualified(module, term);
-                    if goal.is_some_and(|goal| self.calls_nothing(module, goal)) {
-                        let reach = self.heap.compound(Atom::REACH, &at);
-                        self.heap.compound(Atom::COMMA, &[reach, qualified])
-                    } else {
-                        self.heap.compound(Atom::CALL_AT_DEPTH, &[qualified, at[0], at[1]])
+                    let direct = match goal {
+                        Some(goal) if self.calls_nothing(module, goal) => Some(qualified),
+                        Some(goal) => self.stand_in(module, goal).map(|name| {
+                            let args = Vec::from_iter(self.heap.args(goal).chain(at));
+                            self.heap.compound(name, &args)
+                        }),
+                        None => None,
+                    };
+                    match direct {
+                        Some(direct) => {
+                            let reach = self.reach_goal(at);
+                            self.heap.compound(Atom::COMMA, &[reach, direct])
+                        }
+                        None => self.heap.compound(Atom::CALL_AT_DEPTH, &[qualified, at[0], at[1]]),
                     }
                 }
             };

@@ -105,6 +105,14 @@ impl Machine {
         if self.database.entry(id) != predicate.link_stub() {
             return Ok(self.database.entry(id));
         }
+        if let Some(original) = predicate.stands_for {
+            if !self.database[original].is_defined() {
+                return self.unknown(original);
+            }
+            let start = self.limited_start(original)?;
+            self.database.set_entry(id, start, None);
+            return Ok(start);
+        }
         let (module, functor) = (predicate.module, predicate.functor);
         let qualifying = |qualified: u32, last: Instr| {
             let registers = (0..u32::BITS as u16).filter(|reg| qualified >> reg & 1 == 1);

@@ -39,7 +39,8 @@ well_known! {
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  CARET "^"
     DOUBLE_STAR "**"  BIT_AND "/\\"  BIT_OR "\\/"  SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"  XOR "xor"
     ABS "abs"  MOD "mod"  REM "rem"  DIV "div"  MIN "min"  MAX "max"  GCD "gcd"  SQRT "sqrt"
-    TRUNCATE "truncate"
+    TRUNCATE "truncate"  ROUND "round"  FLOOR "floor"  CEILING "ceiling"  SIGN "sign"  SIN "sin"
+    COS "cos"  EXP "exp"  LOG "log"
 
     USER "user"  SYSTEM "system"  ERROR "error"  CONTEXT "context"  END_OF_FILE "end_of_file"
     NUMBERED_VARIABLE "$VAR"  CALL_WITHIN "$call_within"

@@ -8,7 +8,8 @@
 use std::ops::Deref;
 
 use dashu_base::Sign;
-use dashu_int::IBig;
+use dashu_int::{IBig, Word};
+use dashu_ratio::Relaxed;
 
 use super::view::as_digits_mut;
 use super::{Atom, Atoms, BoxKind, Cell, Functor, Number, Ruler, Tag, Terms, ruler};
@@ -104,11 +105,39 @@ impl Heap {
     /// A big integer's box holds 1 if it is negative, and then its digits.
     fn big(&mut self, value: &IBig) -> Cell {
         let (start, (sign, digits)) = (self.top(), value.as_sign_words());
-        let count = size_of_val(digits).div_ceil(size_of::<Cell>());
-        let header = Cell::box_header(BoxKind::Big, (1 + count) * size_of::<Cell>());
-        self.cells.extend([header, Cell::from_bits((sign == Sign::Negative).into())]);
-        self.cells.resize(start + 2 + count, Cell::default());
-        as_digits_mut(&mut self.cells[start + 2..])[..digits.len()].copy_from_slice(digits);
+        self.cells.extend([Cell::default(), Cell::from_bits((sign == Sign::Negative).into())]);
+        self.push_digits(digits);
+        self.close_box(BoxKind::Big, start)
+    }
+
+    /// A fraction's holds its sign, how many cells its numerator takes, and the digits of both parts.
+    fn rational(&mut self, value: &Relaxed) -> Cell {
+        let (start, (sign, above)) = (self.top(), value.numerator().as_sign_words());
+        let counts = [0, (sign == Sign::Negative).into(), cells_for(above) as u64];
+        self.cells.extend(counts.map(Cell::from_bits));
+        self.push_digits(above);
+        self.push_digits(value.denominator().as_words());
+        self.close_box(BoxKind::Rational, start)
+    }
+
+    #[inline]
+    fn push_digits(&mut self, digits: &[Word]) {
+        let joined = |pair: &[Word]| {
+            let mut cell = [Cell::default()];
+            as_digits_mut(&mut cell)[..pair.len()].copy_from_slice(pair);
+            cell[0]
+        };
+        let (whole, rest) = digits.as_chunks::<{ size_of::<Cell>() / size_of::<Word>() }>();
+        self.cells.extend(whole.iter().map(|digits| joined(digits)));
+        if !rest.is_empty() {
+            self.cells.push(joined(rest));
+        }
+    }
+
+    /// Gives the box at `start` a header that takes in all the cells after it.
+    #[inline]
+    fn close_box(&mut self, kind: BoxKind, start: usize) -> Cell {
+        self.set(start, Cell::box_header(kind, (self.top() - start - 1) * size_of::<Cell>()));
         Cell::pointer(Tag::Boxed, start)
     }
 
@@ -125,33 +154,25 @@ impl Heap {
             Number::Int(value) => self.integer(*value),
             Number::Float(value) => self.float(*value),
             Number::Big(value) => self.big(value),
-            Number::Rational(value) => {
-                self.boxed(BoxKind::Rational, &Number::rational_bytes(value))
-            }
+            Number::Rational(value) => self.rational(value),
         }
     }
 
     /// A long string's box goes on with its ruler, and then the length of its text.
     pub fn string(&mut self, text: &str) -> Cell {
-        let string = self.boxed(BoxKind::String, text.as_bytes());
-        if text.len() > ruler::SHORT {
-            self.cells.extend(ruler::marks(text).chain([Cell::size(text.len())]));
-            let bytes = (self.top() - string.index() - 1) * size_of::<Cell>();
-            self.set(string.index(), Cell::box_header(BoxKind::String, bytes));
-        }
-        string
-    }
-
-    fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {
-        let boxed = Cell::pointer(Tag::Boxed, self.top());
-        self.cells.push(Cell::box_header(kind, bytes.len()));
+        let (start, bytes) = (self.top(), text.as_bytes());
+        self.cells.push(Cell::box_header(BoxKind::String, bytes.len()));
         let (words, rest) = bytes.as_chunks();
         self.cells.extend(words.iter().map(|&word| Cell::from_bits(u64::from_ne_bytes(word))));
         if !rest.is_empty() {
             let word = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
             self.cells.push(Cell::from_bits(u64::from_ne_bytes(word)));
         }
-        boxed
+        if text.len() <= ruler::SHORT {
+            return Cell::pointer(Tag::Boxed, start);
+        }
+        self.cells.extend(ruler::marks(text).chain([Cell::size(text.len())]));
+        self.close_box(BoxKind::String, start)
     }
 
     #[inline]
@@ -232,6 +253,10 @@ impl Heap {
         let characters = text.chars().map(|character| atoms.character(character).into());
         push_list(&mut self.cells, characters, Cell::NIL)
     }
+}
+
+fn cells_for(digits: &[Word]) -> usize {
+    size_of_val(digits).div_ceil(size_of::<Cell>())
 }
 
 #[inline(always)]

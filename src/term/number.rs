@@ -118,22 +118,6 @@ impl Number {
             _ => self.compare(other).unwrap_or(Ordering::Equal),
         }
     }
-
-    /// The numerator's length, the numerator, then the denominator.
-    pub(super) fn rational_bytes(value: &Relaxed) -> Vec<u8> {
-        let numerator = value.numerator().to_le_bytes();
-        [&numerator.len().to_le_bytes()[..], &numerator, &value.denominator().to_le_bytes()]
-            .concat()
-    }
-
-    pub(super) fn rational_from_bytes(bytes: &[u8]) -> Number {
-        let (length, parts) = bytes.split_first_chunk().expect("a fraction starts with a length");
-        let (numerator, denominator) = parts.split_at(usize::from_le_bytes(*length));
-        Number::in_lowest_terms(Relaxed::from_parts(
-            IBig::from_le_bytes(numerator),
-            UBig::from_le_bytes(denominator),
-        ))
-    }
 }
 
 /// An integer as a size or a position. One beyond a `usize`, which has 32 bits in a browser,

@@ -2,7 +2,8 @@
 #![allow(unsafe_code)]
 
 use dashu_base::Sign;
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, UBig, Word};
+use dashu_ratio::Relaxed;
 
 use super::{Atom, BoxKind, Cell, Error, Functor, Number, Result, Ruler, Tag, ruler};
 
@@ -51,9 +52,25 @@ impl Compound {
 }
 
 /// Cells as room for the digits of a big integer.
-pub(super) fn as_digits_mut(cells: &mut [Cell]) -> &mut [dashu_int::Word] {
+pub(super) fn as_digits_mut(cells: &mut [Cell]) -> &mut [Word] {
     // SAFETY: any bytes are valid as either, and a digit is no wider than a cell.
     unsafe { cells.align_to_mut().1 }
+}
+
+fn as_digits(cells: &[Cell]) -> &[Word] {
+    // SAFETY: any bytes are valid as digits, and a digit is no wider than a cell.
+    unsafe { cells.align_to().1 }
+}
+
+#[inline]
+fn wide_from_digits(digits: &[Word]) -> Option<u128> {
+    let add = |high: u128, &digit| high << Word::BITS | u128::from(digit);
+    (size_of_val(digits) <= size_of::<u128>()).then(|| digits.iter().rev().fold(0, add))
+}
+
+#[inline]
+fn from_digits(digits: &[Word]) -> UBig {
+    wide_from_digits(digits).map_or_else(|| UBig::from_words(digits), UBig::from)
 }
 
 impl Terms {
@@ -85,7 +102,8 @@ impl Terms {
         self.resolve(self.0[index])
     }
 
-    #[inline]
+    // As a call it returns through memory, which is slow. The page would rather be small.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn view(&self, cell: Cell) -> Term {
         let cell = self.resolve(cell);
         if let Some(value) = cell.as_int() {
@@ -183,20 +201,37 @@ impl Terms {
         &bytes[..cells[0].box_bytes()]
     }
 
+    /// The sign and the digits of a [`Term::Big`].
+    #[inline]
+    fn digits_at(&self, big: Cell) -> (Sign, &[Word]) {
+        let (start, digits) = self.box_at(self.resolve(big)).split_at(2);
+        (Sign::from(start[1].bits() == 1), as_digits(digits))
+    }
+
     #[inline]
     fn big_at(&self, big: Cell) -> IBig {
-        let (start, digits) = self.box_at(self.resolve(big)).split_at(2);
-        // SAFETY: any bytes are valid as digits, and a digit is no wider than a cell.
-        let (_, digits, _) = unsafe { digits.align_to() };
-        let size =
-            if let [only] = digits { UBig::from_word(*only) } else { UBig::from_words(digits) };
-        IBig::from_parts(Sign::from(start[1].bits() == 1), size)
+        let (sign, digits) = self.digits_at(big);
+        IBig::from_parts(sign, from_digits(digits))
+    }
+
+    fn rational_at(&self, rational: Cell) -> Number {
+        let (start, digits) = self.box_at(self.resolve(rational)).split_at(3);
+        let (above, below) = digits.split_at(start[2].bits() as usize);
+        let above = Sign::from(start[1].bits() == 1) * from_digits(as_digits(above));
+        Number::Rational(Box::new(Relaxed::from_parts(above, from_digits(as_digits(below)))))
     }
 
     /// The value of a [`Term::Big`], if it fits.
+    #[inline]
     pub fn big_as_word(&self, big: Cell) -> Option<i64> {
-        let has_one_digit = self.box_at(self.resolve(big)).len() == 3;
-        has_one_digit.then(|| self.big_at(big))?.try_into().ok()
+        self.big_as_wide(big)?.try_into().ok()
+    }
+
+    #[inline]
+    fn big_as_wide(&self, big: Cell) -> Option<i128> {
+        let (sign, digits) = self.digits_at(big);
+        let size = i128::try_from(wide_from_digits(digits)?).ok()?;
+        Some(if sign == Sign::Negative { -size } else { size })
     }
 
     /// The value of an integer that fits 128 bits.
@@ -204,9 +239,7 @@ impl Terms {
     pub fn as_wide_integer(&self, term: Cell) -> Option<i128> {
         match self.view(term) {
             Term::Int(value) => Some(value.into()),
-            Term::Big if self.box_at(self.resolve(term)).len() <= 4 => {
-                self.big_at(term).try_into().ok()
-            }
+            Term::Big => self.big_as_wide(term),
             _ => None,
         }
     }
@@ -233,7 +266,7 @@ impl Terms {
             Term::Int(value) => Some(Number::Int(value)),
             Term::Float(value) => Some(Number::Float(value)),
             Term::Big => Some(self.big_at(cell).into()),
-            Term::Rational => Some(Number::rational_from_bytes(self.box_bytes(cell))),
+            Term::Rational => Some(self.rational_at(cell)),
             _ => None,
         }
     }

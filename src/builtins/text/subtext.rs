@@ -3,6 +3,8 @@
 //! A choice point keeps its place in the text in bytes as well as in characters, so that going
 //! through a long text does not count it from the start for each answer.
 
+use std::borrow::Cow;
+
 use crate::builtins::arguments::text::*;
 use crate::engine::{Machine, Next};
 use crate::syntax::Quotes;
@@ -148,10 +150,16 @@ impl Search {
             machine.push_retry(Search::resume, &state);
         }
         let text = known_text(&machine.heap, self.args[0]);
-        let part = text[self.offset..self.skip(&text, self.offset, self.length)].to_owned();
+        let (part, mut buffer) = (&text[self.offset..], [0; 4]);
+        let part = match part.chars().next().filter(|_| self.length == 1) {
+            Some(only) => Cow::Borrowed(&*only.encode_utf8(&mut buffer)),
+            None => Cow::Owned(
+                part[..self.skip(&text, self.offset, self.length) - self.offset].to_owned(),
+            ),
+        };
         let counts = [self.start, self.length, self.total - self.start - self.length];
-        let fits =
-            self.args[1..].iter().zip(counts).all(|(&arg, n)| machine.unify(arg, Cell::size(n)));
+        let fits = (self.args[1..].iter().zip(counts.map(Cell::size)))
+            .all(|(&arg, count)| arg == count || machine.unify(arg, count));
         Ok((fits && unify_text(machine, self.args[4], self.form, &part)?).into())
     }
 

@@ -65,6 +65,9 @@ impl Database {
 
     /// Has the next call to a predicate link it afresh.
     pub fn unlink(&mut self, id: PredicateId) {
+        if let Some(stand_in) = self[id].stand_in {
+            self.unlink(stand_in);
+        }
         if self[id].is_entered || self.entry(id) != self[id].link_stub() {
             self.lengthen_all();
         }

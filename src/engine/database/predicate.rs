@@ -32,6 +32,9 @@ pub struct Predicate {
     pub modes: Option<Record>,
     /// A bit for each argument that arrives as `Module:Argument`.
     pub qualified: u32,
+    /// The predicate that runs its clauses under a limit on depth, and the other way round.
+    pub(in crate::engine) stand_in: Option<PredicateId>,
+    pub(in crate::engine) stands_for: Option<PredicateId>,
     pub(in crate::engine) store: Store,
     /// The code that picks among its own clauses, for each [`Purpose`](crate::compile::Purpose).
     pub(in crate::engine) compiled: [Option<Compiled>; 3],
@@ -71,6 +74,8 @@ impl Predicate {
             fallback: None,
             modes: None,
             qualified: 0,
+            stand_in: None,
+            stands_for: None,
             store: Store::default(),
             compiled: [None, None, None],
             searches: 0,

@@ -14,3 +14,6 @@ spin :- spin.
 arc(a, b).  arc(b, a).  arc(b, c).
 route(X, X, [X]).
 route(X, Z, [X|P]) :- arc(X, Y), route(Y, Z, P).
+
+outer(X) :- inner(X).
+inner(1).
