@@ -53,10 +53,14 @@ pub fn expect_path(heap: &Heap, term: Cell) -> Result<PathBuf> {
 
 /// The error for an `action` that failed on `file`, which the term calls a `kind`.
 pub fn file_error(error: io::Error, action: &str, kind: &str, file: Cell) -> Error {
-    use io::ErrorKind::{AlreadyExists, IsADirectory, NotADirectory, NotFound};
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory, NotFound};
+    // Windows has an error of its own for a name that no file could have, such as one with a tab.
+    if error.kind() == NotFound || (cfg!(windows) && error.kind() == InvalidFilename) {
+        return Error::existence(kind, file).because("No such file or directory");
+    }
     let reason = error.to_string();
     match error.kind() {
-        NotFound | AlreadyExists | IsADirectory | NotADirectory => Error::existence(kind, file),
+        AlreadyExists | IsADirectory | NotADirectory => Error::existence(kind, file),
         _ => Error::permission(action, kind, file),
     }
     .because(reason.split(" (os error").next().unwrap_or_default())
