@@ -8,6 +8,8 @@ use std::path::Path;
 
 use hornbook::Session;
 
+use crate::common::tidy;
+
 /// What the prompt shows if the user asks for as many answers as `expected` does.
 fn replay(session: &mut Session, query: &str, expected: &str) -> String {
     let stops_after = expected.ends_with(" .").then(|| expected.matches(" ;\n").count() + 1);
@@ -25,10 +27,6 @@ fn replay(session: &mut Session, query: &str, expected: &str) -> String {
     session.take_output()
         + &answers.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ;\n")
         + ending
-}
-
-fn tidy(text: &str) -> String {
-    text.trim_matches('\n').lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
 
 /// The pieces of a block that each start with a prompt, as what was typed and what came.

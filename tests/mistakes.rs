@@ -324,6 +324,15 @@ fn lint_follows_a_variable_into_a_call_and_sees_a_free_one() {
 }
 
 #[test]
+fn lint_follows_each_way_of_loading_a_file() {
+    for load in ["consult", "reconsult", "ensure_loaded", "include"] {
+        let main = format!(":- {load}(part).\nb :- a.\n");
+        let ran = run_among(&[("main.pl", &main), ("part.pl", "a.\n")], &["--lint", "main.pl"], "");
+        assert_eq!((ran.status, &*ran.stderr), (Some(0), ""), "{load}");
+    }
+}
+
+#[test]
 fn a_drawing_has_the_names_of_a_scripts_variables() {
     let arguments = ["p.pl", "-g", "sld_tree(parent(bob, Who))", "-t", "halt"];
     let drawn = run_among(&[("p.pl", FAMILY)], &arguments, "").stdout;

@@ -12,7 +12,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::common::{Ran, hornbook, run_with_input};
+use crate::common::{Ran, hornbook, run_with_input, tidy};
 use hornbook::{Answer, Error, MemoryHost, Session, Step};
 
 /// Makes `swipl` give every answer, write terms in full, and never ask a question.
@@ -66,10 +66,6 @@ fn read_cases(path: &Path) -> Vec<Case> {
         }
     }
     cases
-}
-
-fn tidy(text: &str) -> String {
-    text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
 }
 
 fn program(transcript: &Path) -> Option<PathBuf> {

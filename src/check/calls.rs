@@ -48,6 +48,9 @@ pub fn clauses(machine: &mut Machine) -> impl Iterator<Item = &Rc<StoredClause>>
 }
 
 /// The arguments that a well-known goal calls, each with how many more arguments it is given.
+///
+/// This runs after each load, so it does not go by declarations, which would load their libraries.
+/// It leaves out `catch/3`, whose goal may be meant to raise an error.
 fn called_arguments(atoms: &Atoms, goal: Compound) -> Vec<(usize, usize)> {
     match (atoms.text(goal.name), goal.arity) {
         (_, arity) if is_control(goal.functor()) => (0..arity).map(|at| (at, 0)).collect(),
@@ -65,8 +68,8 @@ fn called_arguments(atoms: &Atoms, goal: Compound) -> Vec<(usize, usize)> {
 #[derive(Default)]
 pub struct Listed {
     loads: usize,
-    calls: Option<Vec<Call>>,
-    data: Option<FxHashSet<Functor>>,
+    calls: Option<Rc<[Call]>>,
+    data: Option<Rc<FxHashSet<Functor>>>,
 }
 
 /// Nothing is kept while the program can still change.
@@ -81,7 +84,7 @@ fn listed(machine: &mut Machine) -> Option<&mut Listed> {
 }
 
 /// The goals of each rule, in the order of the text.
-pub fn calls(machine: &mut Machine) -> Vec<Call> {
+pub fn calls(machine: &mut Machine) -> Rc<[Call]> {
     if let Some(known) = listed(machine).and_then(|listed| listed.calls.clone()) {
         return known;
     }
@@ -104,13 +107,14 @@ pub fn calls(machine: &mut Machine) -> Vec<Call> {
             }
         }
     }
+    let calls = Rc::<[Call]>::from(calls);
     listed(machine).into_iter().for_each(|listed| listed.calls = Some(calls.clone()));
     calls
 }
 
 /// The atoms and compounds that stand anywhere but as a head or in the place of a call.
 /// `calls` are all that [`calls`] gives.
-pub fn data(machine: &mut Machine, calls: &[Call]) -> FxHashSet<Functor> {
+pub fn data(machine: &mut Machine, calls: &[Call]) -> Rc<FxHashSet<Functor>> {
     if let Some(known) = listed(machine).and_then(|listed| listed.data.clone()) {
         return known;
     }
@@ -127,6 +131,7 @@ pub fn data(machine: &mut Machine, calls: &[Call]) -> FxHashSet<Functor> {
             pending.extend(term.slots());
         }
     }
+    let found = Rc::new(found);
     listed(machine).into_iter().for_each(|listed| listed.data = Some(found.clone()));
     found
 }

@@ -80,8 +80,6 @@ fn add_named(heap: &Heap, clause: Cell, found: &mut Vec<Named>) {
             let files = if goal.name == Atom::PAIR { term } else { heap.arg(goal, 0) };
             let files = each_item(heap, Atom::USER, files).unwrap_or_default();
             let names = files.into_iter().filter_map(|(_, file)| path_text(heap, file).ok());
-            // `--lint` does not follow reconsult/1.
-            let is_declared = is_declared && name != "reconsult";
             found.extend(names.map(|name| Named { name, is_declared }));
         } else if is_control(goal.functor())
             || matches!(name, "initialization" | "catch" | "once" | "ignore")

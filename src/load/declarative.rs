@@ -4,7 +4,7 @@ use crate::compile::{Clause, is_control};
 use crate::engine::Machine;
 use crate::term::{Atom, Cell};
 
-const DECLARATIONS: [&str; 19] = [
+const DECLARATIONS: [&str; 20] = [
     "op",
     "dynamic",
     "discontiguous",
@@ -17,6 +17,7 @@ const DECLARATIONS: [&str; 19] = [
     "autoload",
     "ensure_loaded",
     "consult",
+    "reconsult",
     "load_files",
     "[|]",
     "include",

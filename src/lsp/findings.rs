@@ -79,7 +79,7 @@ fn converted(
     finding: &Diagnostic,
 ) -> lsp_types::Diagnostic {
     let mut labels = finding.labels();
-    let range = labels.next().map(|(place, _)| workspace.ruler(file).range(place));
+    let range = labels.next().map(|(place, _)| workspace.gauge(file).range(place));
     let related = labels.filter_map(|(place, text)| {
         let location = workspace.location(program, place)?;
         Some(DiagnosticRelatedInformation { location, message: text.to_owned() })
@@ -118,7 +118,7 @@ impl Server {
         let (workspace, asked) = (&self.workspace, params.range);
         let ranges = |finding: &Diagnostic| {
             let own = finding.labels().filter(|(place, _)| program.file_of(place) == file);
-            Vec::from_iter(own.map(|(place, _)| workspace.ruler(&file).range(place)))
+            Vec::from_iter(own.map(|(place, _)| workspace.gauge(&file).range(place)))
         };
         let is_on_lines =
             |it: &Range| it.start.line <= asked.end.line && asked.start.line <= it.end.line;

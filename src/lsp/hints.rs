@@ -98,7 +98,7 @@ impl Server {
         if predicate.is_provided || (blocks.is_empty() && mention.usage < Usage::Data) {
             blocks = library_help(&predicate.name, predicate.arity);
         }
-        let range = Some(self.workspace.ruler(&cursor.file).range(&mention.place));
+        let range = Some(self.workspace.gauge(&cursor.file).range(&mention.place));
         Ok(self.markup(&blocks).map(|it| Hover { contents: HoverContents::Markup(it), range }))
     }
 
@@ -111,7 +111,7 @@ impl Server {
         let Some(word) = index.word_before(&cursor.at) else {
             return Ok(CompletionList::default());
         };
-        let range = self.workspace.ruler(&cursor.file).range(&word);
+        let range = self.workspace.gauge(&cursor.file).range(&word);
         let item = |rank: u8, kind, label: &str, text: &str| CompletionItem {
             label: label.to_owned(),
             kind: Some(kind),
@@ -171,12 +171,12 @@ impl Server {
     pub(super) fn outline(&mut self, params: DocumentSymbolParams) -> Reply<Vec<Value>> {
         let uri = params.text_document.uri;
         let (file, program) = self.document(&uri);
-        let (index, ruler) = (program.index(), self.workspace.ruler(&file));
+        let (index, gauge) = (program.index(), self.workspace.gauge(&file));
         let source = index.source(&file);
         let symbol = |Outlined { first, extent, clauses }| {
             let (name, kind) =
                 (index.predicates[first.predicate].indicator(), SymbolKind::FUNCTION);
-            let range = ruler.range(&extent);
+            let range = gauge.range(&extent);
             if !self.client.has_symbol_tree {
                 return json!({ "name": name, "kind": kind, "location": { "uri": uri, "range": range } });
             }
@@ -185,7 +185,7 @@ impl Server {
                 1 => "1 clause".to_owned(),
                 _ => format!("{clauses} clauses"),
             };
-            let own = ruler.range(&first.place);
+            let own = gauge.range(&first.place);
             json!({ "name": name, "kind": kind, "detail": detail, "range": range, "selectionRange": own })
         };
         Ok(source.into_iter().flat_map(|it| index.outline(&it.name)).map(symbol).collect())

@@ -46,7 +46,7 @@ impl Server {
     pub(super) fn cursor(&mut self, params: &TextDocumentPositionParams) -> Option<Cursor> {
         let (file, program) = self.document(&params.text_document.uri);
         let source = program.index().source(&file)?;
-        let at = self.workspace.ruler(&file).place(source, params.position)?;
+        let at = self.workspace.gauge(&file).place(source, params.position)?;
         Some(Cursor { file, program, at })
     }
 
@@ -149,10 +149,10 @@ impl Server {
             }
             _ => Vec::new(),
         };
-        let ruler = self.workspace.ruler(&cursor.file);
+        let gauge = self.workspace.gauge(&cursor.file);
         Ok(places
             .iter()
-            .map(|it| DocumentHighlight { range: ruler.range(it), kind: None })
+            .map(|it| DocumentHighlight { range: gauge.range(it), kind: None })
             .collect())
     }
 
@@ -169,7 +169,7 @@ impl Server {
             }
             _ => return Ok(None),
         };
-        Ok(Some(self.workspace.ruler(&cursor.file).range(&place)))
+        Ok(Some(self.workspace.gauge(&cursor.file).range(&place)))
     }
 
     pub(super) fn rename(&mut self, params: RenameParams) -> Reply<WorkspaceEdit> {

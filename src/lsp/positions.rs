@@ -62,17 +62,17 @@ impl Encoding {
 
 /// Measures one file.
 #[derive(Clone, Copy)]
-pub struct Ruler {
+pub struct Gauge {
     encoding: Encoding,
     /// The units of a byte order mark that the client counts, and the program's text lacks.
     mark: u32,
 }
 
-impl Ruler {
+impl Gauge {
     /// `buffer` is the client's text, if the file is open.
-    pub fn new(encoding: Encoding, buffer: Option<&str>) -> Ruler {
+    pub fn new(encoding: Encoding, buffer: Option<&str>) -> Gauge {
         let marks = buffer.unwrap_or_default().chars().take_while(|&it| it == '\u{feff}');
-        Ruler { encoding, mark: marks.map(|it| encoding.width(it)).sum() }
+        Gauge { encoding, mark: marks.map(|it| encoding.width(it)).sum() }
     }
 
     fn margin(self, line: u32) -> u32 {

@@ -12,7 +12,7 @@ use lsp_types::{
 };
 
 use super::overlay::Overlay;
-use super::positions::{Encoding, Ruler};
+use super::positions::{Encoding, Gauge};
 use super::program::Program;
 use super::survey::Survey;
 use super::uris;
@@ -291,13 +291,13 @@ impl Workspace {
         near.unwrap_or_else(|| uris::of_path(path)).parse().ok().filter(|_| path.is_file())
     }
 
-    pub fn ruler(&self, file: &Path) -> Ruler {
-        Ruler::new(self.encoding, self.buffers.get(file).map(|buffer| buffer.text.as_str()))
+    pub fn gauge(&self, file: &Path) -> Gauge {
+        Gauge::new(self.encoding, self.buffers.get(file).map(|buffer| buffer.text.as_str()))
     }
 
     pub fn location(&self, program: &Program, place: &Place) -> Option<Location> {
         let file = program.file_of(place);
-        Some(Location::new(self.uri_of(&file)?, self.ruler(&file).range(place)))
+        Some(Location::new(self.uri_of(&file)?, self.gauge(&file).range(place)))
     }
 
     /// An edit whose lines end as its file's do.

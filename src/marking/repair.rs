@@ -4,10 +4,7 @@ use std::rc::Rc;
 
 use super::case::Case;
 use super::marker::Marker;
-use crate::session::{Bench, Blame, Diagnosis, Examples, Judgement, Session};
-
-/// A hint names no more suspect clauses than this, since a longer list would not help.
-const MOST_SUSPECTS: usize = 3;
+use crate::session::{Bench, Blame, Diagnosis, Examples, Judgement, MOST_SUSPECTS, Session};
 
 struct Marking {
     marker: Marker,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::trials::{Bench, Blame, Diagnosis, Examples, Judgement, Repair};
+use super::trials::{Bench, Blame, Diagnosis, Examples, Judgement, MOST_SUSPECTS, Repair};
 use super::{Error, Session};
 use crate::advice::{describe_changed_state, describe_repair, describe_suspects};
 use crate::engine::Effect::*;
@@ -40,7 +40,6 @@ pub const TABLE: &[Builtin] = &[
 
 /// How many of a program's files are searched, and how many suspects are named.
 const MOST_FILES: usize = 3;
-const MOST_SUSPECTS: usize = 3;
 
 /// A text that has been loaded, and its path if it is a file's.
 type Text = (Option<PathBuf>, Arc<Source>);

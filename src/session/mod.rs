@@ -32,7 +32,9 @@ pub use query::{Answers, Detail, Step};
 pub use rows::inert;
 pub use showing::{Appetite, show_answers};
 pub use toplevel::Settings;
-pub use trials::{Bench, Blame, Diagnosis, Examples, Judgement, LONGEST_REPAIRED, Repair};
+pub use trials::{
+    Bench, Blame, Diagnosis, Examples, Judgement, LONGEST_REPAIRED, MOST_SUSPECTS, Repair,
+};
 pub use value::{BigInteger, Term, Terms};
 
 pub use crate::builtins::{AnswerStyle, Help};

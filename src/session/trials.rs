@@ -182,6 +182,9 @@ impl std::fmt::Display for Blame {
     }
 }
 
+/// A message names no more suspect clauses than this, since a longer list would not help.
+pub const MOST_SUSPECTS: usize = 3;
+
 /// What a search has found.
 #[derive(Default)]
 pub struct Diagnosis {

@@ -1,4 +1,4 @@
-//! Runs the `hornbook` command as a user would.
+//! Runs the `hornbook` command as a user would, and has what else several tests need.
 
 use std::io::{Seek, Write};
 use std::path::Path;
@@ -51,4 +51,14 @@ pub fn folder_with(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> tempfile::
 /// A scratch folder that is passed by value lasts until the command has ended.
 pub fn run_in(folder: impl AsRef<Path>, arguments: &[&str]) -> Ran {
     run_with_input(hornbook().current_dir(&folder).args(arguments), "")
+}
+
+/// A number that the environment may raise, for a longer run.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
+/// Output without the blanks that end its lines, and without empty lines around it.
+pub fn tidy(text: &str) -> String {
+    text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
 }

@@ -11,11 +11,12 @@ use std::process::{Command, Stdio};
 use hornbook::{Session, Severity};
 use writer::{Disturbance, PREDICATES, Writer};
 
+use crate::common::setting;
+
 /// `HORNBOOK_PROGRAMS` asks for a longer run, and `HORNBOOK_SEED` for a later start.
 fn seeds() -> Range<u64> {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let first = number("HORNBOOK_SEED", 0);
-    first..first + number("HORNBOOK_PROGRAMS", 300)
+    let first = setting("HORNBOOK_SEED", 0);
+    first..first + setting("HORNBOOK_PROGRAMS", 300)
 }
 
 struct Case {

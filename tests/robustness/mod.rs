@@ -10,10 +10,7 @@ mod wrong_arguments;
 
 use std::process::Command;
 
-/// A number that the environment may raise, for a longer run.
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
+use crate::common::setting;
 
 /// The command with a small native stack, and so much memory, where the system can see to that.
 fn limited(megabytes: usize) -> Command {

@@ -16,8 +16,8 @@ fn read(text: &str) -> Result<Handout, String> {
     }
 }
 
-/// The queries of a handout, each with its question and its share of the points. The text of a
-/// hidden one is left out. The error says why it is no handout.
+/// The queries of a handout. The text of a hidden one is left out. The error says why it is no
+/// handout.
 #[wasm_bindgen(js_name = handoutQueries)]
 pub fn handout_queries(handout: &str) -> Result<String, String> {
     let handout = read(handout)?;
@@ -29,8 +29,6 @@ pub fn handout_queries(handout: &str) -> Result<String, String> {
             json!({
                 "query": shown(&case.query),
                 "expected": shown(&case.expected),
-                "question": question.name,
-                "points": question.points / question.cases.len() as f64,
                 "hidden": question.is_hidden,
             })
         })

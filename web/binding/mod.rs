@@ -1,4 +1,4 @@
-//! What the browser page calls. Values cross as JSON, whose shapes are in `src/engine/protocol.ts`.
+//! What the browser page calls. Values cross as JSON, whose shapes are in `web/src/engine/protocol.ts`.
 //!
 //! The page has an instance for each job, so that none can hold up another: [`runner`] answers
 //! queries, [`analysis`] finds faults while the user types, [`checking`] marks a handout, and

@@ -13,13 +13,11 @@ use super::{clock, patch};
 use crate::host::file_names::name_of;
 use crate::host::{NativeHost, Sandbox};
 use crate::marking::{Case, File, Marker, Rules, Sitting, Work, examples, hint, rivals};
-use crate::session::{Diagnosis, Examples, LONGEST_REPAIRED, Repair, Session};
+use crate::session::{Diagnosis, Examples, LONGEST_REPAIRED, MOST_SUSPECTS, Repair, Session};
 use crate::source::program_of;
 
 /// The budget ends a search well before this. It is for a computer that is very slow or busy.
 pub const LONGEST_SEARCH: Duration = Duration::from_secs(14);
-
-const MOST_SUSPECTS: usize = 3;
 
 /// The examples of a plain handout, for a program that may read the files beside it.
 fn in_place(rules: &Rules, program: &Path, cases: Vec<Case>) -> Examples {

@@ -1,4 +1,4 @@
-% Goals that must succeed exactly once. The footholds are in builtins/determinism.rs.
+% Goals that must succeed exactly once. The footholds are in builtins/program/determinism.rs.
 
 :- module('$determinism', [($)/1, '$check_det'/5, '$not_det'/5]).
 

@@ -1,5 +1,5 @@
 % Tabling: a predicate remembers its answers, so it works each call out once
-% and left recursion ends. The tables are in builtins/tabling.
+% and left recursion ends. The tables are in src/tabling.
 
 :- module('$tabling',
           [ (table)/1, untable/1, tnot/1, not_exists/1, undefined/0, abolish_table_subgoals/1
