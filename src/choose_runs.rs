@@ -17,7 +17,7 @@ use crate::engine::sampling::{self, Kind, Sample};
 use crate::host::MemoryHost;
 use crate::session::Session;
 
-const RUNS: usize = 240;
+const RUNS: usize = 360;
 const INFERENCES: u64 = 1_500_000;
 /// A program with fewer samples than this counts for less.
 const FULL_WEIGHT: usize = 40_000;
@@ -71,8 +71,10 @@ fn savings<'a>(samples: &'a [Sample], chosen: &FxHashSet<Vec<Kind>>) -> FxHashMa
 #[test]
 #[ignore = "rewrites the engine's source"]
 fn choose_runs() {
-    let benchmarks = files_in("benches/search", "pl").into_iter();
+    let benchmarks =
+        ["benches/search", "benches/symbolic"].into_iter().flat_map(|it| files_in(it, "pl"));
     let mut programs: Vec<_> = benchmarks.map(|path| samples_of(&path, "?- main.")).collect();
+    programs.push(samples_of(Path::new("benches/send_more.pl"), "?- main."));
     for folder in ["programs", "puzzles", "library", "core"] {
         for path in files_in(&format!("tests/golden/{folder}"), "txt") {
             let queries = std::fs::read_to_string(&path).unwrap();
@@ -89,8 +91,16 @@ fn choose_runs() {
                 *scores.entry(run).or_default() += share.powf(0.8);
             }
         }
-        let best = scores.into_iter().max_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(b.0)));
-        chosen.insert(best.unwrap().0.to_vec());
+        let mut scores = Vec::from_iter(scores);
+        scores.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
+        // Runs with no step in common hardly change each other's scores, so one round takes several.
+        let mut used = FxHashSet::default();
+        for (run, _) in &scores[..(8 + chosen.len() / 8).min(scores.len())] {
+            if chosen.len() < RUNS && run.iter().all(|kind| !used.contains(kind)) {
+                used.extend(run.iter().copied());
+                chosen.insert(run.to_vec());
+            }
+        }
     }
     let words = |run: &Vec<Kind>| Vec::from_iter(run.iter().map(|kind| format!("{kind:?}")));
     let runs: BTreeSet<String> = chosen.iter().map(|run| words(run).join(" ")).collect();

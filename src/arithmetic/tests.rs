@@ -74,3 +74,13 @@ fn the_short_path_gives_what_the_general_one_does() {
     }
     assert!(taken > 5000, "the short path was taken {taken} times");
 }
+
+#[test]
+fn the_short_path_leaves_random_numbers_to_the_general_one() {
+    let (mut heap, mut evaluator) = (Heap::default(), Evaluator::default());
+    let expression = heap.term("random", &[Cell::int(10)]);
+    let before = evaluator.random.get_seed();
+    assert!(evaluator.evaluate_word(&heap, expression).is_none());
+    assert_eq!(evaluator.random.get_seed(), before);
+    assert!(evaluator.evaluate(&heap, expression).is_ok());
+}

@@ -5,8 +5,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Evaluator, elementary};
-use crate::term::{Atom, Cell, Functor, Heap, Tag, Term};
+use super::{Body, Evaluator, elementary};
+use crate::term::{Atom, Cell, Functor, Heap, Number, Tag, Term};
 
 /// The most parts of an expression that it looks at, and how deep its recursion may go.
 const MOST_PARTS: u32 = 1 << 14;
@@ -172,6 +172,15 @@ pub enum Word {
     Float(f64),
 }
 
+impl From<Word> for Number {
+    fn from(word: Word) -> Number {
+        match word {
+            Word::Int(value) => Number::Int(value),
+            Word::Float(value) => Number::Float(value),
+        }
+    }
+}
+
 impl Word {
     fn to_float(self) -> f64 {
         match self {
@@ -197,14 +206,54 @@ impl Word {
     }
 }
 
+/// The commonest expression that a program builds: operators between small integers.
+#[inline(always)]
+fn integer_within(cells: &[Cell], mut term: Cell, depth: u32, parts: &mut u32) -> Option<i64> {
+    if term.is_var() {
+        term = *cells.get(term.index())?;
+    }
+    term.as_int().or_else(|| integer_of_call(cells, term, depth, parts))
+}
+
+fn integer_of_call(cells: &[Cell], call: Cell, depth: u32, parts: &mut u32) -> Option<i64> {
+    const fn binary(name: Atom) -> Cell {
+        Cell::header(Functor::new(name, 2))
+    }
+    let whole = cells.get(call.index()..call.index() + 3).filter(|_| call.tag() == Tag::Struct)?;
+    let (header, depth) = (whole[0], depth.checked_sub(1)?);
+    *parts = parts.checked_sub(1).filter(|_| header.functor().arity == 2)?;
+    let a = integer_within(cells, whole[1], depth, parts)?;
+    let b = integer_within(cells, whole[2], depth, parts)?;
+    match header {
+        _ if header == binary(Atom::PLUS) => a.checked_add(b),
+        _ if header == binary(Atom::STAR) => a.checked_mul(b),
+        _ if header == binary(Atom::MINUS) => a.checked_sub(b),
+        _ => other_integer(header.functor(), a, b),
+    }
+}
+
+#[inline(never)]
+fn other_integer(functor: Functor, a: i64, b: i64) -> Option<i64> {
+    Operator::of(functor).on_integers(a, b)
+}
+
 impl Evaluator {
     #[inline]
-    pub fn evaluate_word(&self, heap: &Heap, expression: Cell) -> Option<Word> {
-        self.word_within(heap, expression, DEEPEST, &mut { MOST_PARTS })
+    pub fn evaluate_word(&mut self, heap: &Heap, expression: Cell) -> Option<Word> {
+        match integer_within(heap.cells(), heap.resolve(expression), DEEPEST, &mut { MOST_PARTS }) {
+            Some(value) => Some(Word::Int(value)),
+            None => self.word_within(heap, expression, DEEPEST, &mut { MOST_PARTS }),
+        }
     }
 
     #[inline(always)]
-    fn word_within(&self, heap: &Heap, term: Cell, depth: u32, parts: &mut u32) -> Option<Word> {
+    fn word_within(
+        &mut self,
+        heap: &Heap,
+        term: Cell,
+        depth: u32,
+        parts: &mut u32,
+    ) -> Option<Word> {
         let term = heap.resolve(term);
         match term.as_int() {
             Some(value) => Some(Word::Int(value)),
@@ -212,25 +261,49 @@ impl Evaluator {
             None => match heap.view(term) {
                 Term::Float(value) => Some(Word::Float(value)),
                 Term::Big => heap.big_as_word(term).map(Word::Int),
+                Term::Atom(name) => self.word_by_table(heap, Functor::new(name, 0), &[]),
                 _ => None,
             },
         }
     }
 
-    fn word_of_call(&self, heap: &Heap, call: Cell, depth: u32, parts: &mut u32) -> Option<Word> {
+    fn word_of_call(
+        &mut self,
+        heap: &Heap,
+        call: Cell,
+        depth: u32,
+        parts: &mut u32,
+    ) -> Option<Word> {
         let [header, ref args @ ..] = heap.cells()[call.index()..] else { return None };
         let (functor, depth) = (header.functor(), depth.checked_sub(1)?);
         *parts = parts.checked_sub(1).filter(|_| matches!(functor.arity, 1 | 2))?;
         let a = self.word_within(heap, args[0], depth, parts)?;
         let b = if functor.arity == 1 { a } else { self.word_within(heap, args[1], depth, parts)? };
-        match (a, b, functor.name) {
-            (Word::Int(a), Word::Int(b), Atom::PLUS) if functor.arity == 2 => {
-                a.checked_add(b).map(Word::Int)
-            }
-            (Word::Int(a), Word::Int(b), Atom::STAR) if functor.arity == 2 => {
-                a.checked_mul(b).map(Word::Int)
-            }
-            _ => self.apply_to_words(Operator::of(functor), a, b),
+        let operator = Operator::of(functor);
+        self.apply_to_words(operator, a, b).or_else(|| match (a, b) {
+            // The result may be vast, and should be worked out only once.
+            (Word::Int(_), Word::Int(_)) if operator != Operator::Other => None,
+            _ => self.word_by_table(heap, functor, &[a, b]),
+        })
+    }
+
+    /// Applies a function that has no short path, so that the rest of the expression keeps its own.
+    #[inline(never)]
+    fn word_by_table(&mut self, heap: &Heap, functor: Functor, args: &[Word]) -> Option<Word> {
+        let function = self.function(&heap.atoms, functor)?;
+        // If the general evaluator starts again, it must not draw a second random number.
+        let refused = std::mem::replace(&mut self.refuses_chance, true);
+        let value = match (function.body(), args) {
+            (Body::Constant(body), _) => body(self).ok(),
+            (Body::Unary(body), &[a, _]) => body(self, a.into()).ok(),
+            (Body::Binary(body), &[a, b]) => body(self, a.into(), b.into()).ok(),
+            _ => None,
+        };
+        self.refuses_chance = refused;
+        match value? {
+            Number::Int(value) => Some(Word::Int(value)),
+            Number::Float(value) => Some(Word::Float(value)),
+            _ => None,
         }
     }
 

@@ -16,8 +16,10 @@ use rustc_hash::FxHashSet;
 use super::scratch::Scratch;
 use crate::builtins::terms::attributes::{get_attribute, put_attribute};
 use crate::engine::{self, Machine, Parts};
-use crate::solver::{Int, Solver, Step, Stop, Var, require};
-use crate::term::{Atom, Cell, Compound, Error, ErrorKind, Heap, Number, Result, Tag, Wait};
+use crate::solver::{Int, Solver, Step, Stop, Store, Var, require};
+use crate::term::{
+    Atom, Cell, Compound, Error, ErrorKind, Functor, Heap, Number, Result, Tag, Wait,
+};
 
 // The arguments of the global term and of an attribute, by their distance from its header.
 const DEPTH: usize = 1;
@@ -226,6 +228,40 @@ pub fn sole_attribute(heap: &Heap, variable: Cell, module: Atom) -> Option<Cell>
         .then(|| heap.arg(link, 1))
 }
 
+/// Binds fixed variables for as long as each is the usual case: its value is small, its attribute has
+/// this header, and it has no other. Gives those that are left.
+#[inline(never)]
+fn bind_plainly<'a>(
+    machine: &mut Machine,
+    store: &Store,
+    table: Compound,
+    header: Cell,
+    mut left: &'a [Var],
+) -> &'a [Var] {
+    while let [var, later @ ..] = left {
+        let (cells, var) = (machine.heap.cells(), *var);
+        let attribute = cells[table.slots()].get(var.index()).map_or(NO_ATTRIBUTE, |&it| it);
+        if attribute == NO_ATTRIBUTE {
+            left = later;
+            continue;
+        }
+        let row = |pointer: Cell, length| cells.get(pointer.index()..pointer.index() + length);
+        if let Some(&[own_header, _, variable]) = row(attribute, 3)
+            && let Some(&[held, link]) = row(variable, 2)
+            && let Some(&[_, _, first, Cell::NIL]) = row(link, 4)
+            && (own_header, held, first) == (header, variable, attribute)
+            && variable.tag() == Tag::Attributed
+            && store.is_single(var)
+        {
+            machine.assign(variable.index(), Cell::int(store.range(var).0));
+            left = later;
+        } else {
+            break;
+        }
+    }
+    left
+}
+
 #[inline(always)]
 fn entry(heap: &Heap, table: Compound, var: Var) -> Option<Cell> {
     let entry = (var.index() < table.arity).then(|| heap.cells()[table.first + var.index()]);
@@ -327,9 +363,19 @@ impl Bridge<'_> {
     /// `may_wake`, it stops before one that another module's goals wait for.
     pub fn bind_fixed(&mut self, range: Range<usize>, may_wake: bool) -> Attempt<bool> {
         let (machine, names) = (&mut *self.machine, self.names);
+        if range.is_empty() {
+            return Ok(true);
+        }
         let table = machine.heap.compound_at(machine.heap.at(self.store + TABLE));
-        for &var in &self.solver.fixed()[range] {
-            let Some(attribute) = entry(&machine.heap, table, var) else { continue };
+        let integer = Cell::header(Functor::new(names.integer, GOALS));
+        let mut vars = &self.solver.fixed()[range];
+        while let [var, later @ ..] =
+            bind_plainly(machine, &self.solver.store, table, integer, vars)
+        {
+            vars = later;
+            let (var, Some(attribute)) = (*var, entry(&machine.heap, table, *var)) else {
+                continue;
+            };
             let is_order = machine.heap.compound_at(attribute).name == names.order;
             let value = value_term(&mut machine.heap, &self.solver.store.min(var), is_order);
             let variable = machine.heap.at(attribute.index() + VARIABLE);
@@ -426,6 +472,8 @@ impl Bridge<'_> {
                 let attribute =
                     self.machine.heap.compound(kind, &[Cell::size(0), variable, Cell::NIL]);
                 put_attribute(self.machine, variable, self.names.module, attribute)?;
+                let heap = &mut self.machine.heap;
+                heap.set(attribute.index() + VARIABLE, heap.resolve(variable));
                 attribute
             }
         };

@@ -71,6 +71,7 @@ impl Assembler {
         | Instr::Either { otherwise: distance, .. }
         | Instr::Compare { otherwise: distance, .. }
         | Instr::CompareConstant { otherwise: distance, .. }
+        | Instr::OpenPair { otherwise: distance, .. }
         | Instr::Identical { otherwise: distance, .. }
         | Instr::Order { otherwise: distance, .. }
         | Instr::Type { otherwise: distance, .. } = &mut self.instructions[offset]
@@ -94,8 +95,9 @@ fn merge(previous: &mut Instr, next: &Instr) -> bool {
     let (Transfers { count, list }, next) = match (previous, next) {
         (Instr::Move(earlier), Instr::Move(next))
         | (Instr::Load(earlier), Instr::Load(next))
-        | (Instr::Save(earlier) | Instr::Allocate { saves: earlier, .. }, Instr::Save(next)) => {
-            (earlier, next)
+        | (Instr::Save(earlier), Instr::Save(next)) => (earlier, next),
+        (Instr::Allocate { saves, .. }, Instr::Save(next)) if next.list[0].to == !saves.count => {
+            (saves, next)
         }
         _ => return false,
     };

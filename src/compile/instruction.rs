@@ -125,7 +125,14 @@ pub enum Instr {
         known: u8,
         args: [Reg; WIDTH],
     },
-    /// The same for a wider one, which it leaves in `to` for `Peek`.
+    /// Takes a pair apart, as a test: it binds nothing.
+    OpenPair {
+        reg: Reg,
+        head: Reg,
+        tail: Reg,
+        otherwise: u32,
+    },
+    /// `Match` for a wider compound, which it leaves in `to` for `Peek`.
     MatchWide {
         reg: Reg,
         header: Cell,
@@ -139,6 +146,8 @@ pub enum Instr {
     },
     NewVar {
         to: Reg,
+        /// Whether its cell is the next argument of a wide compound.
+        is_argument: bool,
     },
     Build {
         to: Reg,
@@ -227,6 +236,7 @@ pub enum Instr {
     },
 
     // Calling and returning.
+    /// Pushes a frame. What it saves goes in the first slots, in order.
     Allocate {
         slots: u16,
         saves: Transfers,
@@ -343,6 +353,10 @@ pub enum Instr {
     /// Runs a built-in that may leave a choice point or call a goal.
     Control {
         id: BuiltinId,
+    },
+    /// Goes to the code that `clause/2` has for a head's predicate, if there is some.
+    ReadClause {
+        module: Atom,
     },
     /// `member/2`: finds the next element of register 1 that may unify with register 0, leaves a
     /// choice point at `otherwise` for the rest, and puts the element in register 1.

@@ -50,6 +50,11 @@ pub enum Op {
         functor: Functor,
         args: Vec<Operand>,
     },
+    /// Tests that a variable is bound to a pair, and puts its parts in two that have no value yet.
+    OpenPair {
+        var: Var,
+        parts: [Operand; 2],
+    },
     Paste {
         to: Var,
         record: Rc<Record>,
@@ -148,6 +153,7 @@ impl Op {
             Op::Build { to: var, args, .. }
             | Op::Match { var, args, .. }
             | Op::Apply { to: var, args, .. } => (Some(var), &args[..]),
+            Op::OpenPair { var, parts } => (Some(var), &parts[..]),
             Op::Test { args, .. } | Op::Builtin { args, .. } | Op::Call { args, .. } => {
                 (None, &args[..])
             }

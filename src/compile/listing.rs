@@ -67,6 +67,9 @@ impl Listing<'_> {
             Instr::Match { reg, header, known, args } => {
                 format!("r{reg} = {}", self.pattern(*header, *known, args))
             }
+            Instr::OpenPair { reg, head, tail, otherwise } => {
+                format!("[r{head}|r{tail}] := r{reg}{}", or(otherwise))
+            }
             Instr::Build { to, header, known, args } => {
                 format!("r{to} := {}", self.pattern(*header, *known, args))
             }
@@ -117,7 +120,7 @@ impl Listing<'_> {
                 or(otherwise).trim_start_matches(", ").to_owned()
             }
             Instr::Neck { arity } => arity.to_string(),
-            Instr::NewVar { to: reg }
+            Instr::NewVar { to: reg, .. }
             | Instr::Push { reg }
             | Instr::Mark { to: reg }
             | Instr::Cut { level: reg }

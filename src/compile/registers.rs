@@ -181,7 +181,7 @@ impl<'a> Registers<'a> {
             }
             Operand::Var(_) => {
                 self.out.take_heap(1);
-                Instr::NewVar { to }
+                Instr::NewVar { to, is_argument: false }
             }
         };
         self.out.emit(instruction);

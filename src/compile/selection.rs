@@ -8,6 +8,9 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::comparisons::{Side, opening_comparisons};
 use super::{
     Clause, Code, Entry, Instr, Key, Line, Linker, PredicateId, Reg, Target, compile, no_target,
@@ -23,7 +26,7 @@ const MAX_WIDTH: usize = 4;
 /// How many orders the switches on one way through the tree may look at.
 const MAX_ORDERS: usize = 6;
 
-/// A switch among so many clauses at most goes through its keys in order.
+/// A switch among so many keys at most goes through them in order.
 const FEW_KEYS: usize = 4;
 
 /// A row of a switch's table. Larger tables of keys are hash tables with open addressing.
@@ -39,17 +42,17 @@ impl Branching {
 
     /// The row for a key, in a table whose rows `row` gives.
     #[inline(always)]
-    pub fn find<'a>(key: Key, mask: u32, row: impl Fn(usize) -> &'a Branching) -> usize {
+    pub fn find<'a>(key: Key, mask: u32, row: impl Fn(usize) -> &'a Branching) -> &'a Branching {
         // Here the row follows from branches, which the processor predicts, and not from the key's
         // bits, which it would have to wait for.
-        if mask < 2 * FEW_KEYS as u32 {
-            for place in 0..FEW_KEYS {
-                if row(place).key == key || row(place).key == Branching::OTHERS {
-                    return place;
-                }
-            }
-            return FEW_KEYS;
+        if mask == FEW_KEYS as u32 {
+            return (0..FEW_KEYS).map(&row).find(|row| row.key == key).unwrap_or(row(FEW_KEYS));
         }
+        row(Branching::hashed_place(key, mask, &row))
+    }
+
+    #[inline(always)]
+    fn hashed_place<'a>(key: Key, mask: u32, row: impl Fn(usize) -> &'a Branching) -> usize {
         let bits = key.0.bits();
         let mut place = (bits >> 3 ^ bits >> 32) as u32 & mask;
         while row(place as usize).key != key {
@@ -60,6 +63,22 @@ impl Branching {
             place = (place + 1) & mask;
         }
         place as usize
+    }
+
+    /// The table for some different keys, and its `mask`: the number of its last row but one.
+    fn table(keys: &IndexSet<Key, FxBuildHasher>) -> (Box<[Branching]>, u32) {
+        let is_few = keys.len() <= FEW_KEYS;
+        let mask = if is_few { FEW_KEYS } else { (4 * keys.len()).next_power_of_two() - 1 } as u32;
+        let mut table = Branching::rows(mask + 2);
+        for (at, &key) in keys.iter().enumerate() {
+            let at = if is_few { at } else { Branching::hashed_place(key, mask, |at| &table[at]) };
+            table[at].key = key;
+        }
+        (table, mask)
+    }
+
+    fn rows(count: u32) -> Box<[Branching]> {
+        (0..count).map(|_| Branching { key: Branching::OTHERS, target: no_target() }).collect()
     }
 }
 
@@ -181,6 +200,8 @@ pub struct Selection {
     entries: Vec<[Option<*const Line>; 2]>,
     blocks: Vec<Rc<Code>>,
     switches: Vec<Rc<Switch>>,
+    /// Whether some clause reports its goals, so that none may be passed over for one of them.
+    is_observed: bool,
 }
 
 /// The part of a clause's head at `path`. A unification that opens the body counts as head.
@@ -210,6 +231,21 @@ fn head_key(clause: &Clause, path: &[usize]) -> Option<Key> {
     Key::of(&clause.term, head_part(clause, path)?)
 }
 
+/// Whether the clause opens with a test of the part at `path` that fails if that is bound, and has
+/// this key if one is given.
+fn refuses_bound(clause: &Clause, path: &[usize], key: Option<Key>) -> bool {
+    let terms = &clause.term;
+    let test = clause.goals().next().and_then(|goal| terms.as_compound(goal));
+    let is_compound = key.map(|Key(key)| matches!(key.tag(), Tag::Header | Tag::Pair));
+    test.filter(|test| test.arity == 1 && Some(terms.arg(*test, 0)) == head_part(clause, path))
+        .is_some_and(|test| match test.name {
+            Atom::VAR => true,
+            Atom::ATOM | Atom::ATOMIC | Atom::NUMBER | Atom::INTEGER => is_compound == Some(true),
+            Atom::COMPOUND => is_compound == Some(false),
+            _ => false,
+        })
+}
+
 /// Whether the clause cuts as soon as its head matches, and so leaves no choice point.
 fn cuts_at_once(clause: &Clause) -> bool {
     let mut goals =
@@ -235,7 +271,14 @@ fn inner_probes(outer: &Probe, register: Reg, key: Key) -> Vec<Probe> {
 impl Selection {
     pub fn new(owner: (PredicateId, Purpose), clauses: Vec<Rc<dyn AsRef<Clause>>>) -> Self {
         let entries = vec![[None; 2]; clauses.len()];
-        Selection { owner, clauses, entries, blocks: Vec::new(), switches: Vec::new() }
+        Selection {
+            owner,
+            clauses,
+            entries,
+            blocks: Vec::new(),
+            switches: Vec::new(),
+            is_observed: false,
+        }
     }
 
     /// The code that may still be running after the clauses have changed.
@@ -250,6 +293,7 @@ impl Selection {
         linker: &mut dyn Linker,
         arity: usize,
     ) -> Result<*const Line> {
+        self.is_observed = (0..self.clauses.len()).any(|at| linker.is_observed(self.clause(at)));
         let probes =
             (0..arity).map(|position| Probe { path: vec![position], parent: None }).collect();
         let candidates = (0..self.clauses.len()).collect();
@@ -283,9 +327,13 @@ impl Selection {
             (Question::Key(probe), Found::Key(Some(key))) => {
                 let key_of = |&number: &usize| head_key(self.clause(number), &probe.path);
                 node.candidates.retain(|number| key_of(number).is_none_or(|own| own == key));
-                node.has_narrowed |= node.candidates.len() < switch.node.candidates.len();
                 // Keys that no clause has share their branches, so those may not look inside.
-                if node.candidates.iter().any(|number| key_of(number).is_some()) {
+                let is_own = node.candidates.iter().any(|number| key_of(number).is_some());
+                let known = Some(key).filter(|_| is_own);
+                let is_refused = |&at: &usize| refuses_bound(self.clause(at), &probe.path, known);
+                node.candidates.retain(|number| self.is_observed || !is_refused(number));
+                node.has_narrowed |= node.candidates.len() < switch.node.candidates.len();
+                if is_own {
                     let register = if probe.parent.is_some() {
                         node.free_register - 1
                     } else {
@@ -312,7 +360,7 @@ impl Selection {
             Question::Key(probe) => {
                 let keys =
                     self.clauses.iter().filter_map(|it| head_key((**it).as_ref(), &probe.path));
-                let keys: indexmap::IndexSet<Key> = keys.chain([Branching::OTHERS]).collect();
+                let keys: IndexSet<Key> = keys.chain([Branching::OTHERS]).collect();
                 keys.into_iter().map(Some).chain([None]).map(Found::Key).collect()
             }
             Question::Order(_) => {
@@ -335,8 +383,7 @@ impl Selection {
         };
         if !others.is_empty() {
             let by_key = node.probes.iter().find(|probe| self.is_useful(&node, probe));
-            let question =
-                by_key.cloned().map(Question::Key).or_else(|| self.by_order(&node, linker));
+            let question = by_key.cloned().map(Question::Key).or_else(|| self.by_order(&node));
             if let Some(question) = question {
                 return Ok(self.switch(linker, node, question));
             }
@@ -351,9 +398,8 @@ impl Selection {
     }
 
     /// The order that could rule a clause out, or a key that must be known before it is in reach.
-    fn by_order(&self, node: &Node, linker: &dyn Linker) -> Option<Question> {
-        let is_observed = |&number: &usize| linker.is_observed(self.clause(number));
-        if node.orders.len() == MAX_ORDERS || node.candidates.iter().any(is_observed) {
+    fn by_order(&self, node: &Node) -> Option<Question> {
+        if node.orders.len() == MAX_ORDERS || self.is_observed {
             return None;
         }
         let verdicts = node.candidates.iter().map(|&number| verdict(self.clause(number), node));
@@ -417,18 +463,12 @@ impl Selection {
     }
 
     fn switch(&mut self, linker: &dyn Linker, mut node: Node, question: Question) -> *const Line {
-        let rows = |count| -> Box<[_]> {
-            (0..count).map(|_| Branching { key: Branching::OTHERS, target: no_target() }).collect()
-        };
         let mut code = Vec::new();
         let table = match &question {
             Question::Key(probe) => {
-                let mask = (2 * node.candidates.len() as u32).next_power_of_two() - 1;
-                let mut table = rows(mask + 2);
                 let clauses = node.candidates.iter().map(|&number| self.clause(number));
-                for key in clauses.filter_map(|clause| head_key(clause, &probe.path)) {
-                    table[Branching::find(key, mask, |at| &table[at])].key = key;
-                }
+                let keys = clauses.filter_map(|clause| head_key(clause, &probe.path));
+                let (table, mask) = Branching::table(&keys.collect());
                 node.probes.retain(|other| other.path != probe.path);
                 node.probed.push(probe.clone());
                 let reg = node.fetch(probe, &mut code);
@@ -437,7 +477,7 @@ impl Selection {
             }
             Question::Order([a, b]) => {
                 let (a, b) = (node.fetch_side(a, &mut code), node.fetch_side(b, &mut code));
-                let table = rows(4);
+                let table = Branching::rows(4);
                 code.push(Instr::SwitchOnOrder { a, b, table: table.as_ptr() });
                 table
             }

@@ -62,7 +62,8 @@ impl Machine {
     /// The frame and the code that a frame's clause returns to.
     #[inline(always)]
     pub(super) unsafe fn caller_of(&self, frame: usize) -> (usize, Address) {
-        (self.stacks.frames.word(frame - CALLER), self.stacks.frames.address(frame - CONTINUATION))
+        let caller = self.stacks.frames.words().cell_alone(frame - CALLER).bits() as usize;
+        (caller, self.stacks.frames.address(frame - CONTINUATION))
     }
 
     #[inline(always)]

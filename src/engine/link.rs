@@ -59,10 +59,24 @@ impl Machine {
     /// What a goal of this name means in a module. This may load a library.
     #[inline]
     pub fn definition(&mut self, module: Atom, functor: Functor) -> Result<Option<Definition>> {
-        if let Some(definition) = self.database.definition(&self.heap.atoms, module, functor) {
-            return Ok(Some(definition));
+        let definition = match self.database.definition(&self.heap.atoms, module, functor) {
+            None => (self.linking.autoloader.find)(self, functor)?.map(Definition::Clauses),
+            found => found,
+        };
+        if let Some(Definition::Clauses(id)) = definition {
+            self.read_unread(id)?;
         }
-        Ok((self.linking.autoloader)(self, functor)?.map(Definition::Clauses))
+        Ok(definition)
+    }
+
+    /// Makes sure that a library's predicate has its clauses.
+    #[inline]
+    pub fn read_unread(&mut self, id: PredicateId) -> Result<()> {
+        if self.database[id].unread.is_empty() {
+            Ok(())
+        } else {
+            (self.linking.autoloader.read)(self, id)
+        }
     }
 
     /// Says that a module is about to have a predicate of its own, or an imported one.
@@ -140,10 +154,15 @@ impl Machine {
                 )
             }
             Some(Definition::Builtin(builtin)) => match self.database.builtin(builtin).action {
-                Action::Control(_) => qualifying(
-                    self.database.builtin(builtin).qualified,
-                    Instr::Control { id: builtin },
-                ),
+                Action::Control(_) => {
+                    let row = self.database.builtin(builtin);
+                    let mut code: Vec<_> =
+                        qualifying(row.qualified, Instr::Control { id: builtin });
+                    if (row.name, row.arity) == ("clause", 2) {
+                        code.insert(0, Instr::ReadClause { module });
+                    }
+                    code
+                }
                 Action::Call => {
                     vec![Instr::CallGoal { module, extra: functor.arity as u16 - 1 }]
                 }
@@ -262,6 +281,7 @@ impl Machine {
         if start.is_none() && (!self.has_settled(id) || self.database[id].fallback.is_some()) {
             return Ok(None);
         }
+        self.database.note_recent(id);
         let (hot, slots) = (self.hot(), self.heap.as_compound(head).map_or(0..0, Compound::slots));
         assert!(slots.end <= self.heap.top());
         // SAFETY: the arguments are on the heap, and there is a register for every `Reg`.
@@ -281,6 +301,8 @@ impl Machine {
         id: PredicateId,
         purpose: Purpose,
     ) -> Result<Address> {
+        self.read_unread(id)?;
+        self.keep_margin();
         let mut clauses: Vec<Rc<dyn AsRef<Clause>>> = Vec::new();
         for stored in Vec::from_iter(self.database[id].clauses().cloned()) {
             clauses.push(match purpose {

@@ -15,7 +15,7 @@ const DEFAULT_LIMIT: usize = crate::term::RUNAWAY_BYTES;
 const NURSERY: usize = 1 << 18;
 
 /// The least growth of the atoms, or of code that may be dead, between two collections.
-const SIDE_BYTES: usize = 4 << 20;
+const SIDE_BYTES: usize = 2 << 20;
 /// Roughly what a predicate takes before it has any clause.
 const PREDICATE_BYTES: usize = 500;
 

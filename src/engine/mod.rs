@@ -63,8 +63,13 @@ type Address = *const Line;
 
 const REGISTERS: usize = Reg::MAX as usize + 1;
 
-/// Loads the library that defines a predicate, if there is one.
-pub type Autoloader = fn(&mut Machine, Functor) -> Result<Option<PredicateId>>;
+/// How the machine gets at the libraries.
+pub struct Autoloader {
+    /// Loads the one that defines a predicate, if there is one.
+    pub find: fn(&mut Machine, Functor) -> Result<Option<PredicateId>>,
+    /// Adds a predicate's unread clauses.
+    pub read: fn(&mut Machine, PredicateId) -> Result<()>,
+}
 
 /// One Prolog: its program, its streams and the state of the query that it is running.
 pub struct Machine {

@@ -156,9 +156,9 @@ impl Step for Nothing {
     }
 }
 
-/// The handler for up to four steps in a row.
+/// The handler for up to six steps in a row.
 #[inline(never)]
-pub unsafe fn quick<A: Step, B: Step, C: Step, D: Step>(
+pub unsafe fn quick<A: Step, B: Step, C: Step, D: Step, E: Step, F: Step>(
     pc: Address,
     machine: &mut Machine,
     hot: Hot,
@@ -170,7 +170,7 @@ pub unsafe fn quick<A: Step, B: Step, C: Step, D: Step>(
                 Ok(next) => cpu.pc = next,
                 Err(Exit::Jump(target)) => return go(target, cpu.machine, hot),
                 Err(Exit::Fail) if const { $is_guarded } => {
-                    return fail_in_line(cpu.pc, cpu.machine, hot)
+                    return fail_in_guard(cpu.pc, cpu.machine, hot)
                 }
                 Err(Exit::Fail) => return fail(cpu.pc, cpu.machine, hot),
                 Err(Exit::Poll) => return poll(cpu.pc, cpu.machine, hot),
@@ -186,7 +186,14 @@ pub unsafe fn quick<A: Step, B: Step, C: Step, D: Step>(
     step!(B, A::STARTS_GUARD);
     step!(C, A::STARTS_GUARD || B::STARTS_GUARD);
     step!(D, A::STARTS_GUARD || B::STARTS_GUARD || C::STARTS_GUARD);
+    step!(E, A::STARTS_GUARD || B::STARTS_GUARD || C::STARTS_GUARD || D::STARTS_GUARD);
+    step!(F, B::STARTS_GUARD || C::STARTS_GUARD || D::STARTS_GUARD || E::STARTS_GUARD);
     go(cpu.pc, cpu.machine, hot)
+}
+
+/// The handler for one step.
+pub const fn alone<S: Step>() -> Handler {
+    quick::<S, Nothing, Nothing, Nothing, Nothing, Nothing>
 }
 
 #[inline(never)]
@@ -206,25 +213,24 @@ pub unsafe fn careful<S: Step>(pc: Address, machine: &mut Machine, hot: Hot) -> 
 }
 
 #[inline(never)]
-unsafe fn fail(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
-    fail_in_line(pc, machine, hot)
-}
-
-#[inline(always)]
-unsafe fn fail_in_line(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+unsafe fn fail(_: Address, machine: &mut Machine, hot: Hot) -> Address {
     if machine.polling.attention {
         std::hint::cold_path();
         return machine.backtrack();
     }
     if machine.guard.alternative.is_null() {
-        return take_alternative(pc, machine, hot);
+        return go(machine.pop_choice(hot), machine, hot);
     }
     go(machine.leave_guard(hot), machine, hot)
 }
 
-#[inline(never)]
-unsafe fn take_alternative(_: Address, machine: &mut Machine, hot: Hot) -> Address {
-    go(machine.pop_choice(hot), machine, hot)
+#[inline(always)]
+unsafe fn fail_in_guard(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+    if machine.polling.attention || machine.guard.alternative.is_null() {
+        std::hint::cold_path();
+        return fail(pc, machine, hot);
+    }
+    go(machine.leave_guard(hot), machine, hot)
 }
 
 #[cold]

@@ -3,7 +3,7 @@
 //! A stub is made of steps, and steps lead to stubs, so these two must know each other.
 
 use super::Address;
-use super::run::{Handler, Nothing, Step, careful, quick};
+use super::run::{Handler, Step, alone, careful};
 use super::steps::{CallGoal, Fail, NextInteger, Proceed, Rare, Retry};
 use crate::compile::{Instr, Line, LiveSlots};
 use crate::term::Atom;
@@ -14,7 +14,7 @@ pub const fn careful_line<S: Step>(instr: Instr) -> Line {
 }
 
 const fn quick_line<S: Step>(instr: Instr) -> Line {
-    let handler: Handler = quick::<S, Nothing, Nothing, Nothing>;
+    let handler: Handler = alone::<S>();
     Line { handler: std::cell::Cell::new(handler as *const ()), instr }
 }
 

@@ -1,29 +1,38 @@
 //! Unification, and the trailing that lets backtracking undo it.
 
+use std::hint::cold_path;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Machine;
 use super::hot::Followed::{Bound, Unbound};
-use super::hot::Hot;
+use super::hot::{Hot, Variable};
 use crate::term::{Atom, Cell, Heap, Revisits, Tag};
 
 impl Machine {
     /// Binds a resolved, unbound variable.
     #[inline(always)]
     pub(super) unsafe fn bind(&mut self, hot: Hot, variable: Cell, value: Cell) {
-        if !self.bind_plainly(hot, variable, value) {
+        if !self.bind_plainly(hot, Variable::at(variable), value) {
             self.bind_slowly(variable, value);
         }
     }
 
     /// The same, unless the variable has attributes or the trail would have to grow.
     #[inline(always)]
-    pub(super) unsafe fn bind_plainly(&mut self, hot: Hot, variable: Cell, value: Cell) -> bool {
-        if variable.has_attributes() {
+    pub(super) unsafe fn bind_plainly(
+        &mut self,
+        hot: Hot,
+        variable: Variable,
+        value: Cell,
+    ) -> bool {
+        let Variable { cell: variable, is_plain } = variable;
+        if !is_plain {
+            cold_path();
             return false;
         }
         if variable.index() < self.stacks.trail_below {
             if self.stacks.trail.len() == self.stacks.trail.capacity() {
+                cold_path();
                 return false;
             }
             self.stacks.trail.push(variable);
@@ -65,14 +74,14 @@ impl Machine {
             (Bound(a), Bound(_)) if a.is_immediate() => return Break(false),
             (Bound(a), Bound(b)) => return Continue((a, b)),
             (Unbound(variable), Bound(value)) | (Bound(value), Unbound(variable)) => {
-                (variable, value)
+                (variable.cell, value)
             }
-            (Unbound(a), Unbound(b)) if a == b => return Break(true),
+            (Unbound(a), Unbound(b)) if a.cell == b.cell => return Break(true),
             // A plain variable is bound before an attributed one, and a younger before an older.
-            (Unbound(a), Unbound(b)) => {
+            (Unbound(Variable { cell: a, .. }), Unbound(Variable { cell: b, .. })) => {
                 let (older, younger) = if a.bits() < b.bits() { (a, b) } else { (b, a) };
                 if younger.has_attributes() && !older.has_attributes() {
-                    std::hint::cold_path();
+                    cold_path();
                     (older, younger)
                 } else {
                     (younger, older)
@@ -175,7 +184,12 @@ impl Machine {
     /// Unifies two structures that have one header. It is quickest if they hold no others.
     #[inline(never)]
     pub(super) unsafe fn unify_arguments(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
-        (1..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize).all(|at| {
+        let arity = hot.part(a, Tag::Struct, 0).functor().arity as usize;
+        // Each argument is unified afresh, so many of them could each go round the same cycles.
+        if arity > 8 {
+            return self.unify_parts(a, b);
+        }
+        (1..1 + arity).all(|at| {
             self.unify_in_line(hot, hot.part(a, Tag::Struct, at), hot.part(b, Tag::Struct, at))
         })
     }
@@ -198,7 +212,7 @@ impl Machine {
                 Tag::Boxed if self.heap.box_at(a) == self.heap.box_at(b) => (0, 0, 0),
                 _ => return false,
             };
-            if !revisits.is_repeat((x, y), inner.2) {
+            if !revisits.is_repeat((x, y), inner.2, self.unify_later.len()) {
                 if count > 0 {
                     self.unify_later.push((left, right, count));
                 }

@@ -69,6 +69,7 @@ pub fn own_predicate(machine: &mut Machine, module: Atom, functor: Functor) -> R
     }
     let module = given::home(machine, module);
     let id = machine.database.predicate(&mut machine.heap.atoms, module, functor);
+    machine.read_unread(id)?;
     if !machine.database[id].is_defined() {
         if !machine.database.module(module).is_system && is_protected(&machine.heap.atoms, functor)
         {

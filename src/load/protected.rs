@@ -23,7 +23,7 @@ const STRUCTURAL: &str = "*->/2 |/2 :/2 $call_within/12 $open_bag/0 $add_to_bag/
 
 fn is_listed(list: &str, atoms: &Atoms, functor: Functor) -> bool {
     let name = atoms.text(functor.name);
-    char::from_digit(functor.arity, 10).is_some_and(|arity| {
+    char::from_digit(functor.arity, 10).filter(|_| list.contains(name)).is_some_and(|arity| {
         let mut arities = list
             .split_ascii_whitespace()
             .filter_map(|entry| entry.strip_prefix(name)?.strip_prefix('/'));

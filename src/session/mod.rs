@@ -56,7 +56,7 @@ use crate::explain;
 use crate::host::file_names::name_of;
 use crate::host::{Console, Host, NativeHost, Outside, Recorder, Stopper};
 use crate::library::LIBRARIES;
-use crate::load::libraries::autoload;
+use crate::load::libraries::AUTOLOADER;
 use crate::load::progress::Given;
 use crate::source::Source;
 use crate::term::{Cell, ErrorKind, Heap};
@@ -106,7 +106,7 @@ impl Session {
     }
 
     fn facing(outside: Outside) -> Session {
-        let mut machine = Box::new(Machine::new(outside, &builtin_tables(), autoload));
+        let mut machine = Box::new(Machine::new(outside, &builtin_tables(), AUTOLOADER));
         advice::install(&mut machine);
         explain::install(&mut machine);
         machine.parts.loader().libraries.all = LIBRARIES;

@@ -27,7 +27,8 @@ impl Solver {
     /// The oldest checkpoint from `depth` on that the first search since then does not need.
     pub fn past_search(&self, depth: usize) -> usize {
         let first = self.checkpoints.get(depth).map(|checkpoint| checkpoint.searches as usize);
-        let needed = first.and_then(|first| self.searches.get(first)?.newest_checkpoint());
+        let needed =
+            first.and_then(|first| self.searches.get(first)?.as_ref()?.newest_checkpoint());
         needed.map_or(depth, |needed| depth.max(needed + 1))
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::agenda::{ConstraintId, Event, Exclusion};
+use super::agenda::{ConstraintId, Event, flag};
 use super::propagators::{self, Connective, Function, Linear, Outcome, Relation, Task};
 use super::{Domain, Int, Step, Store, Var};
 
@@ -144,9 +144,16 @@ impl Constraint {
         matches!(self.event(), None | Some(Event::Fixed))
     }
 
-    pub(super) fn is_costly(&self) -> bool {
-        matches!(self, AllDistinct(_) | Circuit(_) | Cardinality { .. } | Table { .. })
-            || matches!(self, Serialized(_) | Cumulative { .. })
+    /// The flag that has it wait for quicker propagators, if it should.
+    pub(super) fn slowness(&self) -> u8 {
+        const FEW_SUMMANDS: usize = 4;
+        match self {
+            AllDistinct(_) | Circuit(_) | Cardinality { .. } | Table { .. } => flag::COSTLY,
+            Serialized(_) | Cumulative { .. } => flag::COSTLY,
+            Linear(linear) if linear.summands.len() > FEW_SUMMANDS => flag::LONG,
+            Element { .. } => flag::LONG,
+            _ => 0,
+        }
     }
 
     /// The variables whose values must all differ.
@@ -156,6 +163,11 @@ impl Constraint {
             AllDifferent(vars) | AllDistinct(vars) | Circuit(vars) => vars,
             _ => &[],
         }
+    }
+
+    /// Whether it takes the value of a fixed variable out of others, without the queue.
+    pub(super) fn excludes(&self) -> bool {
+        matches!(self, Apart { .. } | NotAtDistance { .. }) || !self.group().is_empty()
     }
 
     /// Shows `visit` each `x ≠ y + offset` that this constraint stands for.
@@ -173,8 +185,8 @@ impl Constraint {
     /// Enters the constraint in the lists that bypass the queue.
     pub(super) fn link(&self, store: &mut Store, id: ConstraintId) {
         self.disequalities(|x, y, offset| {
-            store.watchers[y.index()].apart.push(Exclusion { other: x, id, offset });
-            store.watchers[x.index()].apart.push(Exclusion { other: y, id, offset: -offset });
+            store.watchers[y.index()].push_exclusion(x, offset, id);
+            store.watchers[x.index()].push_exclusion(y, -offset, id);
         });
         for (position, var) in (0..).zip(self.group()) {
             store.watchers[var.index()].groups.push((id, position));
@@ -183,28 +195,32 @@ impl Constraint {
 
     /// Undoes [`Constraint::link`] for the newest constraint.
     pub(super) fn unlink(&self, store: &mut Store) {
-        self.disequalities(|x, y, _| {
-            store.watchers[y.index()].apart.pop();
-            store.watchers[x.index()].apart.pop();
-        });
+        let mut pop = |x: Var, y: Var, offset: i64| {
+            store.watchers[y.index()].pop_exclusion(offset);
+            store.watchers[x.index()].pop_exclusion(-offset);
+        };
+        match *self {
+            Apart { x, y, offset } => pop(x, y, offset),
+            NotAtDistance { x, y, distance } => {
+                pop(x, y, -distance);
+                pop(x, y, distance);
+            }
+            _ => {}
+        }
         for var in self.group() {
             store.watchers[var.index()].groups.pop();
         }
     }
 
-    #[inline]
     pub(super) fn propagate(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
         match self {
             Apart { .. } | NotAtDistance { .. } | AllDifferent(_) => Ok(Outcome::Stable),
+            IsValue { .. } | Logic { .. } => unreachable!("these are light from the start"),
             &FarApart { x, y, distance } => propagators::far_apart(store, x, y, distance),
             Linear(linear) => linear.propagate(store, id),
             Reified { sides, truth } => propagators::reified(store, id, sides, *truth),
-            &IsValue { x, value, is_equal, truth } => {
-                propagators::is_value(store, x, value, is_equal, truth)
-            }
             Member { x, domain, truth } => propagators::member(store, *x, domain, *truth),
-            Logic { connective, p, q, truth } => connective.propagate(store, [*p, *q, *truth]),
-            Function(function) => function.propagate(store, id),
+            Function(function) => function.propagate(store),
             Compare { order, x, y } => propagators::compare(store, *order, *x, *y),
             AllDistinct(vars) => propagators::all_distinct(store, vars),
             Circuit(vars) => propagators::circuit(store, vars),

@@ -14,6 +14,7 @@ mod constraint;
 mod domain;
 mod int;
 mod post;
+mod propagation;
 mod propagators;
 mod search;
 mod store;
@@ -29,7 +30,7 @@ pub use search::{Branching, Order, Progress, Selection, Strategy};
 pub use store::{SMALL, Store, Var};
 
 use agenda::flag;
-use propagators::Outcome;
+use propagators::Light;
 
 use crate::host::Alarm;
 
@@ -72,10 +73,15 @@ pub struct Solver {
     /// Pairs of named variables that have become one. The solver's user takes them.
     pub merged: Vec<(Var, Var)>,
     constraints: Vec<Constraint>,
+    /// The light form of each constraint that has that flag.
+    lights: Vec<Light>,
     checkpoints: Vec<Checkpoint>,
-    searches: Vec<search::Search>,
+    /// One that is running has been taken out of its place.
+    searches: Vec<Option<Box<search::Search>>>,
     /// How many of the store's fixed variables have been taken out of their neighbours.
     excluded: usize,
+    /// How many constraints ask for that.
+    excluders: usize,
     /// The [size](Solver::size) at which to look for finished work again.
     compact_at: usize,
 }
@@ -92,9 +98,11 @@ impl Default for Solver {
             suspends_at: 0,
             merged: Vec::new(),
             constraints: Vec::new(),
+            lights: Vec::new(),
             checkpoints: Vec::new(),
             searches: Vec::new(),
             excluded: 0,
+            excluders: 0,
             compact_at: compaction::LEAST_GROWTH,
         }
     }
@@ -139,7 +147,9 @@ impl Solver {
         if self.constraints.len() > constraints as usize {
             for constraint in self.constraints.drain(constraints as usize..).rev() {
                 constraint.unlink(&mut self.store);
+                self.excluders -= usize::from(constraint.excludes());
             }
+            self.lights.truncate(constraints as usize);
         }
         self.store.return_to(store);
         self.store.agenda.flags.truncate(constraints as usize);
@@ -166,42 +176,6 @@ impl Solver {
             self.run_propagators()?;
         }
         Ok(())
-    }
-
-    fn run_propagators(&mut self) -> Step {
-        loop {
-            while let Some(&var) = self.store.fixed.get(self.excluded) {
-                self.excluded += 1;
-                propagators::exclude_value(&mut self.store, &self.constraints, var)?;
-            }
-            if self.steps_left <= self.suspends_at
-                || (self.steps_left.is_multiple_of(16) && self.alarm.rings())
-            {
-                let is_suspended = (1..=self.suspends_at).contains(&self.steps_left);
-                return Err(if is_suspended { Stop::Suspended } else { Stop::Interrupted });
-            }
-            self.steps_left -= 1;
-            let store = &mut self.store;
-            let Some(id) = store.agenda.take() else { return Ok(()) };
-            let events = store.events;
-            let outcome = match store.has_flag(id, flag::RETIRED) {
-                true => Ok(Outcome::Stable),
-                false => self.constraints[id as usize].propagate(store, id),
-            };
-            store.agenda.release(id);
-            match outcome? {
-                Outcome::Entailed => store.set_flag(id, flag::RETIRED),
-                Outcome::Open if store.events != events => store.agenda.wake(id),
-                Outcome::Stable if cfg!(debug_assertions) && store.events != events => {
-                    // A false claim would lose solutions, or let wrong ones through.
-                    let events = store.events;
-                    let again = self.constraints[id as usize].propagate(store, id);
-                    let is_stable = again.is_ok() && store.events == events;
-                    assert!(is_stable, "{:?} is stale", self.constraints[id as usize]);
-                }
-                Outcome::Open | Outcome::Stable => {}
-            }
-        }
     }
 
     pub fn constraint(&self, id: ConstraintId) -> &Constraint {
@@ -247,6 +221,7 @@ impl Solver {
         let watchers = 2 * size_of::<agenda::Exclusion>();
         self.store.bytes()
             + self.constraints.len() * (size_of::<Constraint>() + watchers)
+            + size_of_val(&self.lights[..])
             + size_of_val(&self.checkpoints[..])
     }
 }

@@ -68,9 +68,12 @@ impl Solver {
 
     pub(super) fn install(&mut self, mut constraint: Constraint) -> Step {
         let (id, store) = (self.constraints.len() as ConstraintId, &mut self.store);
+        if self.excluders == 0 {
+            self.excluded = store.fixed.len();
+        }
+        self.excluders += usize::from(constraint.excludes());
         // A variable that is fixed already will not tell its new neighbours.
         let excluded = propagators::exclude_known_values(store, &constraint);
-        store.agenda.flags.push(if constraint.is_costly() { flag::COSTLY } else { 0 });
         constraint.link(store, id);
         let event = match &constraint {
             Constraint::Function(function) if function.needs_only_bounds(store) => {
@@ -78,9 +81,11 @@ impl Solver {
             }
             _ => constraint.event(),
         };
+        let sees_holes = if event == Some(Event::Change) { flag::SEES_HOLES } else { 0 };
+        store.agenda.add(constraint.slowness() | sees_holes);
         if let Some(event) = event {
             constraint.visit_vars(|var| store.watch(*var, event, id));
-            store.agenda.wake(id);
+            store.agenda.wake(&[id]);
         }
         self.constraints.push(constraint);
         excluded
@@ -93,11 +98,10 @@ impl Solver {
         if x == y {
             return Ok(());
         }
-        store.copy_holes(x, y, false, &Int::ZERO)?;
-        if let Some(value) = store.value(x) {
-            return store.assign(y, &value);
+        store.mirror(x, y, false, &Int::ZERO)?;
+        if store.is_fixed(x) {
+            return Ok(());
         }
-        store.copy_holes(y, x, false, &Int::ZERO)?;
         let weight =
             |var: Var| (store.is_named(var), store.watchers[var.index()].all().size_hint());
         let (kept, gone) = if weight(y) > weight(x) { (y, x) } else { (x, y) };

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Domain, Int, Solver, Step, Stop, Store, Var};
+use super::{Domain, Int, SMALL, Solver, Step, Stop, Store, Var};
 
 /// Which variable to branch on. Of equals, the leftmost wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,6 +69,8 @@ struct Choice {
 }
 
 enum Branch {
+    /// The usual case: the values after the least, up to the greatest, both of them small.
+    Above(i64, i64),
     Except(Int),
     Between(Int, Int),
     /// Each of these values in turn.
@@ -106,18 +108,23 @@ impl Solver {
         let random = random.map(fastrand::Rng::with_seed);
         let ranked = vars.iter().filter(|_| strategy.selection == Selection::MostConstrained);
         let degrees = ranked.map(|&var| (var, self.degree(var))).collect();
-        self.searches.push(Search { vars, strategy, degrees, random, ..Search::default() });
+        let search = Search { vars, strategy, degrees, random, ..Search::default() };
+        self.searches.push(Some(Box::new(search)));
         self.searches.len() - 1
     }
 
     /// How many branches a search has left to try.
     pub fn choice_count(&self, search: usize) -> usize {
-        self.searches[search].choices.len()
+        self.choices(search).len()
     }
 
     /// The checkpoint that one of those starts from. The oldest is number 0.
     pub fn choice_checkpoint(&self, search: usize, choice: usize) -> usize {
-        self.searches[search].choices[choice].depth
+        self.choices(search)[choice].depth
+    }
+
+    fn choices(&self, search: usize) -> &[Choice] {
+        self.searches[search].as_ref().map_or(&[], |search| &search.choices)
     }
 
     /// Goes on to the next solution, without trying the oldest `spared` of its branches. With a
@@ -128,7 +135,7 @@ impl Solver {
         spared: usize,
         ceiling: Option<(Var, Int)>,
     ) -> Step<Progress> {
-        let mut search = std::mem::take(&mut self.searches[number]);
+        let mut search = self.searches[number].take().expect("a search does not resume itself");
         let progress = search.run(self, spared, ceiling.as_ref());
         if search.suspended.is_none() {
             self.store.equal.clear();
@@ -137,7 +144,7 @@ impl Solver {
                 search.vars = Vec::new();
             }
         }
-        self.searches[number] = search;
+        self.searches[number] = Some(search);
         progress
     }
 }
@@ -186,12 +193,18 @@ impl Search {
             self.settled += 1;
         }
         let skips_free = self.strategy.skips_free;
+        if self.strategy.selection == Selection::Leftmost && !skips_free {
+            return Some(self.vars[self.settled]);
+        }
         let mut open = self.vars[self.settled..].iter().copied().filter(|&var| {
             !store.is_fixed(var) && (!skips_free || !solver.constraints_on(var).is_empty())
         });
         match self.strategy.selection {
             Selection::Leftmost => open.next(),
-            Selection::SmallestDomain => smallest_domain(store, open),
+            Selection::SmallestDomain => {
+                let pair = store.first_with_two_values(&self.vars[self.settled..]);
+                pair.filter(|_| !skips_free).or_else(|| smallest_domain(store, open))
+            }
             Selection::MostConstrained => {
                 let least = store.size(smallest_domain(store, open.clone())?);
                 let smallest = open.filter(|&var| store.size(var) == least);
@@ -205,6 +218,13 @@ impl Search {
 
     /// Takes the first branch on a variable that is not fixed.
     fn branch(&mut self, solver: &mut Solver, var: Var) -> Step {
+        if (self.strategy.branching, self.strategy.order) == (Branching::Step, Order::Up)
+            && let (least, max @ ..=SMALL) = solver.store.range(var)
+            && least >= -SMALL
+        {
+            self.leave_choice(solver, var, Branch::Above(least, max));
+            return solver.store.cut_ends(var, least, least);
+        }
         let (min, max) = solver.store.bounds(var);
         let (low, high, alternative) = match (self.strategy.branching, self.strategy.order) {
             (Branching::Enumerate, _) => {
@@ -230,6 +250,7 @@ impl Search {
         solver.store.keep_between(var, &low, &high)
     }
 
+    #[inline(always)]
     fn leave_choice(&mut self, solver: &mut Solver, var: Var, alternative: Branch) {
         let depth = solver.checkpoint();
         self.choices.push(Choice { depth, settled: self.settled, var, alternative });
@@ -237,6 +258,7 @@ impl Search {
 
     fn take(&mut self, solver: &mut Solver, var: Var, branch: Branch) -> Step {
         match branch {
+            Branch::Above(least, max) => solver.store.cut_ends(var, least + 1, max),
             Branch::Except(value) => solver.store.remove_int(var, &value),
             Branch::Between(low, high) => solver.store.keep_between(var, &low, &high),
             Branch::Each(values) => {

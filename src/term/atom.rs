@@ -87,9 +87,20 @@ pub struct Atoms {
 const ENTRY_BYTES: usize = 56;
 
 #[inline]
-fn prefix_of(text: &str) -> u64 {
-    let first = text.bytes().take(8).zip((0..8).rev());
-    first.fold(0, |prefix, (byte, place)| prefix | u64::from(byte) << (8 * place))
+pub(super) fn prefix_of(text: &str) -> u64 {
+    // Reads that may overlap cover any length, with no loop.
+    let (bytes, length) = (text.as_bytes(), text.len());
+    match (bytes.first_chunk(), bytes.first_chunk().zip(bytes.last_chunk())) {
+        (Some(&first), _) => u64::from_be_bytes(first),
+        (_, Some((&first, &last))) => {
+            u64::from(u32::from_be_bytes(first)) << 32
+                | u64::from(u32::from_be_bytes(last)) << (64 - 8 * length)
+        }
+        _ if length == 0 => 0,
+        _ => [0, length / 2, length - 1]
+            .iter()
+            .fold(0, |prefix, &at| prefix | u64::from(bytes[at]) << (56 - 8 * at)),
+    }
 }
 
 impl Default for Atoms {
@@ -116,7 +127,8 @@ impl Default for Atoms {
 impl Atoms {
     /// The atom with this text, which is made if there is none yet.
     pub fn intern(&mut self, text: &str) -> Atom {
-        let (hash, prefix) = (ShortHash::of(text), prefix_of(text));
+        let prefix = prefix_of(text);
+        let hash = if text.len() <= 8 { ShortHash::of(prefix) } else { ShortHash::of(text) };
         let has_text = |number| {
             let entry = self.entry(Atom(number));
             (entry.prefix, entry.text.len()) == (prefix, text.len())
@@ -191,6 +203,15 @@ impl Atoms {
     #[inline]
     pub fn is_symbol(&self, atom: Atom) -> bool {
         self.entry(atom).symbol
+    }
+
+    /// A number that is less for an atom that comes earlier, or at most the same.
+    #[inline(always)]
+    pub fn rank(&self, atom: Atom) -> u64 {
+        match self.entries.get(atom.0 as usize) {
+            Some(Some(entry)) if !entry.symbol => entry.prefix,
+            _ => 0,
+        }
     }
 
     /// The standard order: `[]` and handles first, then by text.

@@ -54,7 +54,7 @@ impl Heap {
         term: Cell,
         attributes: Attributes,
     ) -> Option<Cell> {
-        let (mut revisits, top) = (Revisits::within(self), self.top());
+        let (mut revisits, top) = (Revisits::within(self).allowing_two(), self.top());
         // Once the term has shown that it repeats its parts: the copy of each finished compound.
         let mut copies: Option<FxHashMap<Cell, Option<Cell>>> = None;
         let mut cell = self.resolve(term);
@@ -69,7 +69,7 @@ impl Heap {
                 }
                 Tag::Struct | Tag::Pair => {
                     let slots = self.compound_at(cell).slots();
-                    if copies.is_none() && revisits.is_repeat(cell, slots.len()) {
+                    if copies.is_none() && revisits.is_repeat(cell, slots.len(), 0) {
                         copies = Some(FxHashMap::default());
                     }
                     match copies.as_mut().map(|copies| copies.entry(cell)) {

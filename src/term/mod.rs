@@ -16,6 +16,7 @@ mod numbering;
 mod order;
 mod record;
 mod ruler;
+pub mod sorting;
 mod view;
 mod walk;
 

@@ -45,10 +45,12 @@ impl Heap {
                 (a, b) = (left[last], right[last]);
             } else if a.is_immediate() && a.tag() == b.tag() {
                 return Some(self.compare(a, b));
+            } else if a.is_var() && b.is_var() {
+                return Some(x.cmp(&y));
             } else if a.is_compound() && b.is_compound() {
                 return Some(self.compare_functors(self.compound_at(a), self.compound_at(b)));
             } else {
-                return (!a.is_var() || !b.is_var()).then(|| self.compare_leaves(a, b));
+                return Some(self.compare_leaves(a, b));
             }
             if order.is_ne() {
                 return Some(order);
@@ -134,7 +136,7 @@ impl Heap {
             } else if a.is_compound() && b.is_compound() {
                 let (x, y) = (self.compound_at(a), self.compound_at(b));
                 let order = self.compare_functors(x, y);
-                if order.is_eq() && !revisits.is_repeat((a, b), x.arity) {
+                if order.is_eq() && !revisits.is_repeat((a, b), x.arity, later.len()) {
                     let siblings = std::mem::replace(&mut slots, x.slots().zip(y.slots()));
                     if siblings.len() > 0 {
                         later.push(siblings);

@@ -80,6 +80,15 @@ impl Bag {
 
 impl Heap {
     pub fn record(&mut self, term: Cell, attributes: Attributes) -> Record {
+        let term = self.resolve(term);
+        // Most facts are a structure of constants, which needs no marks.
+        if term.tag() == Tag::Struct
+            && let own = &self.cells[term.index()..self.compound_at(term).slots().end]
+            && own[1..].iter().all(|&arg| self.resolve(arg).is_immediate())
+        {
+            let parts = own.iter().map(|&cell| self.resolve(cell));
+            return Record(std::iter::once(Cell::pointer(Tag::Struct, 1)).chain(parts).collect());
+        }
         let mut cells = std::mem::take(&mut self.copied);
         cells.push(term);
         self.copy_out(&mut cells, 0, attributes);
@@ -174,12 +183,16 @@ impl Heap {
     /// Makes the cells of `out` from `next` on, which point into the heap, point at copies in `out`.
     fn copy_out(&mut self, out: &mut Vec<Cell>, mut next: usize, attributes: Attributes) {
         while let Some(&cell) = out.get(next) {
-            if cell == ATTRIBUTED_HOME {
+            if cell.is_immediate() {
+                // It stands for itself.
+            } else if let Some(raw) = cell.box_cells() {
+                next += raw;
+            } else if cell == ATTRIBUTED_HOME {
                 out[next] = Cell::pointer(Tag::Attributed, next);
             } else if cell.is_pointer() || cell.moved_to().is_some() {
                 out[next] = self.copy_cell::<true>(cell, out, next, attributes);
             }
-            next += 1 + cell.box_cells().unwrap_or(0);
+            next += 1;
         }
         self.remove_marks();
     }

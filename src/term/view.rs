@@ -180,6 +180,40 @@ impl Terms {
         (cell.tag() == Tag::Pair).then(|| (self.at(cell.index()), self.at(cell.index() + 1)))
     }
 
+    /// Whether two terms plainly cannot unify, by a look at their first few parts.
+    #[inline]
+    pub fn clash(&self, a: Cell, b: Cell) -> bool {
+        self.clash_within(a, b, &mut 64)
+    }
+
+    fn clash_within(&self, mut a: Cell, mut b: Cell, allowance: &mut usize) -> bool {
+        loop {
+            (a, b) = (self.resolve(a), self.resolve(b));
+            if a == b || a.is_var() || b.is_var() {
+                return false;
+            } else if !a.is_compound() || a.tag() != b.tag() {
+                return a.is_immediate() || a.tag() != b.tag();
+            }
+            let (x, y) = (self.compound_at(a), self.compound_at(b));
+            if x.functor() != y.functor() {
+                return true;
+            }
+            let Some(left) = allowance.checked_sub(x.arity).filter(|_| x.arity > 0) else {
+                return false;
+            };
+            *allowance = left;
+            let (left, right) = (&self.0[x.slots()], &self.0[y.slots()]);
+            for (&a, &b) in left[..x.arity - 1].iter().zip(right) {
+                if a != b
+                    && (a.is_immediate() && b.is_immediate() || self.clash_within(a, b, allowance))
+                {
+                    return true;
+                }
+            }
+            (a, b) = (left[x.arity - 1], right[x.arity - 1]);
+        }
+    }
+
     /// The attributes of an unbound variable that has some.
     pub fn attributes(&self, cell: Cell) -> Option<Cell> {
         let cell = self.resolve(cell);

@@ -13,51 +13,67 @@ use super::{Cell, Error, Result, Terms};
 const FIRST_GAP: usize = 128;
 const WIDEST_GAP: usize = 2048;
 
+/// Few trees leave this many compounds unfinished at once, but a graph with many cycles soon does.
+const DEEP: usize = 4096;
+
 /// Ends a traversal of cyclic or heavily shared terms, at next to no cost to ordinary ones.
 ///
 /// It remembers only some steps. The gap to the next grows with each that is new, and shrinks with
 /// each that is not, so the work is in proportion to the distinct steps. A tree has no more cells
-/// than the row that it lies in, so after that many every step is remembered.
+/// than the row that it lies in, so after that many every step is remembered. So is each that lies
+/// very deep.
 pub struct Revisits<Step> {
     allowance: usize,
     row: usize,
+    allows_two: bool,
+    /// The step that was remembered last. A short cycle soon comes back to it.
+    landmark: Step,
     memory: Option<Box<Remembered<Step>>>,
 }
 
 struct Remembered<Step> {
-    /// Each step, with whether it has been taken twice.
+    /// Each step, with whether it has been taken for the last time.
     steps: FxHashMap<Step, bool>,
     gap: usize,
 }
 
-impl<Step: Hash + Eq> Revisits<Step> {
+impl<Step: Hash + Eq + Copy + Default> Revisits<Step> {
     #[inline]
     pub fn within(terms: &Terms) -> Self {
-        Revisits { allowance: FIRST_GAP, row: terms.cells().len(), memory: None }
+        let (row, landmark) = (terms.cells().len(), Step::default());
+        Revisits { allowance: FIRST_GAP, row, allows_two: false, landmark, memory: None }
     }
 
-    /// Whether to skip `step`, which would visit `cells` cells, because it has been taken twice.
+    /// Lets each step be taken twice, so that a traversal sees what is repeated.
     #[inline]
-    pub fn is_repeat(&mut self, step: Step, cells: usize) -> bool {
+    pub fn allowing_two(self) -> Self {
+        Revisits { allows_two: true, ..self }
+    }
+
+    /// Whether to skip `step`, which would visit `cells` cells, because it has been taken before.
+    /// `depth` is how many compounds are unfinished.
+    #[inline]
+    pub fn is_repeat(&mut self, step: Step, cells: usize, depth: usize) -> bool {
         match self.allowance.checked_sub(cells) {
-            Some(left) => {
+            Some(left) if step != self.landmark => {
                 self.allowance = left;
                 false
             }
-            None => self.remember(step),
+            _ => self.remember(step, depth),
         }
     }
 
     #[cold]
-    fn remember(&mut self, step: Step) -> bool {
+    fn remember(&mut self, step: Step, depth: usize) -> bool {
+        self.landmark = step;
         let Remembered { steps, gap } = &mut **self.memory.get_or_insert_with(|| {
             let steps = FxHashMap::with_capacity_and_hasher(14, FxBuildHasher);
             Box::new(Remembered { steps, gap: FIRST_GAP })
         });
         match steps.entry(step) {
             Entry::Vacant(place) => {
-                place.insert(false);
-                *gap = (2 * *gap + 4).min(WIDEST_GAP).min(self.row);
+                place.insert(!self.allows_two);
+                *gap = if depth < DEEP { (2 * *gap + 4).min(WIDEST_GAP).min(self.row) } else { 0 };
                 (self.allowance, self.row) = (*gap, self.row - *gap);
                 false
             }
@@ -78,7 +94,7 @@ impl Terms {
         term: Cell,
         mut visit: impl FnMut(Cell) -> ControlFlow<()>,
     ) -> ControlFlow<(), bool> {
-        let (mut revisits, mut has_skipped) = (Revisits::within(self), false);
+        let (mut revisits, mut has_skipped) = (Revisits::within(self).allowing_two(), false);
         let mut later = Vec::new();
         let mut slots = 0..0;
         let mut cell = self.resolve(term);
@@ -86,7 +102,7 @@ impl Terms {
             visit(cell)?;
             if cell.is_compound() {
                 let compound = self.compound_at(cell);
-                if revisits.is_repeat(cell, compound.arity) {
+                if revisits.is_repeat(cell, compound.arity, later.len()) {
                     has_skipped = true;
                 } else {
                     let siblings = std::mem::replace(&mut slots, compound.slots());

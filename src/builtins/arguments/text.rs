@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::slow_numbers::{SLOW_BITS, stoppably};
 use crate::engine::Machine;
 use crate::syntax::{Quotes, format_number};
-use crate::term::{Cell, Error, Heap, Result, Term, nearest_size};
+use crate::term::{Cell, Error, Heap, Result, Tag, Term, nearest_size};
 
 /// The text of an atom, a string or a number. `[]` has none.
 #[inline]
@@ -75,23 +75,36 @@ impl Flaw {
 }
 
 fn list_text(heap: &Heap, list: Cell) -> std::result::Result<Cow<'_, str>, Flaw> {
-    if let Some(text) = heap.as_string(list) {
-        return Ok(text.into());
-    }
-    let (length, end) = heap.skip_list(list);
-    let holds_chars = heap.as_pair(list).is_some_and(|(first, _)| as_char(heap, first).is_some());
+    let Some((first, _)) = heap.as_pair(list) else {
+        return match heap.resolve(list) {
+            Cell::NIL => Ok("".into()),
+            other if other.is_var() => Err(Flaw::Unbound),
+            other => heap.as_string(other).map(Cow::from).ok_or(Flaw::NoList),
+        };
+    };
+    let holds_chars = as_char(heap, first).is_some();
     let kind = if holds_chars { "character" } else { "character_code" };
-    let mut text = String::with_capacity(length);
-    for element in heap.elements(list).take(length) {
-        match if holds_chars { as_char(heap, element) } else { as_code(element) } {
+    let (mut text, mut rest) = (String::with_capacity(24), heap.resolve(list));
+    // More pairs than cells would be a cycle.
+    for _ in 0..heap.top() {
+        if rest.tag() != Tag::Pair {
+            break;
+        }
+        let element = heap.at(rest.index());
+        let character = match element.as_atom() {
+            Some(atom) if holds_chars => heap.atoms.as_character(atom),
+            _ => as_code(element).filter(|_| !holds_chars),
+        };
+        match character {
             Some(character) => text.push(character),
             None if element.is_var() => return Err(Flaw::Unbound),
             None => return Err(Flaw::Element(kind, element)),
         }
+        rest = heap.at(rest.index() + 1);
     }
-    match end {
+    match rest {
         Cell::NIL => Ok(text.into()),
-        _ if end.is_var() => Err(Flaw::Unbound),
+        _ if rest.is_var() => Err(Flaw::Unbound),
         _ => Err(Flaw::NoList),
     }
 }

@@ -1,10 +1,9 @@
 //! The length of a list, membership, and sorting. The rest of the list library is in Prolog.
 
-use std::cmp::Ordering;
-
 use crate::builtins::arguments::options::expect_choice;
 use crate::engine::Effect::*;
 use crate::engine::{Action, Builtin, Machine, Next};
+use crate::term::sorting::{Item, Order, sort_items};
 use crate::term::{Atom, Cell, Error, Heap, Number, Result, nearest_size};
 
 pub const TABLE: &[Builtin] = &[
@@ -137,7 +136,8 @@ fn memberchk(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
         if element == wanted {
             return Ok(Next::Succeed);
         }
-        if !(element.is_immediate() && wanted.is_immediate()) {
+        if !(element.is_immediate() && wanted.is_immediate() || machine.heap.clash(wanted, element))
+        {
             match machine
                 .tentatively(|machine| (machine.unify(wanted, element), machine.has_woken_goals()))
             {
@@ -163,12 +163,6 @@ fn memberchk(machine: &mut Machine, args: &[Cell]) -> Result<Next> {
     if rest == Cell::NIL { Ok(Next::Fail) } else { Err(Error::type_error("list", rest)) }
 }
 
-#[derive(Clone, Copy)]
-struct Order {
-    descending: bool,
-    keeps_duplicates: bool,
-}
-
 /// Sorts by the key that `key_of` finds in each element. Equal keys keep their order.
 fn sort(
     machine: &mut Machine,
@@ -182,55 +176,13 @@ fn sort(
     if end != Cell::NIL {
         return Err(heap.expected("list", if end.is_var() { end } else { list }));
     }
-    let mut keyed = Vec::with_capacity(length);
+    let mut items = Vec::with_capacity(length);
     for element in heap.elements(list) {
-        keyed.push((key_of(heap, element)?, element));
+        items.push(Item { rank: 0, key: key_of(heap, element)?, element });
     }
-    let compare = |a: &(Cell, Cell), b: &(Cell, Cell)| {
-        if order.descending { heap.compare(b.0, a.0) } else { heap.compare(a.0, b.0) }
-    };
-    merge_sort(&mut keyed, compare);
-    if !order.keeps_duplicates {
-        keyed.dedup_by(|later, earlier| compare(earlier, later).is_eq());
-    }
-    let list =
-        machine.heap.list_with_tail(keyed.into_iter().map(|(_, element)| element), Cell::NIL);
+    sort_items(heap, &mut items, order);
+    let list = machine.heap.list_with_tail(items.iter().map(|item| item.element), Cell::NIL);
     Ok(machine.unify(sorted, list))
-}
-
-/// A stable sort. The standard library's may panic on an order that is not total, which the
-/// standard order is not for cyclic terms, or for large integers beside floats.
-fn merge_sort<T: Copy>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
-    const RUN: usize = 6;
-    for run in items.chunks_mut(RUN) {
-        for end in 1..run.len() {
-            let mut at = end;
-            while at > 0 && compare(&run[at - 1], &run[at]).is_gt() {
-                run.swap(at - 1, at);
-                at -= 1;
-            }
-        }
-    }
-    let (mut width, mut merged) = (RUN, Vec::new());
-    while width < items.len() {
-        merged.reserve(items.len());
-        for both in items.chunks(2 * width) {
-            let (mut left, mut right) = both.split_at(width.min(both.len()));
-            let is_in_order =
-                right.first().is_none_or(|first| compare(&left[left.len() - 1], first).is_le());
-            while !is_in_order && !left.is_empty() && !right.is_empty() {
-                let side =
-                    if compare(&left[0], &right[0]).is_le() { &mut left } else { &mut right };
-                merged.push(side[0]);
-                *side = &side[1..];
-            }
-            merged.extend_from_slice(left);
-            merged.extend_from_slice(right);
-        }
-        std::mem::swap(items, &mut merged);
-        merged.clear();
-        width *= 2;
-    }
 }
 
 fn sort_whole(machine: &mut Machine, args: &[Cell], keeps_duplicates: bool) -> Result<bool> {

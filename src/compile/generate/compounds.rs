@@ -46,7 +46,7 @@ impl Generator<'_> {
         // Fetching a value takes no heap, so nothing comes between the arguments.
         for &arg in args {
             let instruction = match self.new_var(arg) {
-                Some(var) => Instr::NewVar { to: self.registers.define(var) },
+                Some(var) => Instr::NewVar { to: self.registers.define(var), is_argument: true },
                 None => Instr::Push { reg: self.registers.fetch(arg) },
             };
             self.emit(instruction);
@@ -78,6 +78,20 @@ impl Generator<'_> {
         }
         self.emit(Instr::Match { reg, header: Cell::header(functor), known, args: registers });
         repeats.into_iter().for_each(|(copy, arg)| self.unify(copy, arg));
+    }
+
+    pub(super) fn open_pair(&mut self, var: Var, parts: [Operand; 2]) {
+        let reg = self.registers.fetch(Operand::Var(var));
+        self.add_site();
+        self.registers.release();
+        let [head, tail] = parts.map(|part| match self.new_var(part) {
+            Some(var) if self.registers.is_needed_later(var) => self.registers.define(var),
+            _ => SCRATCH,
+        });
+        if let Some(jumps) = &mut self.jumps {
+            jumps.push(self.registers.out.offset());
+        }
+        self.emit(Instr::OpenPair { reg, head, tail, otherwise: 0 });
     }
 
     fn take_wide_apart(&mut self, reg: Reg, functor: Functor, args: &[Operand]) {

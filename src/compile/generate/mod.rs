@@ -124,6 +124,7 @@ impl Generator<'_> {
             }
             Op::Build { to, functor, ref args } => self.build(to, functor, args),
             Op::Match { var, functor, ref args } => self.take_apart(var, functor, args),
+            Op::OpenPair { var, parts } => self.open_pair(var, parts),
             Op::Paste { to, ref record } if let Term::Float(value) = record.view(record.root()) => {
                 self.registers.out.take_heap(2);
                 let to = self.registers.define(to);

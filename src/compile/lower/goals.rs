@@ -349,7 +349,7 @@ impl Lowering<'_> {
     }
 
     fn branch(&mut self, alternative: &Alternative, is_last: bool, scope: Scope) -> Result<Branch> {
-        let start = self.position;
+        let (start, replaced) = (self.position, self.replaced.len());
         let fallback = match alternative.condition {
             Some((condition, is_soft)) => self.condition(condition, is_soft, scope)?,
             None if is_last => Fallback::None,
@@ -358,6 +358,7 @@ impl Lowering<'_> {
         let condition = std::mem::take(&mut self.out.steps);
         self.body(alternative.body, scope)?;
         let body = std::mem::take(&mut self.out.steps);
+        self.vars.extend(self.replaced.drain(replaced..).rev());
         Ok(Branch { fallback, condition, body, start, end: self.position })
     }
 

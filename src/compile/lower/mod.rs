@@ -26,6 +26,8 @@ struct Lowering<'a> {
     moved: FxHashMap<usize, usize>,
     out: Lowered,
     vars: FxHashMap<Cell, Var>,
+    /// What some of those were before `is/2` gave them a value, for the end of its branch.
+    replaced: Vec<(Cell, Var)>,
     /// Whether each variable has been mentioned on the way to the current step.
     seen: Vec<bool>,
     /// The same variables in order, so that a later branch can forget an earlier one's.
@@ -92,6 +94,7 @@ pub fn lower(
         moved,
         out: Lowered::default(),
         vars: FxHashMap::default(),
+        replaced: Vec::new(),
         seen: Vec::new(),
         seen_in_order: Vec::new(),
         position: 0,

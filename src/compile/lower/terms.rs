@@ -5,7 +5,8 @@
 
 use super::Lowering;
 use crate::arithmetic::{Operator, function_named};
-use crate::compile::ir::{Op, Operand, Var};
+use crate::compile::TypeTest;
+use crate::compile::ir::{Op, Operand, Test, Var};
 use crate::term::{Atom, Cell, Compound, Functor};
 
 const LARGE: usize = 200;
@@ -84,7 +85,22 @@ impl Lowering<'_> {
                 Operand::Var(part)
             }));
         }
-        self.push(Op::Match { var, functor: compound.functor(), args });
+        let is_new = |arg: &Operand| matches!(*arg, Operand::Var(var) if !self.seen[var]);
+        let is_known_bound = matches!(self.out.steps.last().map(|step| &step.op),
+            Some(Op::Test { test: Test::Type(TypeTest::Nonvar), args }) if args[0] == Operand::Var(var));
+        match args[..] {
+            // The pair's own test does for both, and then a condition needs no guard.
+            [head, tail]
+                if is_known_bound
+                    && compound.functor() == Functor::PAIR
+                    && head != tail
+                    && args.iter().all(is_new) =>
+            {
+                self.out.steps.pop();
+                self.push(Op::OpenPair { var, parts: [head, tail] });
+            }
+            _ => self.push(Op::Match { var, functor: compound.functor(), args }),
+        }
         for (part, arg) in inner {
             self.unify_var(part, arg);
         }
@@ -154,8 +170,16 @@ impl Lowering<'_> {
             let from = self.operand(expression);
             self.push(Op::Evaluate { to, from });
         }
-        if target.is_none() {
-            self.unify_var(to, result);
+        match self.simple_operand(result).filter(|_| self.checked_unify.is_none()) {
+            _ if target.is_some() => {}
+            // The engine expects the unbound side first.
+            Some(Operand::Var(var)) => {
+                self.push(Op::Unify(var, Operand::Var(to)));
+                // Later goals take the number itself, and need not follow the binding.
+                self.vars.insert(result, to);
+                self.replaced.push((result, var));
+            }
+            _ => self.unify_var(to, result),
         }
     }
 

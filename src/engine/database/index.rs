@@ -99,9 +99,38 @@ impl<'a> Candidates<'a> {
             }
     }
 
+    /// The first two from order number `order` on that pass a test.
+    #[inline(always)]
+    pub fn first_two(
+        self,
+        order: i64,
+        test: impl Fn(&StoredClause) -> bool,
+    ) -> [Option<&'a Rc<StoredClause>>; 2] {
+        let list = match self.keyed {
+            None => self.general,
+            Some(Bucket::One(clause)) if self.general.len() == 0 => {
+                return [Some(clause).filter(|it| it.order >= order && test(it)), None];
+            }
+            Some(Bucket::Many(list)) if self.general.len() == 0 => list,
+            Some(_) => {
+                let mut passed = self.from(order).filter(|clause| test(clause));
+                return [passed.next(), passed.next()];
+            }
+        };
+        let (mut at, mut first) = (list.position(order), None);
+        while let Some(clause) = list.get(at) {
+            if test(clause)
+                && let Some(earlier) = first.replace(clause)
+            {
+                return [Some(earlier), first];
+            }
+            at += 1;
+        }
+        [first, None]
+    }
+
     /// Both lists merged, from order number `order` on.
-    #[inline]
-    pub fn from(self, order: i64) -> impl Iterator<Item = &'a Rc<StoredClause>> {
+    fn from(self, order: i64) -> impl Iterator<Item = &'a Rc<StoredClause>> {
         let mut general_at = self.general.position(order);
         let mut keyed_at = match self.keyed {
             Some(Bucket::Many(list)) => list.position(order),
@@ -146,26 +175,33 @@ impl Indexes {
         self.all.iter_mut().for_each(|index| index.remove(clause));
     }
 
+    /// The clauses of `all` that could match `args`, if no choice of an index is needed. Most
+    /// predicates are always called in one way, which their first index serves.
+    #[inline(always)]
+    pub fn few<'a>(
+        &'a self,
+        all: &'a ClauseList,
+        heap: &Terms,
+        args: &[Cell],
+    ) -> Option<Candidates<'a>> {
+        if all.len() <= FEW || args.iter().all(|&arg| heap.resolve(arg).is_var()) {
+            return Some(Candidates { keyed: None, general: all });
+        }
+        let index = self.all.first()?;
+        Some(index.candidates(index.basis.key(heap, args)?)).filter(|found| found.count() <= FEW)
+    }
+
     /// The fewest clauses of `all` that include every one that could match `args`.
-    #[inline]
-    pub fn candidates<'a>(
+    #[inline(never)]
+    pub fn fewest<'a>(
         &'a mut self,
         all: &'a ClauseList,
         heap: &Terms,
         args: &[Cell],
     ) -> Candidates<'a> {
-        let unindexed = Candidates { keyed: None, general: all };
-        if all.len() <= FEW {
-            return unindexed;
-        }
-        // Most predicates are always called in one way, which their first index serves.
-        let usual = self.all.first().and_then(|index| index.basis.key(heap, args));
-        match usual.filter(|&key| self.all[0].candidates(key).count() <= FEW) {
-            Some(key) => self.all[0].candidates(key),
-            None if args.iter().all(|&arg| heap.resolve(arg).is_var()) => unindexed,
-            None => self
-                .best(all, heap, args)
-                .map_or(unindexed, |(at, key)| self.all[at].candidates(key)),
+        match self.best(all, heap, args) {
+            Some((at, key)) => self.all[at].candidates(key),
+            None => Candidates { keyed: None, general: all },
         }
     }
 

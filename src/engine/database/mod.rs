@@ -57,7 +57,7 @@ pub struct Database {
     shortened: Vec<Address>,
     by_name: FxHashMap<(Atom, Functor), PredicateId>,
     /// A few of those, where they are quicker to find. A name never changes its predicate.
-    recent: Box<[(Cell, Atom, PredicateId); RECENT]>,
+    recent: [(Cell, Cell, PredicateId); RECENT],
     modules: FxHashMap<Atom, Module>,
     builtins: Vec<&'static Builtin>,
     builtins_by_name: FxHashMap<(&'static str, usize), BuiltinId>,
@@ -109,7 +109,7 @@ impl Database {
             entries: Vec::new(),
             shortened: Vec::new(),
             by_name: FxHashMap::default(),
-            recent: Box::new([(Cell::NIL, Atom::NIL, PredicateId(0)); RECENT]),
+            recent: [(Cell::NIL, Cell::NIL, PredicateId(0)); RECENT],
             modules: FxHashMap::from_iter([(
                 Atom::SYSTEM,
                 Module { is_library: true, is_system: true, parent: None },
@@ -154,12 +154,12 @@ impl Database {
 
     #[inline]
     pub fn find(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        let recent = self.find_recent(module, Cell::header(functor));
+        let recent = self.find_recent(module.into(), Cell::header(functor));
         recent.or_else(|| self.by_name.get(&(module, functor)).copied())
     }
 
     #[inline(always)]
-    pub(super) fn find_recent(&self, module: Atom, header: Cell) -> Option<PredicateId> {
+    pub(super) fn find_recent(&self, module: Cell, header: Cell) -> Option<PredicateId> {
         let (known, known_module, id) = self.recent[recent_place(header)];
         (known == header && known_module == module).then_some(id)
     }
@@ -168,12 +168,17 @@ impl Database {
     #[inline]
     pub fn predicate(&mut self, atoms: &mut Atoms, module: Atom, functor: Functor) -> PredicateId {
         let header = Cell::header(functor);
-        self.find_recent(module, header).unwrap_or_else(|| {
+        self.find_recent(module.into(), header).unwrap_or_else(|| {
             let known = self.by_name.get(&(module, functor)).copied();
             let id = known.unwrap_or_else(|| self.new_predicate(atoms, module, functor));
-            self.recent[recent_place(header)] = (header, module, id);
+            self.note_recent(id);
             id
         })
+    }
+
+    pub(super) fn note_recent(&mut self, id: PredicateId) {
+        let header = Cell::header(self[id].functor);
+        self.recent[recent_place(header)] = (header, self[id].module.into(), id);
     }
 
     #[cold]

@@ -28,6 +28,9 @@ pub struct Predicate {
     pub checker: Option<PredicateId>,
     /// If it has `=>` rules, the last clause, which the program did not write and is not shown.
     pub fallback: Option<Rc<StoredClause>>,
+    /// The text from where each of its last clauses starts, if they are a library's and have not been
+    /// read. [`Machine::definition`](crate::engine::Machine::definition) reads them.
+    pub unread: Vec<&'static str>,
     /// Its `meta_predicate` declaration.
     pub modes: Option<Record>,
     /// A bit for each argument that arrives as `Module:Argument`.
@@ -72,6 +75,7 @@ impl Predicate {
             wrapper: None,
             checker: None,
             fallback: None,
+            unread: Vec::new(),
             modes: None,
             qualified: 0,
             stand_in: None,
@@ -96,7 +100,7 @@ impl Predicate {
     }
 
     pub fn clause_count(&self) -> usize {
-        self.store.count()
+        self.store.count() + self.unread.len()
     }
 
     pub fn has_rules(&self) -> bool {

@@ -115,15 +115,15 @@ impl Store {
         generation: u64,
         from: i64,
     ) -> Option<(Rc<StoredClause>, Option<i64>)> {
-        let mut found = None;
-        for clause in self.indexes.candidates(&self.list, heap, args).from(from) {
-            if clause.may_match(generation, heap, args) {
-                match found {
-                    None => found = Some(clause),
-                    Some(first) => return Some((first.clone(), Some(clause.order))),
-                }
-            }
-        }
-        Some((found?.clone(), None))
+        let candidates = match self.indexes.few(&self.list, heap, args) {
+            Some(few) => few,
+            None => self.indexes.fewest(&self.list, heap, args),
+        };
+        let [first, next] = candidates.first_two(
+            from,
+            #[inline(always)]
+            |clause| clause.may_match(generation, heap, args),
+        );
+        Some((first?.clone(), next.map(|next| next.order)))
     }
 }

@@ -4,7 +4,8 @@
 //! it would fetch the heap's address again after each write. A [`Hot`] is a copy of the
 //! addresses, which stays in the processor's registers.
 //!
-//! Following a variable is not rare. It is marked as cold so that the other way takes no jump.
+//! A jump that is taken costs more than one that is not. So each function here says which case it
+//! expects, and marks the others as cold, though they need not be rare.
 
 use std::hint::cold_path;
 
@@ -22,14 +23,29 @@ pub struct Hot {
     row: *const Vec<Cell>,
 }
 
+/// An unbound variable, resolved.
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub cell: Cell,
+    /// Whether it has no attributes. The way that it was found often shows that, with no test.
+    pub is_plain: bool,
+}
+
+impl Variable {
+    #[inline(always)]
+    pub fn at(cell: Cell) -> Variable {
+        Variable { cell, is_plain: !cell.has_attributes() }
+    }
+}
+
 pub enum Followed {
     Bound(Cell),
-    Unbound(Cell),
+    Unbound(Variable),
 }
 
 pub enum Expected {
     Found(Cell),
-    Unbound(Cell),
+    Unbound(Variable),
     Other,
 }
 
@@ -70,13 +86,6 @@ impl Hot {
     pub unsafe fn register_alone(self, reg: Reg) -> Cell {
         // SAFETY: as above.
         unsafe { self.registers.add(reg.into()).read_volatile() }
-    }
-
-    /// Sets a register with a write of its own, where a loop would be compiled for long rows.
-    #[inline(always)]
-    pub unsafe fn set_register_alone(self, reg: Reg, value: Cell) {
-        // SAFETY: as above.
-        unsafe { self.registers.add(reg.into()).write_volatile(value) };
     }
 
     #[inline(always)]
@@ -132,32 +141,34 @@ impl Hot {
         Cell::reference(index)
     }
 
-    /// What a variable's cell holds. `None` for any other term.
+    /// Follows a chain of bindings to its end.
     #[inline(always)]
-    unsafe fn behind(self, term: Cell) -> Option<Cell> {
-        let offset = opaque((term.bits() as usize).wrapping_sub(Tag::Ref as usize));
-        (offset & 3 == 0).then(|| {
+    pub unsafe fn follow(self, mut term: Cell) -> Followed {
+        loop {
+            let offset = opaque((term.bits() as usize).wrapping_sub(Tag::Ref as usize));
+            if offset & 3 != 0 {
+                return Followed::Bound(term);
+            }
+            cold_path();
             let address = self.heap.wrapping_byte_add(offset & !4);
             debug_assert_eq!(address, self.address(term.index()));
             // SAFETY: the term is a reachable cell (rule 1).
-            unsafe { *address }
-        })
-    }
-
-    /// Follows a chain of bindings to its end. Most have at most one link.
-    #[inline(always)]
-    pub unsafe fn follow(self, mut term: Cell) -> Followed {
-        let Some(mut value) = self.behind(term) else { return Followed::Bound(term) };
-        cold_path();
-        while value != term {
-            let Some(next) = self.behind(value) else { return Followed::Bound(value) };
-            cold_path();
-            (term, value) = (value, next);
+            let value = unsafe { *address };
+            if value == term {
+                return Followed::Unbound(Variable::at(term));
+            }
+            term = value;
         }
-        Followed::Unbound(term)
     }
 
-    /// The same for a term that probably has this tag, which is then the first thing tested.
+    /// The term, if it is an unbound variable with no attributes.
+    #[inline(always)]
+    pub unsafe fn as_plain_variable(self, term: Cell) -> Option<Variable> {
+        (has_tag(term, Tag::Ref) && self.part(term, Tag::Ref, 0) == term)
+            .then_some(Variable { cell: term, is_plain: true })
+    }
+
+    /// Follows a term that probably has this tag, which is then the first thing tested.
     #[inline(always)]
     pub unsafe fn expect(self, term: Cell, tag: Tag) -> Expected {
         if has_tag(term, tag) {
@@ -169,19 +180,22 @@ impl Hot {
 
     /// The rest of that, for a term that does not have the tag itself.
     #[inline(always)]
-    pub unsafe fn expect_behind(self, term: Cell, tag: Tag) -> Expected {
-        let Some(value) = self.behind(term) else { return Expected::Other };
-        if tag != Tag::Int && value == term {
-            return Expected::Unbound(term);
+    pub unsafe fn expect_behind(self, mut term: Cell, tag: Tag) -> Expected {
+        if has_tag(term, Tag::Ref) {
+            let value = self.part(term, Tag::Ref, 0);
+            if tag != Tag::Int && value == term {
+                return Expected::Unbound(Variable { cell: term, is_plain: true });
+            } else if has_tag(value, tag) {
+                return Expected::Found(value);
+            }
+            term = value;
         }
-        if has_tag(value, tag) {
-            return Expected::Found(value);
-        }
-        if !value.is_var() {
+        cold_path();
+        if !term.is_var() {
             return Expected::Other;
         }
         cold_path();
-        match self.follow(value) {
+        match self.follow(term) {
             Followed::Unbound(variable) => Expected::Unbound(variable),
             Followed::Bound(term) if has_tag(term, tag) => Expected::Found(term),
             Followed::Bound(_) => Expected::Other,
@@ -190,8 +204,19 @@ impl Hot {
 
     #[inline(always)]
     pub unsafe fn resolve(self, term: Cell) -> Cell {
-        let (Followed::Bound(term) | Followed::Unbound(term)) = self.follow(term);
-        term
+        match self.follow(term) {
+            Followed::Bound(cell) | Followed::Unbound(Variable { cell, .. }) => cell,
+        }
+    }
+
+    /// Whether the outermost parts of two resolved terms differ, if they are not one cell and the
+    /// first is no variable.
+    #[inline(always)]
+    pub unsafe fn differ_outside(self, a: Cell, b: Cell) -> bool {
+        a.is_immediate()
+            || (a.bits() ^ b.bits()) & 7 != 0
+            || has_tag(a, Tag::Struct)
+                && self.part(a, Tag::Struct, 0) != self.part(b, Tag::Struct, 0)
     }
 
     /// A register's term, resolved.
@@ -242,7 +267,7 @@ pub fn for_at_least(count: usize, mut step: impl FnMut(usize)) {
         let mut at = 8;
         while at < count {
             step(at);
-            at += 1;
+            at = opaque(at + 1);
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use crate::compile::Instr;
-use crate::engine::hot::{Expected, Followed, Hot, has_tag};
-use crate::engine::run::{Cpu, Exit, Flow, Step, require};
-use crate::engine::{Action, Address, Next};
-use crate::term::{Atom, Cell, Functor, Tag};
+use super::data::NewVar;
+use crate::compile::{Instr, Reg, WIDTH};
+use crate::engine::hot::{Expected, Followed, Hot, for_each_up_to, has_tag};
+use crate::engine::run::{Cpu, Exit, Flow, Step, alone, require};
+use crate::engine::{Action, Address, Machine, Next};
+use crate::term::{Atom, Cell, Functor, Tag, nearest_size};
 
 /// Calls a built-in with `N` arguments, and leaves the registers as they are.
 pub struct Builtin<const N: usize>;
@@ -74,37 +75,103 @@ unsafe fn found(hot: Hot, term: Cell, tag: Tag) -> Flow<Cell> {
     }
 }
 
-shortcut!(Arg / 3, |cpu, args| {
+#[inline(always)]
+unsafe fn argument<const QUICK: bool>(cpu: &Cpu<QUICK>, args: &[Reg; WIDTH]) -> Flow<Cell> {
     let hot = cpu.hot;
     let position = (cpu.small(args[0]).ok_or(Exit::Unusual)? >> 3) as u64;
     let term = found(hot, hot.register(args[1]), Tag::Struct)?;
     if position.wrapping_sub(1) >= hot.part(term, Tag::Struct, 0).functor().arity.into() {
         return Err(Exit::Unusual);
     }
-    cpu.unify(hot.register(args[2]), hot.part(term, Tag::Struct, position as usize))?;
+    Ok(hot.part(term, Tag::Struct, position as usize))
+}
+
+#[inline(always)]
+unsafe fn order_name<const QUICK: bool>(cpu: &Cpu<QUICK>, args: &[Reg; WIDTH]) -> Flow<Cell> {
+    Ok(Cell::atom(match cpu.order(args[1], args[2])? {
+        Ordering::Less => Atom::LESS,
+        Ordering::Equal => Atom::EQUALS,
+        Ordering::Greater => Atom::GREATER,
+    }))
+}
+
+/// The name and the arity of a structure that has arguments.
+#[inline(always)]
+unsafe fn name_and_arity(hot: Hot, term: Cell) -> Flow<[Cell; 2]> {
+    match hot.part(term, Tag::Struct, 0).functor() {
+        Functor { arity: 0, .. } => Err(Exit::Unusual),
+        Functor { name, arity } => Ok([name.into(), Cell::int(arity.into())]),
+    }
+}
+
+shortcut!(Arg / 3, |cpu, args| {
+    cpu.unify(cpu.hot.register(args[2]), argument(cpu, args)?)?;
 });
 
 shortcut!(CompareTerms / 3, |cpu, args| {
     let Followed::Unbound(order) = cpu.hot.follow(cpu.hot.register(args[0])) else {
         return Err(Exit::Unusual);
     };
-    let name = match cpu.order(args[1], args[2])? {
-        Ordering::Less => Atom::LESS,
-        Ordering::Equal => Atom::EQUALS,
-        Ordering::Greater => Atom::GREATER,
-    };
-    cpu.bind(order, name.into())?;
+    cpu.bind(order, order_name(cpu, args)?)?;
 });
 
 shortcut!(FunctorOf / 3, |cpu, args| {
-    let hot = cpu.hot;
-    let functor =
-        hot.part(found(hot, hot.register(args[0]), Tag::Struct)?, Tag::Struct, 0).functor();
-    if functor.arity == 0 {
-        return Err(Exit::Unusual);
+    let (hot, top) = (cpu.hot, cpu.machine.heap.top());
+    match hot.expect(hot.register(args[0]), Tag::Struct) {
+        Expected::Found(term) => {
+            let [name, arity] = name_and_arity(hot, term)?;
+            cpu.unify(hot.register(args[1]), name)?;
+            cpu.unify(hot.register(args[2]), arity)?;
+        }
+        Expected::Unbound(variable)
+            if let Some(name) = hot.value(args[1]).as_atom().filter(|&name| name != Atom::PAIR)
+                && let Some(arity @ 1..=FEW) = hot.value(args[2]).as_int().map(nearest_size)
+                && top + 1 + FEW < cpu.machine.polling.at =>
+        {
+            cpu.bind(variable, Cell::pointer(Tag::Struct, top))?;
+            hot.set_cell(
+                cpu.machine.take_cells(1 + arity),
+                Cell::header(Functor::new(name, arity)),
+            );
+            for_each_up_to(arity, |at| _ = hot.new_variable(top + 1 + at));
+        }
+        _ => return Err(Exit::Unusual),
     }
-    cpu.unify(hot.register(args[1]), functor.name.into())?;
-    cpu.unify(hot.register(args[2]), Cell::int(functor.arity.into()))?;
+});
+
+/// Defines a step for some `NewVar` lines and the short cut after them that gives those variables
+/// their values. The values go straight to the registers, so no variable is made and bound.
+macro_rules! results {
+    ($name:ident after $count:literal, |$cpu:ident, $args:ident| $values:expr) => {
+        pub struct $name;
+
+        impl Step for $name {
+            #[inline(always)]
+            unsafe fn run<const QUICK: bool>($cpu: &mut Cpu<QUICK>) -> Flow<Address> {
+                $cpu.wake_first()?;
+                let start = $cpu.pc;
+                $cpu.pc = start.wrapping_add($count);
+                operands!($cpu, Instr::Builtin { args: $args, .. });
+                $cpu.pc = start;
+                let values: [(Reg, Cell); $count] = $values;
+                values.into_iter().for_each(|(reg, value)| $cpu.hot.set_register(reg, value));
+                Ok(start.wrapping_add($count + 1))
+            }
+
+            #[inline(always)]
+            unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
+                alone::<NewVar>()(pc, machine, hot)
+            }
+        }
+    };
+}
+
+results!(NewArg after 1, |cpu, args| [(args[2], argument(cpu, args)?)]);
+results!(NewOrder after 1, |cpu, args| [(args[0], order_name(cpu, args)?)]);
+results!(NewFunctor after 2, |cpu, args| {
+    let term = found(cpu.hot, cpu.hot.register(args[0]), Tag::Struct)?;
+    let [name, arity] = name_and_arity(cpu.hot, term)?;
+    [(args[1], name), (args[2], arity)]
 });
 
 shortcut!(Nth / 3, |cpu, args| {
@@ -118,7 +185,7 @@ shortcut!(Nth / 3, |cpu, args| {
     cpu.unify(hot.register(args[2]), hot.part(pair, Tag::Pair, 0))?;
 });
 
-/// The most arguments of a term that the short cut through `=..` takes.
+/// The most arguments of a term that a short cut builds or lists.
 const FEW: usize = 8;
 
 shortcut!(Univ / 2, |cpu, args| {

@@ -8,7 +8,7 @@ use crate::arithmetic::{Function, Operator};
 use crate::compile::{Instr, Reg, TypeTest};
 use crate::engine::fast_arithmetic::{accepts, accepts_small, small_result};
 use crate::engine::hot::{Expected, Hot, has_tag};
-use crate::engine::run::{Cpu, Exit, Flow, Nothing, Step, careful, quick, require};
+use crate::engine::run::{Cpu, Exit, Flow, Step, alone, careful, require};
 use crate::engine::{Address, Machine};
 use crate::term::{Cell, Tag};
 
@@ -20,21 +20,21 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
         if has_tag(term, Tag::Int) {
             return Some(term.bits() as i64);
         }
+        cold_path();
         let Expected::Found(integer) = self.hot.expect_behind(term, Tag::Int) else { return None };
         self.remember(reg, integer);
         Some(integer.bits() as i64)
     }
 
-    /// A register's term, resolved.
+    /// A register's term, if it is an atom or a small integer, at most one binding away.
     #[inline(always)]
-    unsafe fn value(&self, reg: Reg) -> Cell {
+    unsafe fn constant(&self, reg: Reg) -> Option<Cell> {
         let term = self.hot.register(reg);
-        if term.is_atomic() {
-            return term;
+        if term.is_immediate() {
+            return Some(term);
         }
-        let value = self.hot.resolve(term);
-        self.remember(reg, value);
-        value
+        let value = has_tag(term, Tag::Ref).then(|| self.hot.part(term, Tag::Ref, 0));
+        value.filter(|value| value.is_immediate()).inspect(|&value| self.remember(reg, value))
     }
 
     /// Saves the next use of a register from following its bindings, unless a guard may undo them.
@@ -48,13 +48,23 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
     /// The standard order of two registers' terms.
     #[inline(always)]
     pub(super) unsafe fn order(&self, a: Reg, b: Reg) -> Flow<Ordering> {
-        if let Some(a) = self.small(a)
-            && let Some(b) = self.small(b)
-        {
-            return Ok(a.cmp(&b));
+        let (a, b) = (self.hot.value(a), self.hot.value(b));
+        if a.tag() == Tag::Int && b.tag() == Tag::Int {
+            return Ok((a.bits() as i64).cmp(&(b.bits() as i64)));
+        }
+        cold_path();
+        if a == b || (a.is_var() && b.is_var()) {
+            return Ok(a.index().cmp(&b.index()));
+        }
+        if let Some((a, b)) = a.as_atom().zip(b.as_atom()) {
+            let atoms = &self.machine.heap.atoms;
+            let order = atoms.rank(a).cmp(&atoms.rank(b));
+            if order.is_ne() {
+                return Ok(order);
+            }
         }
         self.take_care()?;
-        Ok(self.machine.heap.compare(self.hot.register(a), self.hot.register(b)))
+        Ok(self.machine.heap.compare(a, b))
     }
 
     /// Stores the short path's result, or takes the long path if it has none.
@@ -87,7 +97,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
 
     /// Goes on if a test holds, and otherwise to the next branch or alternative.
     #[inline(always)]
-    unsafe fn test(&mut self, holds: bool, otherwise: &u32) -> Flow<Address> {
+    pub(super) unsafe fn test(&mut self, holds: bool, otherwise: &u32) -> Flow<Address> {
         if holds {
             return self.next();
         }
@@ -137,7 +147,7 @@ impl<const OPERATOR: u8> Step for Apply<OPERATOR> {
 
     #[inline(always)]
     unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
-        quick::<WithFloats<Self, OPERATOR>, Nothing, Nothing, Nothing>(pc, machine, hot)
+        alone::<WithFloats<Self, OPERATOR>>()(pc, machine, hot)
     }
 }
 
@@ -154,7 +164,7 @@ impl<const OPERATOR: u8> Step for ApplyConstant<OPERATOR> {
 
     #[inline(always)]
     unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
-        quick::<WithFloats<Self, OPERATOR>, Nothing, Nothing, Nothing>(pc, machine, hot)
+        alone::<WithFloats<Self, OPERATOR>>()(pc, machine, hot)
     }
 }
 
@@ -177,7 +187,7 @@ impl<const CONSTANT: bool, const ACCEPT: u8> Step for Comparison<CONSTANT, ACCEP
 
     #[inline(always)]
     unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
-        quick::<WithFloats<CompareAny, ANY_OPERATOR>, Nothing, Nothing, Nothing>(pc, machine, hot)
+        alone::<WithFloats<CompareAny, ANY_OPERATOR>>()(pc, machine, hot)
     }
 }
 
@@ -265,12 +275,17 @@ impl<const WANTED: bool> Step for IsIdentical<WANTED> {
     #[inline(always)]
     unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Identical { a, b, otherwise, .. });
+        if let Some(a) = cpu.constant(*a)
+            && let Some(b) = cpu.constant(*b)
+        {
+            return cpu.test((a == b) == WANTED, otherwise);
+        }
         cpu.wake_first()?;
-        let (a, b) = (cpu.value(*a), cpu.value(*b));
+        let (a, b) = (cpu.hot.value(*a), cpu.hot.value(*b));
         if a == b {
             return cpu.test(WANTED, otherwise);
         }
-        if a.is_immediate() || a.tag() != b.tag() || a.is_var() {
+        if a.is_var() || cpu.hot.differ_outside(a, b) {
             return cpu.test(!WANTED, otherwise);
         }
         cpu.take_care()?;

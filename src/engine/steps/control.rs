@@ -2,11 +2,11 @@
 
 use std::hint::cold_path;
 
-use crate::compile::{Branching, Instr, Key, Reg, Target};
+use crate::compile::{Branching, Instr, Key, Purpose, Reg, Target};
 use crate::engine::backtrace::LibraryCall;
 use crate::engine::choices::Kind;
-use crate::engine::hot::{Expected, Followed, Hot, has_tag};
-use crate::engine::run::{Cpu, Exit, Flow, Nothing, Step, quick};
+use crate::engine::hot::{Expected, Followed, Hot, has_tag, opaque};
+use crate::engine::run::{Cpu, Exit, Flow, Step, alone};
 use crate::engine::{Address, Machine, stubs};
 use crate::term::{Atom, Cell, Functor, Tag};
 
@@ -47,8 +47,8 @@ impl<const N: usize> Step for Allocate<N> {
             cpu.machine.push_frame((*slots).into());
         }
         let slots = cpu.machine.slots();
-        for one in &saves.list[..N] {
-            slots.set(one.to, cpu.hot.register(one.from));
+        for (slot, one) in (0..).zip(&saves.list[..N]) {
+            slots.set(!slot, cpu.hot.register(one.from));
         }
         cpu.next()
     }
@@ -192,28 +192,37 @@ pub unsafe fn row<'a>(table: *const Branching, at: usize) -> &'a Branching {
     unsafe { &*table.add(at) }
 }
 
-/// A switch that has been given a pair before, and expects another.
-pub struct SwitchOnList;
+/// A switch that has been given a pair before, and expects another. If it `OPENS`, the line for a
+/// pair only takes that pair apart, and this does so in its place.
+pub struct ExpectList<const OPENS: bool>;
 
-impl Step for SwitchOnList {
+impl<const OPENS: bool> Step for ExpectList<OPENS> {
     #[inline(always)]
     unsafe fn run<const QUICK: bool>(cpu: &mut Cpu<QUICK>) -> Flow<Address> {
         operands!(cpu, Instr::Switch { reg, pair, .. });
-        let term = cpu.hot.register(*reg);
+        let (hot, mut list) = (cpu.hot, cpu.hot.register(*reg));
         // The next step would have to wait for a needless write to the register.
-        if !has_tag(term, Tag::Pair) {
+        if !has_tag(list, Tag::Pair) {
             cold_path();
-            let Expected::Found(list) = cpu.hot.expect_behind(term, Tag::Pair) else {
+            let Expected::Found(found) = hot.expect_behind(list, Tag::Pair) else {
                 return Err(Exit::Unusual);
             };
-            cpu.hot.set_register(*reg, list);
+            hot.set_register(*reg, found);
+            list = found;
         }
-        Ok(pair.get())
+        cpu.pc = pair.get();
+        if !OPENS {
+            return Ok(cpu.pc);
+        }
+        operands!(cpu, Instr::Match { args, .. });
+        hot.set_register(args[0], hot.part(list, Tag::Pair, 0));
+        hot.set_register(args[1], hot.part(list, Tag::Pair, 1));
+        cpu.next()
     }
 
     #[inline(always)]
     unsafe fn fall_back(pc: Address, machine: &mut Machine, hot: Hot) -> Address {
-        quick::<Switch, Nothing, Nothing, Nothing>(pc, machine, hot)
+        alone::<Switch>()(pc, machine, hot)
     }
 }
 
@@ -244,7 +253,7 @@ pub unsafe fn row_for_key<'a>(
     key: Option<Key>,
 ) -> &'a Branching {
     match key {
-        Some(key) => row(table, Branching::find(key, mask, |at| row(table, at))),
+        Some(key) => Branching::find(key, mask, |at| row(table, at)),
         None => row(table, mask as usize + 1),
     }
 }
@@ -257,6 +266,15 @@ step!(SwitchOnOrder { a, b, table }, |cpu| {
     Ok(row(*table, at).target.get())
 });
 
+/// Copies a structure's first arguments to the first registers.
+#[inline(always)]
+unsafe fn put_arguments(hot: Hot, term: Cell, mut count: usize) {
+    while count > 0 {
+        hot.set_register(count as Reg - 1, hot.part(term, Tag::Struct, count));
+        count = opaque(count - 1);
+    }
+}
+
 /// `call/N` with `EXTRA` arguments. The quick form takes a small goal that has been called lately.
 pub struct CallGoal<const EXTRA: usize>;
 
@@ -268,34 +286,59 @@ impl<const EXTRA: usize> Step for CallGoal<EXTRA> {
             return cpu.attempt(|machine| machine.call_goal(*module, (*extra).into()));
         }
         let (hot, machine) = (cpu.hot, &mut *cpu.machine);
-        let name_of = |goal: Cell| match goal.tag() {
-            Tag::Struct => Ok(hot.part(goal, Tag::Struct, 0)),
-            _ => goal.as_atom().map(|_| goal).ok_or(Exit::Unusual),
+        let named = |goal: Cell| {
+            let goal = hot.resolve(goal);
+            match has_tag(goal, Tag::Struct) {
+                true => Ok((goal, hot.part(goal, Tag::Struct, 0))),
+                false if has_tag(goal, Tag::Atom) => Ok((goal, goal)),
+                false => Err(Exit::Unusual),
+            }
         };
-        let (mut module, mut goal) = (*module, hot.value(0));
-        if name_of(goal)? == QUALIFIED {
-            module = hot.part(goal, Tag::Struct, 1).as_atom().ok_or(Exit::Unusual)?;
-            goal = hot.resolve(hot.part(goal, Tag::Struct, 2));
+        let (mut module, (mut goal, mut name)) = (Cell::from(*module), named(hot.register(0))?);
+        if name == QUALIFIED {
+            module = hot.part(goal, Tag::Struct, 1);
+            (goal, name) = named(hot.part(goal, Tag::Struct, 2))?;
+            if name == QUALIFIED {
+                return Err(Exit::Unusual);
+            }
         }
-        let header = name_of(goal)?.with_more_arguments(EXTRA);
+        let header = name.with_more_arguments(EXTRA);
         let own = header.functor().arity as usize - EXTRA;
         let predicate = machine.database.find_recent(module, header).ok_or(Exit::Unusual)?;
-        if name_of(goal)? == QUALIFIED
-            || machine.polling.calls_left == 1
-            || machine.heap.top() >= machine.polling.at
-        {
+        if machine.polling.calls_left == 1 || machine.heap.top() >= machine.polling.at {
             return Err(Exit::Unusual);
         }
         machine.polling.calls_left -= 1;
-        let mut extras = [goal; EXTRA];
-        unrolled!(at < EXTRA, { extras[at] = hot.register_alone(at as Reg + 1) });
-        unrolled!(at < EXTRA, { hot.set_register_alone((own + at) as Reg, extras[at]) });
-        for at in (0..own).rev() {
-            hot.set_register_alone(at as Reg, hot.part(goal, Tag::Struct, at + 1));
+        if own == 0 {
+            unrolled!(at < EXTRA, {
+                hot.set_register(at as Reg, hot.register_alone(at as Reg + 1))
+            });
+            return Ok(machine.database.entry(predicate));
         }
+        unrolled!(at < EXTRA, {
+            let from = (EXTRA - at) as Reg;
+            hot.set_register(own as Reg + from - 1, hot.register_alone(from));
+        });
+        put_arguments(hot, goal, own);
         Ok(machine.database.entry(predicate))
     }
 }
+
+// The short cut through `clause/2`, for a predicate that has code for it. The built-in follows.
+step!(ReadClause { module }, |cpu| {
+    let (hot, database) = (cpu.hot, &cpu.machine.database);
+    if let Expected::Found(head) = hot.expect(hot.register(0), Tag::Struct)
+        && let header = hot.part(head, Tag::Struct, 0)
+        && let Some(predicate) = database.find_recent((*module).into(), header)
+        && let Some(code) = &database[predicate].compiled[Purpose::Reading as usize]
+    {
+        let arity = header.functor().arity as usize;
+        hot.set_register(arity as Reg, hot.register(1));
+        put_arguments(hot, head, arity);
+        return Err(Exit::Jump(code.start));
+    }
+    cpu.next()
+});
 
 step!(Control { id }, |cpu| cpu.attempt(|machine| machine.control(*id)));
 

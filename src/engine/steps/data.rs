@@ -7,15 +7,16 @@ use crate::engine::Address;
 use crate::engine::hot::{
     Expected,
     Followed::{Bound, Unbound},
+    Variable,
 };
 use crate::engine::run::{Cpu, Exit, Flow, Step, require};
 use crate::term::{Cell, Tag};
 
 impl<const QUICK: bool> Cpu<'_, QUICK> {
     #[inline(always)]
-    pub(super) unsafe fn bind(&mut self, variable: Cell, value: Cell) -> Flow {
+    pub(super) unsafe fn bind(&mut self, variable: Variable, value: Cell) -> Flow {
         if !QUICK {
-            self.machine.bind(self.hot, variable, value);
+            self.machine.bind(self.hot, variable.cell, value);
         } else if !self.machine.bind_plainly(self.hot, variable, value) {
             cold_path();
             return Err(Exit::Unusual);
@@ -38,15 +39,15 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
         match self.hot.follow(a) {
             Unbound(a) => match self.hot.follow(b) {
                 Bound(b) => self.bind(a, b),
-                Unbound(b) if a == b => Ok(()),
+                Unbound(b) if a.cell == b.cell => Ok(()),
                 // Of two variables, the younger is bound.
-                Unbound(b) if a.bits() > b.bits() => self.bind(a, b),
-                Unbound(b) => self.bind(b, a),
+                Unbound(b) if a.cell.bits() > b.cell.bits() => self.bind(a, b.cell),
+                Unbound(b) => self.bind(b, a.cell),
             },
             Bound(a) => match self.hot.follow(b) {
                 Unbound(b) => self.bind(b, a),
                 Bound(b) if a == b => Ok(()),
-                Bound(b) if a.is_immediate() || b.is_immediate() => Err(Exit::Fail),
+                Bound(b) if self.hot.differ_outside(a, b) => Err(Exit::Fail),
                 Bound(_) => Err(Exit::Unusual),
             },
         }
@@ -100,14 +101,31 @@ step!(Constant { to, value }, |cpu| {
 });
 
 step!(Unify { a, b }, |cpu| {
-    cpu.unify(cpu.hot.register(*a), cpu.hot.register(*b))?;
+    let (a, b) = (cpu.hot.register(*a), cpu.hot.register(*b));
+    // It usually gives a result to the caller's variable.
+    if QUICK
+        && let Some(variable) = cpu.hot.as_plain_variable(a)
+        && let Bound(value) = cpu.hot.follow(b)
+    {
+        cpu.bind(variable, value)?;
+    } else {
+        cold_path();
+        cpu.unify(a, b)?;
+    }
     cpu.next()
 });
 
 step!(UnifyConstant { reg, value }, |cpu| {
-    match cpu.hot.follow(cpu.hot.register(*reg)) {
-        Bound(term) => require(term == *value)?,
-        Unbound(variable) => cpu.bind(variable, *value)?,
+    let term = cpu.hot.register(*reg);
+    if term == *value {
+        // A switch has often seen to that.
+    } else if let Some(variable) = cpu.hot.as_plain_variable(term) {
+        cpu.bind(variable, *value)?;
+    } else {
+        match cpu.hot.follow(term) {
+            Bound(term) => require(term == *value)?,
+            Unbound(variable) => cpu.bind(variable, *value)?,
+        }
     }
     cpu.next()
 });
@@ -166,6 +184,17 @@ impl<const PAIR: bool, const N: usize, const KNOWN: u8> Step for Match<PAIR, N, 
         cpu.next()
     }
 }
+
+step!(OpenPair { reg, head, tail, otherwise }, |cpu| {
+    cpu.wake_first()?;
+    let hot = cpu.hot;
+    let Expected::Found(pair) = hot.expect(hot.register(*reg), Tag::Pair) else {
+        return cpu.test(false, otherwise);
+    };
+    hot.set_register(*head, hot.part(pair, Tag::Pair, 0));
+    hot.set_register(*tail, hot.part(pair, Tag::Pair, 1));
+    cpu.next()
+});
 
 step!(MatchWide { reg, header, to }, |cpu| {
     let hot = cpu.hot;

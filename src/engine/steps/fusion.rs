@@ -4,6 +4,7 @@
 
 use super::*;
 use crate::compile::Line;
+use crate::engine::run::{Nothing, quick};
 
 /// Gives each line the handler for the longest run of steps that starts there.
 pub unsafe fn choose_handlers(lines: &[Line]) {
@@ -17,14 +18,8 @@ pub unsafe fn choose_handlers(lines: &[Line]) {
 }
 
 macro_rules! handler {
-    ($a:ident $b:ident) => {
-        quick::<$a, $b, Nothing, Nothing>
-    };
-    ($a:ident $b:ident $c:ident) => {
-        quick::<$a, $b, $c, Nothing>
-    };
-    ($a:ident $b:ident $c:ident $d:ident) => {
-        quick::<$a, $b, $c, $d>
+    ($a:ident $b:ident $c:ident $d:ident $e:ident $f:ident $($spare:ident)*) => {
+        quick::<$a, $b, $c, $d, $e, $f>
     };
 }
 
@@ -32,7 +27,7 @@ macro_rules! runs {
     ($($($step:ident)+,)*) => {
         fn handler_for_run(kinds: &[Kind]) -> Option<Handler> {
             match kinds {
-                $([$(Kind::$step),+] => Some(handler!($($step)+)),)*
+                $([$(Kind::$step),+] => Some(handler!($($step)+ Nothing Nothing Nothing Nothing)),)*
                 _ => None,
             }
         }

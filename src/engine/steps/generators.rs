@@ -7,7 +7,7 @@ use std::hint::cold_path;
 use crate::compile::Instr;
 use crate::engine::choices::Kind;
 use crate::engine::hot::Followed::Bound;
-use crate::engine::hot::{Expected, Hot, has_tag};
+use crate::engine::hot::{Expected, Hot, Variable, has_tag};
 use crate::engine::run::{Cpu, Exit, Flow, Step};
 use crate::engine::{Address, stubs};
 use crate::term::{Atom, Cell, Tag};
@@ -32,7 +32,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
 step!(NextInteger {}, |cpu| {
     let [value, last, variable] = [cpu.hot.register(0), cpu.hot.register(1), cpu.hot.register(2)];
     let must_poll = cpu.count_retry()?;
-    cpu.bind(variable, value)?;
+    cpu.bind(Variable::at(variable), value)?;
     if value != last {
         let next = Cell::from_bits(value.bits().wrapping_add(Cell::int(1).bits()));
         cpu.machine.restore_popped_choice_with(0, next);
@@ -70,6 +70,22 @@ unsafe fn arguments_clash(hot: Hot, a: Cell, b: Cell, first: usize) -> bool {
     })
 }
 
+/// Whether two lists have plainly different elements in one of their first places.
+#[inline(always)]
+unsafe fn lists_clash(hot: Hot, mut a: Cell, mut b: Cell) -> bool {
+    for _ in 0..32 {
+        let [x, y] = [a, b].map(|pair| hot.resolve(hot.part(pair, Tag::Pair, 0)));
+        if x != y && x.is_immediate() {
+            return !y.is_var();
+        }
+        [a, b] = [a, b].map(|pair| hot.resolve(hot.part(pair, Tag::Pair, 1)));
+        if !has_tag(a, Tag::Pair) || !has_tag(b, Tag::Pair) {
+            break;
+        }
+    }
+    false
+}
+
 pub struct Member<const FIRST: bool>;
 
 impl<const FIRST: bool> Step for Member<FIRST> {
@@ -86,7 +102,7 @@ impl<const FIRST: bool> Step for Member<FIRST> {
                 Expected::Other => return Err(Exit::Fail),
                 Expected::Unbound(tail) => {
                     return cpu.detour(|machine, _| {
-                        let goal = machine.heap.term("$open_member", &[hot.register(0), tail]);
+                        let goal = machine.heap.term("$open_member", &[hot.register(0), tail.cell]);
                         machine.call_term(Atom::SYSTEM, goal)
                     });
                 }
@@ -102,8 +118,10 @@ impl<const FIRST: bool> Step for Member<FIRST> {
                 hot.part(other, Tag::Struct, 0) != header
                     || matches!(hot.follow(hot.part(other, Tag::Struct, position)), Bound(own) if own != value)
                     || arguments_clash(hot, wanted, other, position + 1)
+            } else if has_tag(wanted, Tag::Pair) && has_tag(other, Tag::Pair) {
+                lists_clash(hot, wanted, other)
             } else {
-                wanted != other && (wanted.is_immediate() || wanted.tag() != other.tag())
+                wanted != other && hot.differ_outside(wanted, other)
             };
             if !is_ruled_out || skipped == MOST_SKIPPED {
                 break element;

@@ -55,10 +55,10 @@ pub use control::{CallGoal, Fail, Proceed, Retry};
 pub use control::{FirstClause, NextClause, Rare, row, row_for_key};
 pub use fusion::choose_handlers;
 
-use super::run::{Handler, Nothing, quick};
+use super::run::{Handler, alone};
 use super::{Address, lines};
 use crate::arithmetic::Operator;
-use crate::compile::{Instr, Shortcut, TypeTest};
+use crate::compile::{Instr, Reg, Shortcut, TypeTest};
 use crate::term::{Cell, Functor};
 use builtins::*;
 use computing::*;
@@ -77,10 +77,12 @@ macro_rules! kinds {
 
         /// The handler that carries out one step and no more.
         fn handler_for(kind: Kind) -> Handler {
-            match kind { $(Kind::$name => quick::<$name, Nothing, Nothing, Nothing>),* }
+            match kind { $(Kind::$name => alone::<$name>()),* }
         }
     };
 }
+
+const LONGEST_RUN: usize = 6;
 
 const PAIR: bool = true;
 const STRUCT: bool = false;
@@ -95,14 +97,16 @@ kinds! {
     MatchPair = Match<PAIR, 2, 0>, MatchHead = Match<PAIR, 2, 1>,
     MatchTail = Match<PAIR, 2, 2>, MatchBoth = Match<PAIR, 2, 3>,
     Open1 = Match<STRUCT, 1, 0>, Open2 = Match<STRUCT, 2, 0>, Open3 = Match<STRUCT, 3, 0>,
-    Match0 = Match<STRUCT, 0, 0>, Match1 = Match<STRUCT, 1, 1>, Match2 = Match<STRUCT, 2, ANY>,
+    Match0 = Match<STRUCT, 0, 0>, Match1 = Match<STRUCT, 1, 1>, Match2 = Match<STRUCT, 2, 3>,
+    MatchFirst = Match<STRUCT, 2, 1>, MatchSecond = Match<STRUCT, 2, 2>, Open4 = Match<STRUCT, 4, 0>,
     Match3 = Match<STRUCT, 3, ANY>, Match4 = Match<STRUCT, 4, ANY>,
     Match5 = Match<STRUCT, 5, ANY>, Match6 = Match<STRUCT, 6, ANY>,
     Cons = Build<PAIR, 2, 3>, BuildPair = Build<PAIR, 2, ANY>,
     Build0 = Build<STRUCT, 0, 0>, Build1 = Build<STRUCT, 1, ANY>, Build2 = Build<STRUCT, 2, ANY>,
     Build3 = Build<STRUCT, 3, ANY>, Build4 = Build<STRUCT, 4, ANY>,
     Build5 = Build<STRUCT, 5, ANY>, Build6 = Build<STRUCT, 6, ANY>,
-    Constant, Unify, UnifyConstant, MatchWide, Peek, NewVar, BuildWide, Push, Paste,
+    Wrap1 = Build<STRUCT, 1, 1>, Wrap2 = Build<STRUCT, 2, 3>, Wrap3 = Build<STRUCT, 3, 7>,
+    Constant, Unify, UnifyConstant, OpenPair, MatchWide, Peek, NewVar, BuildWide, Push, Paste,
 
     Add = Apply<{ Operator::Add as u8 }>,
     Subtract = Apply<{ Operator::Subtract as u8 }>,
@@ -130,27 +134,53 @@ kinds! {
     IsCallable = HasType<{ TypeTest::Callable as u8 }>,
     IsInteger = HasType<{ TypeTest::Integer as u8 }>,
     IsFloat = HasType<{ TypeTest::Float as u8 }>,
-    Evaluate, Float, Order, Arg, Nth, CompareTerms, FunctorOf, Univ,
+    Evaluate, Float, Order, Arg, Nth, CompareTerms, FunctorOf, Univ, NewArg, NewOrder, NewFunctor,
     Builtin0 = Builtin<0>, Builtin1 = Builtin<1>, Builtin2 = Builtin<2>, Builtin3 = Builtin<3>,
     Builtin4 = Builtin<4>, Builtin5 = Builtin<5>, Builtin6 = Builtin<6>,
 
     TryFirst = TryClause<true>, TryNext = TryClause<false>,
-    Call, Execute, Depart, Proceed, Return, Jump, Enter, SwitchOnList, Switch, SwitchOnOrder,
+    Call, Execute, Depart, Proceed, Return, Jump, Enter, Switch, SwitchOnOrder,
+    SwitchOnList = ExpectList<false>, OpenList = ExpectList<true>,
     FirstMember = Member<true>, NextMember = Member<false>,
     TryCondition, Commit, Neck, Either, Mark, Cut, Fail,
     Call1 = CallGoal<0>, Call2 = CallGoal<1>, Call3 = CallGoal<2>, Call4 = CallGoal<3>,
-    Call5 = CallGoal<4>, Control, Retry, FirstClause, NextClause, Qualify, Rare,
+    Call5 = CallGoal<4>, Control, ReadClause, Retry, FirstClause, NextClause, Qualify, Rare,
 }
 
 unsafe fn is_built(branch: Address) -> bool {
     !branch.is_null() && !matches!(lines::instruction(branch), Instr::Unbuilt(_))
 }
 
+/// Whether a branch starts by putting both parts of the pair in a register into others.
+unsafe fn only_opens(branch: Address, list: Reg) -> bool {
+    is_built(branch)
+        && matches!(*lines::instruction(branch), Instr::Match { reg, header, known: 0, .. }
+            if reg == list && header.functor() == Functor::PAIR)
+}
+
+/// The step for a line that makes a variable only to hold a short cut's result, and how many lines
+/// it stands for.
+unsafe fn with_results(at: Address) -> Option<(Kind, usize)> {
+    let ahead = |distance| lines::instruction(at.wrapping_add(distance));
+    let &Instr::NewVar { to: first, is_argument: false } = ahead(0) else { return None };
+    let (second, builtin) = match *ahead(1) {
+        Instr::NewVar { to, is_argument: false } => (Some(to), ahead(2)),
+        _ => (None, ahead(1)),
+    };
+    let &Instr::Builtin { shortcut, args: [a, b, c, ..], .. } = builtin else { return None };
+    match shortcut.filter(|_| a != b && b != c && a != c)? {
+        Shortcut::Arg if (first, second) == (c, None) => Some((Kind::NewArg, 2)),
+        Shortcut::Compare if (first, second) == (a, None) => Some((Kind::NewOrder, 2)),
+        Shortcut::Functor if (first, second) == (b, Some(c)) => Some((Kind::NewFunctor, 3)),
+        _ => None,
+    }
+}
+
 /// The steps that usually follow each other from a line on, and how many they are.
-unsafe fn steps_from(line: Address) -> ([Kind; 4], usize) {
-    let (mut kinds, mut length) = ([Kind::Rare; 4], 0);
-    for at in std::iter::successors(Some(line), |&at| successor(at)).take(4) {
-        kinds[length] = kind_of(lines::instruction(at));
+unsafe fn steps_from(line: Address) -> ([Kind; LONGEST_RUN], usize) {
+    let (mut kinds, mut length) = ([Kind::Rare; LONGEST_RUN], 0);
+    for at in std::iter::successors(Some(line), |&at| successor(at)).take(LONGEST_RUN) {
+        kinds[length] = with_results(at).map_or_else(|| kind_of(lines::instruction(at)), |it| it.0);
         length += 1;
     }
     (kinds, length)
@@ -159,7 +189,11 @@ unsafe fn steps_from(line: Address) -> ([Kind; 4], usize) {
 /// The line that a line's step usually gives, if that never changes.
 unsafe fn successor(at: Address) -> Option<Address> {
     match lines::instruction(at) {
+        _ if let Some((_, lines)) = with_results(at) => Some(at.wrapping_add(lines)),
         Instr::TryClause { clause, .. } => Some(*clause),
+        Instr::Switch { reg, pair, .. } if only_opens(pair.get(), *reg) => {
+            Some(pair.get().wrapping_add(1))
+        }
         Instr::Switch { pair, .. } => Some(pair.get()).filter(|&pair| is_built(pair)),
         Instr::Call { .. }
         | Instr::Execute { .. }
@@ -200,14 +234,21 @@ unsafe fn kind_of(instruction: &Instr) -> Kind {
         Instr::Match { header, known, .. } if is_pair(header) => {
             [MatchPair, MatchHead, MatchTail, MatchBoth][usize::from(*known)]
         }
-        Instr::Match { header, known: 0, .. } if arity(header) <= 3 => {
-            [Match0, Open1, Open2, Open3][arity(header)]
+        Instr::Match { header, known: 0, .. } if arity(header) <= 4 => {
+            [Match0, Open1, Open2, Open3, Open4][arity(header)]
         }
+        Instr::Match { header, known: 1, .. } if arity(header) == 2 => MatchFirst,
+        Instr::Match { header, known: 2, .. } if arity(header) == 2 => MatchSecond,
         Instr::Match { header, .. } => {
             [Match0, Match1, Match2, Match3, Match4, Match5, Match6][arity(header)]
         }
         Instr::Build { header, known: 3, .. } if is_pair(header) => Cons,
         Instr::Build { header, .. } if is_pair(header) => BuildPair,
+        Instr::Build { header, known, .. }
+            if matches!((arity(header), known), (1, 1) | (2, 3) | (3, 7)) =>
+        {
+            [Wrap1, Wrap2, Wrap3][arity(header) - 1]
+        }
         Instr::Build { header, .. } => {
             [Build0, Build1, Build2, Build3, Build4, Build5, Build6][arity(header)]
         }
@@ -228,6 +269,7 @@ unsafe fn kind_of(instruction: &Instr) -> Kind {
         Instr::Constant { .. } => Constant,
         Instr::Unify { .. } => Unify,
         Instr::UnifyConstant { .. } => UnifyConstant,
+        Instr::OpenPair { .. } => OpenPair,
         Instr::MatchWide { .. } => MatchWide,
         Instr::Peek { .. } => Peek,
         Instr::NewVar { .. } => NewVar,
@@ -274,6 +316,7 @@ unsafe fn kind_of(instruction: &Instr) -> Kind {
         Instr::Return => Return,
         Instr::Jump { .. } => Jump,
         Instr::Enter { .. } => Enter,
+        Instr::Switch { reg, pair, .. } if only_opens(pair.get(), *reg) => OpenList,
         Instr::Switch { pair, .. } if is_built(pair.get()) => SwitchOnList,
         Instr::Switch { .. } => Switch,
         Instr::SwitchOnOrder { .. } => SwitchOnOrder,
@@ -288,6 +331,7 @@ unsafe fn kind_of(instruction: &Instr) -> Kind {
             [Call1, Call2, Call3, Call4, Call5][usize::from(*extra)]
         }
         Instr::Control { .. } => Control,
+        Instr::ReadClause { .. } => ReadClause,
         Instr::Retry => Retry,
         Instr::FirstClause { .. } => FirstClause,
         Instr::NextClause { .. } => NextClause,

@@ -5,32 +5,37 @@ use rustc_hash::FxBuildHasher;
 
 use super::Outcome;
 use super::flow::{Assignment, Graph};
-use crate::solver::agenda::{ConstraintId, Exclusion, flag};
+use crate::solver::agenda::{ConstraintId, flag};
+use crate::solver::store::ones;
 use crate::solver::{Constraint, Domain, Int, Step, Store, Var, require};
 
 /// Takes the value of a newly fixed variable out of those that must differ from it.
-#[inline]
+#[inline(always)]
 pub fn exclude_value(store: &mut Store, constraints: &[Constraint], var: Var) -> Step {
-    let watchers = &mut store.watchers[var.index()];
-    if !watchers.apart.is_empty() {
-        // Lent out while the store changes, which never touches this list.
-        let apart = std::mem::take(&mut watchers.apart);
-        let step = match store.range(var) {
-            (value, max) if value == max => {
-                apart.iter().try_for_each(|&Exclusion { other, offset, .. }| {
-                    store.remove(other, value + offset)
-                })
-            }
-            _ => apart.iter().try_for_each(|a| keep_apart(store, a.other, var, a.offset)),
-        };
-        store.watchers[var.index()].apart = apart;
-        step?;
+    let watchers = &store.watchers[var.index()];
+    let (has_apart, groups) = (!watchers.apart.is_empty(), watchers.groups.len());
+    if has_apart {
+        exclude_from_neighbours(store, var)?;
     }
-    for at in 0..store.watchers[var.index()].groups.len() {
+    for at in 0..groups {
         let (id, position) = store.watchers[var.index()].groups[at];
         exclude_from_group(store, constraints[id as usize].group(), position as usize)?;
     }
     Ok(())
+}
+
+#[inline(never)]
+fn exclude_from_neighbours(store: &mut Store, var: Var) -> Step {
+    // Lent out while the store changes, which never touches this list.
+    let apart = std::mem::take(&mut store.watchers[var.index()].apart);
+    let step = match store.range(var) {
+        (value, max) if value == max => apart.iter().try_for_each(|it| store.exclude(it, value)),
+        _ => apart.iter().try_for_each(|it| {
+            ones(it.offsets.into()).try_for_each(|n| keep_apart(store, it.other, var, it.least + n))
+        }),
+    };
+    store.watchers[var.index()].apart = apart;
+    step
 }
 
 /// Does the same for a new constraint, whose variables may have been fixed long ago.
@@ -54,20 +59,22 @@ fn keep_apart(store: &mut Store, x: Var, y: Var, offset: i64) -> Step {
     store.value(y).map_or(Ok(()), |value| store.remove_int(x, &(&value + &Int::Small(offset))))
 }
 
-#[inline]
+#[inline(never)]
 fn exclude_from_group(store: &mut Store, group: &[Var], position: usize) -> Step {
-    let (before, after) = (&group[..position], &group[position + 1..]);
     let (value, max) = store.range(group[position]);
-    if value != max {
-        let mut others = before.iter().chain(after);
-        return others.try_for_each(|&other| keep_apart(store, other, group[position], 0));
+    if value != max || group.len() > 64 {
+        return exclude_one_by_one(store, group, position);
     }
-    for others in [before, after] {
-        for &other in others {
-            store.remove(other, value)?;
-        }
-    }
-    Ok(())
+    // Which of them have the value cannot be predicted, so they are first found with no branch.
+    let holders = group.iter().rfold(0, |all, &var| 2 * all + store.might_hold(var, value));
+    ones(holders & !(1 << position)).try_for_each(|at| store.remove(group[at as usize], value))
+}
+
+#[inline(never)]
+fn exclude_one_by_one(store: &mut Store, group: &[Var], position: usize) -> Step {
+    let value = store.min(group[position]);
+    let mut others = group[..position].iter().chain(&group[position + 1..]);
+    others.try_for_each(|&other| store.remove_int(other, &value))
 }
 
 /// Once one of the two is fixed, the other loses the values near it.
@@ -143,8 +150,8 @@ pub fn cardinality(
     is_thorough: bool,
 ) -> Step<Outcome> {
     // Domains only shrink, so this is needed once.
-    if !store.has_flag(id, flag::LIGHT) {
-        store.set_flag(id, flag::LIGHT);
+    if !store.has_flag(id, flag::BEGUN) {
+        store.set_flag(id, flag::BEGUN);
         let keys: Domain = counts.iter().map(|(key, _)| key.clone()).collect();
         vars.iter().try_for_each(|&var| store.restrict(var, &keys))?;
     }

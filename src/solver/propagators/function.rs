@@ -4,7 +4,6 @@ use crate::term::nearest_size;
 use dashu_base::UnsignedAbs;
 
 use super::{Outcome, nonlinear};
-use crate::solver::agenda::ConstraintId;
 use crate::solver::{Int, Step, Stop, Store, Var};
 
 /// The most bits that a power or a shift may produce.
@@ -118,16 +117,7 @@ pub struct Function {
 }
 
 impl Function {
-    #[inline]
-    pub(in crate::solver) fn propagate(
-        &self,
-        store: &mut Store,
-        id: ConstraintId,
-    ) -> Step<Outcome> {
-        self.propagate_modestly(store, id).unwrap_or_else(|| self.propagate_in_general(store))
-    }
-
-    fn propagate_in_general(&self, store: &mut Store) -> Step<Outcome> {
+    pub(in crate::solver) fn propagate(&self, store: &mut Store) -> Step<Outcome> {
         let &Function { operation, x, y, result, defined } = self;
         if store.is_fixed(x) && store.is_fixed(y) {
             let value = operation.apply(&store.min(x), &store.min(y))?;

@@ -1,13 +1,13 @@
 //! Sums of multiples of variables, compared with a constant.
 //!
 //! They reason on bounds, until an equation has two variables left with coefficients of 1 or -1:
-//! then holes are carried across too. Each rule is written twice, once on machine words for a
-//! *light* constraint, whose sums cannot overflow, and once on integers of any size.
+//! then holes are carried across too. The rules here work on integers of any size, and
+//! [`sum`](super::sum) has the same on machine words.
 
 use rustc_hash::FxHashMap;
 
 use super::Outcome;
-use crate::solver::agenda::{ConstraintId, flag};
+use crate::solver::agenda::ConstraintId;
 use crate::solver::{Int, Step, Store, Var, require};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,36 +34,6 @@ pub struct Linear {
 }
 
 impl Summand {
-    /// The coefficient in a light constraint.
-    #[inline]
-    fn factor(&self) -> i64 {
-        self.coefficient.small().unwrap_or_default()
-    }
-
-    /// The least and the greatest value in a light constraint.
-    #[inline]
-    fn range(&self, store: &Store) -> (i64, i64) {
-        let (factor, (min, max)) = (self.factor(), store.range(self.var));
-        let (a, b) = (factor * min, factor * max);
-        (a.min(b), a.max(b))
-    }
-
-    /// The least value in a light constraint, and how far the greatest is above it.
-    #[inline]
-    fn least_and_width(&self, store: &Store) -> (i64, i64) {
-        let (factor, (min, max)) = (self.factor(), store.range(self.var));
-        (factor * if factor < 0 { max } else { min }, factor.abs() * (max - min))
-    }
-
-    /// The value of its variable that makes it `total` in a light constraint.
-    #[inline]
-    fn value_for(&self, total: i64) -> Option<i64> {
-        match self.factor() {
-            factor @ (1 | -1) => Some(total * factor),
-            factor => (total % factor == 0).then_some(total / factor),
-        }
-    }
-
     fn bounds(&self, store: &Store) -> (Int, Int) {
         let (min, max) = store.bounds(self.var);
         let (a, b) = (&self.coefficient * &min, &self.coefficient * &max);
@@ -158,42 +128,15 @@ impl Linear {
         }
     }
 
-    #[inline]
-    fn is_light(&self, store: &mut Store, id: ConstraintId) -> bool {
-        store.has_flag(id, flag::LIGHT) || self.has_become_light(store, id)
-    }
-
-    /// Domains only shrink, so a constraint stays light once it is.
-    fn has_become_light(&self, store: &mut Store, id: ConstraintId) -> bool {
-        let reach = self.summands.iter().try_fold(0_i64, |reach, summand| {
-            let (min, max) = store.range(summand.var);
-            let factor = summand.coefficient.small()?.checked_abs()?;
-            reach.checked_add(factor.checked_mul(max.max(-min).max(1))?)
-        });
-        let is_light =
-            [reach, self.constant.abs().small()].iter().all(|v| v.is_some_and(|v| v < 1 << 60));
-        if is_light {
-            store.set_flag(id, flag::LIGHT);
-        }
-        is_light
-    }
-
-    #[inline]
     pub(in crate::solver) fn propagate(
         &self,
         store: &mut Store,
         id: ConstraintId,
     ) -> Step<Outcome> {
-        match (self.relation, self.is_light(store, id)) {
-            (Relation::Different, true) => self.differ_lightly(store),
-            (Relation::Different, false) => self.differ(store),
-            (Relation::Equal, true) if store.has_flag(id, flag::SEES_HOLES) => {
-                self.mirror_lightly(store, id)
-            }
-            (Relation::Equal, true) => self.equal_lightly(store, id),
-            (Relation::AtMost, true) => self.at_most_lightly(store),
-            (Relation::Equal, false) => self.equal(store, id),
-            (Relation::AtMost, false) => {
+        match self.relation {
+            Relation::Different => self.differ(store),
+            Relation::Equal => self.equal(store, id),
+            Relation::AtMost => {
                 if self.bounds(store).1 <= self.constant {
                     return Ok(Outcome::Entailed);
                 }
@@ -203,128 +146,9 @@ impl Linear {
         }
     }
 
-    #[inline]
-    fn range(&self, store: &Store) -> (i64, i64) {
-        let ranges = self.summands.iter().map(|summand| summand.range(store));
-        ranges.fold((0, 0), |(low, high), (min, max)| (low + min, high + max))
-    }
-
     fn bounds(&self, store: &Store) -> (Int, Int) {
         let bounds = self.summands.iter().map(|summand| summand.bounds(store));
         bounds.fold((Int::ZERO, Int::ZERO), |(low, high), (min, max)| (&low + &min, &high + &max))
-    }
-
-    fn at_most_lightly(&self, store: &mut Store) -> Step<Outcome> {
-        let constant = self.constant.small().unwrap_or_default();
-        let (low, mut high) = self.range(store);
-        let room = constant - low;
-        require(room >= 0)?;
-        if high <= constant {
-            return Ok(Outcome::Entailed);
-        }
-        for summand in &self.summands {
-            let (min, max) = summand.range(store);
-            if max - min > room {
-                shrink(store, summand, room, max - min)?;
-                high -= max - summand.range(store).1;
-            }
-        }
-        Ok(if high <= constant { Outcome::Entailed } else { Outcome::Stable })
-    }
-
-    fn equal_lightly(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
-        let constant = self.constant.small().unwrap_or_default();
-        let (mut low, mut width, mut widest, mut open) = (0, 0, 0, 0);
-        for summand in &self.summands {
-            let (least, own) = summand.least_and_width(store);
-            (low, width, widest) = (low + least, width + own, widest.max(own));
-            open += usize::from(own != 0);
-        }
-        // How far the sum may rise from its least value, and fall from its greatest.
-        let (rise, fall) = (constant - low, low + width - constant);
-        let (room, mut outcome) = (rise.min(fall), Outcome::Stable);
-        require(room >= 0)?;
-        if widest > room {
-            for summand in &self.summands {
-                let (min, max) = store.range(summand.var);
-                let before = (max - min) * summand.factor().abs();
-                if before > room {
-                    shrink(store, summand, rise, fall)?;
-                    let (min, max) = store.range(summand.var);
-                    // A hole or a rounding has taken more than the other summands allowed for.
-                    if (max - min) * summand.factor().abs()
-                        != rise.min(before) + fall.min(before) - before
-                    {
-                        outcome = Outcome::Open;
-                    }
-                    open -= usize::from(min == max);
-                }
-            }
-        }
-        match (outcome, open) {
-            (Outcome::Open, _) => Ok(outcome),
-            (_, 0) => Ok(Outcome::Entailed),
-            (_, 2) => {
-                let (_, pair, rest) = self.last_pair(store);
-                equal_pair(store, id, pair, &Int::Small(rest))
-            }
-            _ if self
-                .summands
-                .iter()
-                .any(|it| it.coefficient.is_unit() && !store.is_fixed(it.var)) =>
-            {
-                Ok(outcome)
-            }
-            _ => self.check_divisor(store).map(|()| outcome),
-        }
-    }
-
-    /// Like [`Linear::remainder`], in a light constraint.
-    #[inline]
-    fn last_pair(&self, store: &Store) -> (usize, [&Summand; 2], i64) {
-        let (mut count, mut pair) = (0, [&self.summands[0]; 2]);
-        let mut rest = self.constant.small().unwrap_or_default();
-        for summand in &self.summands {
-            let (min, max) = store.range(summand.var);
-            if min == max {
-                rest -= summand.factor() * min;
-            } else {
-                pair[count.min(1)] = summand;
-                count += 1;
-            }
-        }
-        (count, pair, rest)
-    }
-
-    fn differ_lightly(&self, store: &mut Store) -> Step<Outcome> {
-        match self.last_pair(store) {
-            (0, _, rest) => require(rest != 0)?,
-            (1, [last, _], rest) => {
-                last.value_for(rest).map_or(Ok(()), |value| store.remove(last.var, value))?
-            }
-            _ => return Ok(Outcome::Stable),
-        }
-        Ok(Outcome::Entailed)
-    }
-
-    /// An equation that is down to two summands, with coefficients of 1 or -1.
-    fn mirror_lightly(&self, store: &mut Store, id: ConstraintId) -> Step<Outcome> {
-        let (count, [a, b], rest) = self.last_pair(store);
-        match count {
-            0 => require(rest == 0)?,
-            1 => store.keep_range(a.var, rest * a.factor(), rest * a.factor())?,
-            _ if store.is_compact(a.var) && store.is_compact(b.var) => {
-                let is_reversed = a.factor() == b.factor();
-                store.copy_compact_holes(a.var, b.var, is_reversed, rest * a.factor())?;
-                store.copy_compact_holes(b.var, a.var, is_reversed, rest * b.factor())?;
-                if rest == 0 && !is_reversed {
-                    store.equal.push((a.var, b.var));
-                }
-                return Ok(Outcome::Stable);
-            }
-            _ => return self.equal_lightly(store, id),
-        }
-        Ok(Outcome::Entailed)
     }
 
     /// The summands that are not fixed, and what they must make up.
@@ -422,28 +246,6 @@ impl Linear {
     }
 
     /// Whether the constraint holds, if the domains settle that.
-    #[inline]
-    fn truth_lightly(&self, store: &Store) -> Option<bool> {
-        let ((low, high), constant) =
-            (self.range(store), self.constant.small().unwrap_or_default());
-        if self.relation == Relation::AtMost {
-            return (high <= constant || low > constant).then_some(high <= constant);
-        }
-        let can_be_equal = (low..=high).contains(&constant)
-            && (low == high
-                || match self.last_pair(store) {
-                    (1, [x, _], rest) => {
-                        x.value_for(rest).is_some_and(|it| store.contains(x.var, it))
-                    }
-                    (2, [x, y], rest) if x.factor().abs() == 1 && x.factor() == -y.factor() => {
-                        !(store.has_holes(x.var) || store.has_holes(y.var))
-                            || store.can_meet(x.var, y.var, &Int::Small(rest * x.factor()))
-                    }
-                    _ => true,
-                });
-        (!can_be_equal || low == high).then_some(can_be_equal == (self.relation == Relation::Equal))
-    }
-
     fn truth(&self, store: &Store) -> Option<bool> {
         let (low, high) = self.bounds(store);
         if self.relation == Relation::AtMost {
@@ -466,37 +268,18 @@ impl Linear {
     }
 }
 
-/// Keeps a light summand within `rise` of its least value and within `fall` of its greatest.
-#[inline]
-fn shrink(store: &mut Store, summand: &Summand, rise: i64, fall: i64) -> Step {
-    let (min, max) = store.range(summand.var);
-    let (up, down) = match summand.factor() {
-        1 => (rise, fall),
-        -1 => (fall, rise),
-        factor if factor > 0 => (rise / factor, fall / factor),
-        factor => (fall / -factor, rise / -factor),
-    };
-    store.keep_range(summand.var, max - down, min + up)
-}
-
-/// The last two summands of an equation, whose bounds agree, must add up to `rest`.
+/// The last two summands of an equation, whose bounds agree and whose coefficients are 1 or -1, must
+/// add up to `rest`.
 fn equal_pair(
     store: &mut Store,
     id: ConstraintId,
     [a, b]: [&Summand; 2],
     rest: &Int,
 ) -> Step<Outcome> {
-    if !a.coefficient.is_unit() || !b.coefficient.is_unit() {
-        let has_unit = a.coefficient.is_unit() || b.coefficient.is_unit();
-        require(has_unit || rest.modulo(&a.coefficient.gcd(&b.coefficient)).is_zero())?;
-        return Ok(Outcome::Stable);
-    }
     store.watch_holes(id, &[a.var, b.var]);
     let is_reversed = a.coefficient == b.coefficient;
-    for (to, from) in [(a, b), (b, a)] {
-        if store.has_holes(from.var) {
-            store.copy_holes(to.var, from.var, is_reversed, &(rest * &to.coefficient))?;
-        }
+    if store.has_holes(a.var) || store.has_holes(b.var) {
+        store.mirror(a.var, b.var, is_reversed, &(rest * &a.coefficient))?;
     }
     if rest.is_zero() && !is_reversed {
         store.equal.push((a.var, b.var));
@@ -514,10 +297,7 @@ pub fn reified(
     if let Some(holds) = store.truth(truth) {
         return sides[usize::from(!holds)].propagate(store, id);
     }
-    let [side, _] = sides;
-    let holds =
-        if side.is_light(store, id) { side.truth_lightly(store) } else { side.truth(store) };
-    let Some(holds) = holds else { return Ok(Outcome::Stable) };
+    let Some(holds) = sides[0].truth(store) else { return Ok(Outcome::Stable) };
     store.decide(truth, holds)?;
     Ok(Outcome::Entailed)
 }

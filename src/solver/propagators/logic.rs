@@ -1,6 +1,7 @@
 //! Truth values: connectives, tests on one variable, and comparisons that give an order.
 
 use super::Outcome;
+use crate::solver::store::ones;
 use crate::solver::{Domain, Int, Step, Store, Var, require};
 
 /// A function of two truth values. Bit `2p + q` of the number is its result for `p` and `q`.
@@ -13,33 +14,75 @@ pub enum Connective {
     Equivalent = 0b1001,
 }
 
-impl Connective {
+/// What follows for the three variables of a connective. Bit `2n + t` says that variable `n` must be
+/// `t`, and this one that nothing is left to check.
+const SETTLED: u8 = 1 << 6;
+
+/// Goes through the rows of a truth table that the variables allow. Each digit of `states`, in base
+/// 3, is a variable's least value plus its greatest.
+const fn verdict(table: u8, mut rows: u8, states: usize) -> u8 {
+    // For each variable, a bit for each row in which it is 1.
+    let (columns, states) = ([0b1100, 0b1010, table], [states / 9, states / 3 % 3, states % 3]);
+    let mut at = 0;
+    while at < 3 {
+        rows &= [!columns[at], u8::MAX, columns[at]][states[at]];
+        at += 1;
+    }
+    let (mut verdict, mut combinations) = (0, 1);
+    while at > 0 {
+        at -= 1;
+        let forced = (rows & columns[at] == 0) as u8 | ((rows & !columns[at] == 0) as u8) << 1;
+        if forced == 0 {
+            combinations *= 2;
+        } else if states[at] == 1 || rows == 0 {
+            verdict |= forced << (2 * at);
+        }
+    }
+    // With no variable open, nothing will wake it again.
+    if rows.count_ones() == combinations && combinations > 1 { verdict | SETTLED } else { verdict }
+}
+
+/// By whether both arguments are one variable, then by the truth table, then by the states.
+static VERDICTS: [[[u8; 27]; 16]; 2] = {
+    let (mut all, mut at) = ([[[0; 27]; 16]; 2], 0);
+    while at < 2 * 16 * 27 {
+        let (is_same, table, states) = (at / (16 * 27), at / 27 % 16, at % 27);
+        all[is_same][table][states] = verdict(table as u8, [0b1111, 0b1001][is_same], states);
+        at += 1;
+    }
+    all
+};
+
+/// A connective's two arguments and its result.
+pub struct Gate {
+    vars: [Var; 3],
+    verdicts: &'static [u8; 27],
+}
+
+impl Gate {
+    pub(super) fn new(connective: Connective, vars: [Var; 3]) -> Gate {
+        Gate { vars, verdicts: &VERDICTS[usize::from(vars[0] == vars[1])][connective as usize] }
+    }
+
     /// Keeps the values that some row of the truth table allows.
-    pub(in crate::solver) fn propagate(self, store: &mut Store, vars: [Var; 3]) -> Step<Outcome> {
-        // For each variable, a bit for each row in which it is 1.
-        let columns = [0b1100, 0b1010, self as u8];
-        let mut rows: u8 = if vars[0] == vars[1] { 0b1001 } else { 0b1111 };
-        for (var, ones) in vars.into_iter().zip(columns) {
-            rows &= store.truth(var).map_or(0b1111, |holds| if holds { ones } else { !ones });
+    #[inline(always)]
+    pub(super) fn propagate(&self, store: &mut Store) -> Step<Outcome> {
+        let ranges = self.vars.iter().map(|&var| store.range(var));
+        let states = ranges.fold(0, |states, (min, max)| 3 * states + min + max);
+        let verdict = self.verdicts[states as usize];
+        for bit in ones((verdict & !SETTLED).into()) {
+            store.decide(self.vars[bit as usize / 2], bit & 1 == 1)?;
         }
-        require(rows != 0)?;
-        let mut combinations = 1;
-        for (var, ones) in vars.into_iter().zip(columns) {
-            match (rows & ones != 0, rows & !ones != 0) {
-                (true, true) => combinations *= 2,
-                (holds, _) => store.decide(var, holds)?,
-            }
-        }
-        Ok(match rows.count_ones() == combinations {
+        Ok(match verdict & SETTLED != 0 {
             true => Outcome::Entailed,
-            false if vars[..2].contains(&vars[2]) => Outcome::Open,
+            false if self.vars[..2].contains(&self.vars[2]) => Outcome::Open,
             false => Outcome::Stable,
         })
     }
 }
 
-#[inline]
-pub fn is_value(
+#[inline(always)]
+pub(super) fn is_value(
     store: &mut Store,
     x: Var,
     value: i64,
@@ -49,8 +92,8 @@ pub fn is_value(
     match store.truth(truth) {
         Some(holds) if holds == is_equal => store.keep_range(x, value, value)?,
         Some(_) => store.remove(x, value)?,
-        None if !store.contains(x, value) => store.decide(truth, !is_equal)?,
-        None if store.is_fixed(x) => store.decide(truth, is_equal)?,
+        None if !store.contains(x, value) => store.fix_thin(truth, (!is_equal).into()),
+        None if store.is_single(x) => store.fix_thin(truth, is_equal.into()),
         None => return Ok(Outcome::Stable),
     }
     Ok(Outcome::Entailed)

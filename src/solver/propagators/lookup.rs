@@ -1,16 +1,8 @@
 //! Constraints that look a value up: in a list by its index, or among the rows of a table.
 
 use super::Outcome;
+use crate::solver::store::ones;
 use crate::solver::{Domain, Int, Step, Store, Var};
-
-/// The positions of the bits that are set.
-fn ones(mut bits: u64) -> impl Iterator<Item = i64> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros().into());
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
 
 pub fn element(store: &mut Store, index: Var, list: &[Var], value: Var) -> Step<Outcome> {
     store.keep_range(index, 1, list.len() as i64)?;
@@ -19,7 +11,7 @@ pub fn element(store: &mut Store, index: Var, list: &[Var], value: Var) -> Step<
     if is_compact(index) && is_compact(value) && store.values(index).map(item_at).all(is_compact) {
         let meets = |store: &Store, item: Var| match store.range(item) {
             (known, max) if known == max => store.contains(value, known),
-            _ => store.can_meet(item, value, &Int::ZERO),
+            _ => store.can_meet_small(item, value, 0),
         };
         store.keep_bits(index, |store, start| {
             let possible = ones(store.window(index, start));

@@ -7,19 +7,22 @@
 mod different;
 mod flow;
 mod function;
+mod light;
 mod linear;
 mod logic;
 mod lookup;
 mod modest;
 mod nonlinear;
 mod schedule;
+mod sum;
 
 pub use different::{
     all_distinct, cardinality, circuit, exclude_known_values, exclude_value, far_apart,
 };
 pub use function::{Function, Operation};
+pub use light::Light;
 pub use linear::{Linear, Relation, Summand, reified};
-pub use logic::{Connective, compare, is_value, lexical, member};
+pub use logic::{Connective, compare, lexical, member};
 pub use lookup::{element, table};
 pub use schedule::{Task, cumulative, serialized};
 

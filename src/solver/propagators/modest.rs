@@ -4,7 +4,7 @@
 //! and a maximum of such arguments need to hear only of bounds, until one of them is settled.
 
 use super::nonlinear::{copy, scale_holes};
-use super::{Function, Operation, Outcome};
+use super::{Function, Light, Operation, Outcome};
 use crate::solver::agenda::ConstraintId;
 use crate::solver::{Int, Step, Store, Var};
 
@@ -22,39 +22,32 @@ impl Function {
             && [self.x, self.y].into_iter().all(|var| is_modest(store.range(var)))
     }
 
-    /// `None` if it is not a case for this file.
-    #[inline]
-    pub(super) fn propagate_modestly(
-        &self,
-        store: &mut Store,
-        id: ConstraintId,
-    ) -> Option<Step<Outcome>> {
-        let &Function { operation, x, y, result: z, defined } = self;
-        let ((a, b), (c, d)) = (store.range(x), store.range(y));
-        if !is_modest((a, b)) || !is_modest((c, d)) || store.range(defined) != (1, 1) {
-            return None;
-        }
+    pub(super) fn light_form(self, store: &Store) -> Option<Light> {
+        let Function { operation, x, y, defined, .. } = self;
+        let (c, d) = store.range(y);
         let is_divisor = c == d && c > 1;
         Some(match operation {
-            Operation::Multiply => product(store, id, x, y, z),
-            Operation::Power if (c, d) == (2, 2) => square(store, x, z),
-            Operation::Minimum | Operation::Maximum if x != y => extreme(store, id, self),
-            Operation::Quotient | Operation::FloorQuotient if is_divisor => {
-                quotient(store, x, c, z)
-            }
-            Operation::Modulo | Operation::Remainder if is_divisor && (b >= c || a == b) => {
-                remainder(store, x, c, z)
-            }
+            Operation::Absolute if store.is_compact(x) => Light::Absolute(self),
+            _ if !is_modest(store.range(x)) || !is_modest((c, d)) => return None,
+            _ if store.truth(defined) != Some(true) => return None,
+            Operation::Multiply => Light::Product(self),
+            Operation::Power if (c, d) == (2, 2) => Light::Square(self),
+            Operation::Minimum | Operation::Maximum if x != y => Light::Extreme(self),
+            Operation::Quotient | Operation::FloorQuotient if is_divisor => Light::Quotient(self),
+            Operation::Modulo | Operation::Remainder if is_divisor => Light::Remainder(self),
             _ => return None,
         })
     }
 }
 
+#[inline(always)]
 fn settle(store: &mut Store, z: Var, value: i64) -> Step<Outcome> {
     store.keep_range(z, value, value).map(|()| Outcome::Entailed)
 }
 
-fn product(store: &mut Store, id: ConstraintId, x: Var, y: Var, z: Var) -> Step<Outcome> {
+#[inline(never)]
+pub fn product(store: &mut Store, id: ConstraintId, function: &Function) -> Step<Outcome> {
+    let &Function { x, y, result: z, .. } = function;
     let ((a, b), (c, d)) = (store.range(x), store.range(y));
     if a * c == b * d {
         return settle(store, z, a * c);
@@ -79,7 +72,9 @@ fn product(store: &mut Store, id: ConstraintId, x: Var, y: Var, z: Var) -> Step<
     Ok(if is_stable { Outcome::Stable } else { Outcome::Open })
 }
 
-fn square(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {
+#[inline(never)]
+pub fn square(store: &mut Store, function: &Function) -> Step<Outcome> {
+    let &Function { x, result: z, .. } = function;
     let (min, max) = store.range(x);
     if min == max {
         return settle(store, z, min * min);
@@ -89,7 +84,7 @@ fn square(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {
     if (low, high) == (min * min, max * max) {
         return Ok(Outcome::Stable);
     }
-    let root = |value: i64| match (value as f64).sqrt() as i64 {
+    let root = |value: i64| match i64::from((value as f64).sqrt() as i32) {
         near if near * near > value => near - 1,
         near => near,
     };
@@ -104,7 +99,8 @@ fn square(store: &mut Store, x: Var, z: Var) -> Step<Outcome> {
     })
 }
 
-fn extreme(store: &mut Store, id: ConstraintId, function: &Function) -> Step<Outcome> {
+#[inline(never)]
+pub fn extreme(store: &mut Store, id: ConstraintId, function: &Function) -> Step<Outcome> {
     let &Function { operation, x, y, result: z, .. } = function;
     let ((a, b), (c, d)) = (store.range(x), store.range(y));
     let is_maximum = operation == Operation::Maximum;
@@ -129,8 +125,10 @@ fn extreme(store: &mut Store, id: ConstraintId, function: &Function) -> Step<Out
     Ok(if is_stable { Outcome::Stable } else { Outcome::Open })
 }
 
-fn quotient(store: &mut Store, x: Var, divisor: i64, z: Var) -> Step<Outcome> {
-    let (min, max) = store.range(x);
+#[inline(never)]
+pub fn quotient(store: &mut Store, function: &Function) -> Step<Outcome> {
+    let &Function { x, y, result: z, .. } = function;
+    let ((min, max), (divisor, _)) = (store.range(x), store.range(y));
     if min == max {
         return settle(store, z, min / divisor);
     }
@@ -139,10 +137,14 @@ fn quotient(store: &mut Store, x: Var, divisor: i64, z: Var) -> Step<Outcome> {
     store.keep_range(x, low * divisor, (high + 1) * divisor - 1).map(|()| Outcome::Open)
 }
 
-fn remainder(store: &mut Store, x: Var, divisor: i64, z: Var) -> Step<Outcome> {
-    let (min, max) = store.range(x);
+#[inline(never)]
+pub fn remainder(store: &mut Store, function: &Function) -> Step<Outcome> {
+    let &Function { x, y, result: z, .. } = function;
+    let ((min, max), (divisor, _)) = (store.range(x), store.range(y));
     if min == max {
         return settle(store, z, min % divisor);
+    } else if max < divisor {
+        return function.propagate(store);
     }
     store.keep_range(z, 0, divisor - 1)?;
     let (low, high) = store.range(z);

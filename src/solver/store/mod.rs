@@ -1,11 +1,17 @@
 //! The variables' domains, changed in place, and the trail that takes the changes back.
 //!
-//! A domain is two bounds and one of three ways to know its holes: it has none, they are in a
-//! bit set, or the whole domain is a list of intervals. This file keeps the books, [`read`]
-//! answers questions about a domain, and [`narrow`] makes it smaller.
+//! A domain is two bounds and its holes. Most are *thin*: they span at most 64 values, and one word
+//! has a bit for each. A wider one has no holes, or a bit set, or is a list of intervals. This file
+//! keeps the books, [`read`] answers questions about a domain, and [`narrow`] makes it smaller.
+//! [`thin`] has the short ways to do that.
 
 mod narrow;
 mod read;
+mod thin;
+
+pub use thin::ones;
+
+use std::ops::Range;
 
 use super::agenda::{Agenda, ConstraintId, Event, Watchers, flag};
 use super::{Domain, Int};
@@ -37,6 +43,7 @@ const FAR: i64 = i64::MAX;
 /// The widest domain that keeps its holes in a bit set.
 pub const BIT_SET_SPAN: i64 = 4096;
 
+/// The holes of a domain that is not thin.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Holes {
     None,
@@ -48,12 +55,38 @@ enum Holes {
 }
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Slot {
     min: i64,
     max: i64,
+    /// In a thin domain, bit `n` is for `min + n`. In any other, all are set.
+    bits: u64,
     holes: Holes,
-    /// The era in which the slot was last trailed. Once in each is enough.
-    saved_in: u64,
+}
+
+impl Slot {
+    /// For a domain with these holes, unless it is thin.
+    #[inline(always)]
+    fn new(min: i64, max: i64, holes: Holes) -> Slot {
+        Slot { min, max, bits: u64::MAX >> (63 - (max.wrapping_sub(min) as u64).min(63)), holes }
+    }
+
+    #[inline(always)]
+    fn span(&self) -> u64 {
+        self.max.wrapping_sub(self.min) as u64
+    }
+
+    #[inline(always)]
+    fn is_thin(&self) -> bool {
+        self.span() < 64
+    }
+}
+
+/// It has no padding, which would have it copied in pieces.
+#[repr(C)]
+struct OldSlot {
+    slot: Slot,
+    index: usize,
 }
 
 /// What is seldom needed about a variable.
@@ -70,11 +103,10 @@ struct Notes {
     creeping_eras: u8,
 }
 
+/// A change to anything but a slot or a flag, which have trails of their own.
 enum Undo {
-    Slot { var: Var, min: i64, max: i64, holes: Holes },
     Word { at: u32, bits: u64 },
-    Flag { id: ConstraintId, flag: u8 },
-    Watch { var: Var, event: Event },
+    Watch { var: Var, events: Range<u8> },
     Alias(Var),
     Reported(Var),
     Crept(Var),
@@ -83,6 +115,8 @@ enum Undo {
 /// The lengths of the store's stacks at some moment.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Mark {
+    old_slots: u32,
+    set_flags: u32,
     trail: u32,
     pub slots: u32,
     words: u32,
@@ -93,11 +127,15 @@ pub struct Mark {
 #[derive(Default)]
 pub struct Store {
     slots: Vec<Slot>,
+    /// The era in which each slot was last trailed while it was not thin. Once in each is enough.
+    saved_in: Vec<u64>,
     notes: Vec<Notes>,
     words: Vec<u64>,
     lists: Vec<Domain>,
     /// How many intervals the lists hold together.
     intervals: usize,
+    old_slots: Vec<OldSlot>,
+    set_flags: Vec<(ConstraintId, u8)>,
     trail: Vec<Undo>,
     /// Goes up at each mark and each return to one.
     era: u64,
@@ -119,7 +157,7 @@ impl Store {
     /// A variable with an interval for its domain. Each bound is small or infinite.
     fn push_var(&mut self, min: i64, max: i64, holes: Holes) -> Var {
         let var = Var::from_index(self.slots.len());
-        self.slots.push(Slot { min, max, holes, saved_in: self.era });
+        self.slots.push(Slot::new(min, max, holes));
         self.notes.push(Notes {
             alias: var,
             is_named: false,
@@ -127,6 +165,7 @@ impl Store {
             creep: (0, 0),
             creeping_eras: 0,
         });
+        self.saved_in.push(self.era);
         self.watchers.push(Watchers::default());
         var
     }
@@ -200,14 +239,30 @@ impl Store {
     #[inline]
     pub(super) fn set_flag(&mut self, id: ConstraintId, flag: u8) {
         self.agenda.flags[id as usize] |= flag;
-        self.trail.push(Undo::Flag { id, flag });
+        self.set_flags.push((id, flag));
+    }
+
+    /// Releases a constraint whose propagator has run, for good.
+    #[inline(always)]
+    pub(super) fn retire_running(&mut self, id: ConstraintId) {
+        self.agenda.flags[id as usize] ^= flag::QUEUED | flag::RETIRED;
+        self.set_flags.push((id, flag::RETIRED));
+    }
+
+    /// Has an event, and those that imply it, wake a constraint.
+    #[inline]
+    pub(super) fn watch(&mut self, var: Var, event: Event, id: ConstraintId) {
+        if self.watchers[var.index()].by_event[Event::Fixed as usize].last() != Some(&id) {
+            self.add_watcher(var, 0..event as u8 + 1, id);
+        }
     }
 
     #[inline]
-    pub(super) fn watch(&mut self, var: Var, event: Event, id: ConstraintId) {
+    fn add_watcher(&mut self, var: Var, events: Range<u8>, id: ConstraintId) {
         if !self.is_fixed(var) {
-            self.watchers[var.index()].by_event[event as usize].push(id);
-            self.trail.push(Undo::Watch { var, event });
+            let lists = &mut self.watchers[var.index()].by_event;
+            events.clone().for_each(|event| lists[usize::from(event)].push(id));
+            self.trail.push(Undo::Watch { var, events });
         }
     }
 
@@ -216,7 +271,8 @@ impl Store {
     pub(super) fn watch_holes(&mut self, id: ConstraintId, vars: &[Var]) {
         if !self.has_flag(id, flag::SEES_HOLES) {
             self.set_flag(id, flag::SEES_HOLES);
-            vars.iter().for_each(|&var| self.watch(var, Event::Change, id));
+            let holes = Event::Change as u8;
+            vars.iter().for_each(|&var| self.add_watcher(var, holes..holes + 1, id));
         }
     }
 
@@ -230,6 +286,8 @@ impl Store {
     pub(super) fn mark(&mut self) -> Mark {
         self.start_era();
         Mark {
+            old_slots: self.old_slots.len() as u32,
+            set_flags: self.set_flags.len() as u32,
             trail: self.trail.len() as u32,
             slots: self.slots.len() as u32,
             words: self.words.len() as u32,
@@ -242,15 +300,23 @@ impl Store {
     pub(super) fn return_to(&mut self, mark: Mark) {
         self.agenda.clear();
         self.equal.clear();
-        for undo in self.trail.drain(mark.trail as usize..).rev() {
+        let (slots, flags) = (&mut self.slots[..], &mut self.agenda.flags[..]);
+        for old in self.old_slots[mark.old_slots as usize..].iter().rev() {
+            slots[old.index] = old.slot;
+        }
+        for &(id, flag) in &self.set_flags[mark.set_flags as usize..] {
+            flags[id as usize] &= !flag;
+        }
+        self.old_slots.truncate(mark.old_slots as usize);
+        self.set_flags.truncate(mark.set_flags as usize);
+        while self.trail.len() > mark.trail as usize
+            && let Some(undo) = self.trail.pop()
+        {
             match undo {
-                Undo::Slot { var, min, max, holes } => {
-                    self.slots[var.index()] = Slot { min, max, holes, saved_in: 0 };
-                }
                 Undo::Word { at, bits } => self.words[at as usize] = bits,
-                Undo::Flag { id, flag } => self.agenda.flags[id as usize] &= !flag,
-                Undo::Watch { var, event } => {
-                    self.watchers[var.index()].by_event[event as usize].pop();
+                Undo::Watch { var, events } => {
+                    let lists = &mut self.watchers[var.index()].by_event;
+                    events.for_each(|event| _ = lists[usize::from(event)].pop());
                 }
                 Undo::Alias(var) => self.notes[var.index()].alias = var,
                 Undo::Reported(var) => self.notes[var.index()].is_reported = false,
@@ -259,6 +325,7 @@ impl Store {
         }
         if self.slots.len() > mark.slots as usize {
             self.slots.truncate(mark.slots as usize);
+            self.saved_in.truncate(mark.slots as usize);
             self.notes.truncate(mark.slots as usize);
             self.watchers.truncate(mark.slots as usize);
         }
@@ -273,6 +340,8 @@ impl Store {
     /// Roughly how much memory is in use.
     pub(super) fn bytes(&self) -> usize {
         self.slots.len() * (size_of::<Slot>() + size_of::<Notes>() + size_of::<Watchers>())
+            + size_of_val(&self.old_slots[..])
+            + size_of_val(&self.set_flags[..])
             + size_of_val(&self.trail[..])
             + size_of_val(&self.words[..])
             + self.lists.len() * 2 * size_of::<Domain>()

@@ -1,11 +1,13 @@
 //! Taking values out of a domain, and waking the propagators that care.
 //!
-//! Each operation has a short path for small domains, and otherwise goes through
+//! Each operation has short paths for thin and for small domains, and otherwise goes through
 //! [`Store::restrict`], which works on lists of intervals.
 
-use super::{BIT_SET_SPAN, FAR, Holes, SMALL, Store, Undo, Var, enclosure, word_index};
+use super::{
+    BIT_SET_SPAN, FAR, Holes, OldSlot, SMALL, Slot, Store, Undo, Var, enclosure, word_index,
+};
 use crate::solver::agenda::Event;
-use crate::solver::{Domain, Int, Step, Stop};
+use crate::solver::{Domain, Int, Step, Stop, require};
 
 /// How often an infinite domain wakes its propagators in one era. Without a limit,
 /// `X #> Y, Y #> X, X #> 0` would raise its lower bounds for ever.
@@ -20,51 +22,94 @@ const BIG_CREEP: u32 = 8;
 const CHAIN_LIMIT: u8 = 12;
 
 impl Store {
-    #[inline]
+    /// Trails the slot of a domain that is not thin.
+    #[inline(always)]
     fn save(&mut self, var: Var) {
-        let slot = &mut self.slots[var.index()];
-        if slot.saved_in != self.era {
-            slot.saved_in = self.era;
-            self.trail.push(Undo::Slot { var, min: slot.min, max: slot.max, holes: slot.holes });
+        if std::mem::replace(&mut self.saved_in[var.index()], self.era) != self.era {
+            self.old_slots.push(OldSlot { slot: self.slots[var.index()], index: var.index() });
         }
+    }
+
+    /// Whether one more change can be noted without growing a stack. A function that makes sure of
+    /// this first calls no other, and so saves no registers.
+    #[inline(always)]
+    pub(super) fn has_room(&self) -> bool {
+        self.old_slots.len() != self.old_slots.capacity()
+            && self.fixed.len() != self.fixed.capacity()
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn with_room<T>(&mut self, change: impl FnOnce(&mut Store) -> T) -> T {
+        self.old_slots.reserve(1);
+        self.fixed.reserve(1);
+        change(self)
     }
 
     #[inline(always)]
-    fn announce(&mut self, var: Var, event: Event) {
-        self.events += 1;
+    pub(super) fn announce(&mut self, var: Var, event: Event) {
         if event == Event::Fixed {
             self.fixed.push(var);
         }
-        for watchers in &self.watchers[var.index()].by_event[event as usize..] {
-            watchers.iter().for_each(|&id| self.agenda.wake(id));
+        self.events += 1;
+        let watchers = &self.watchers[var.index()].by_event[event as usize];
+        if !watchers.is_empty() {
+            self.agenda.wake(watchers);
         }
     }
 
-    /// Moves the bounds of a small domain that is not listed to two of its values.
-    #[inline]
-    fn move_bounds(&mut self, var: Var, min: i64, max: i64) {
+    /// Gives a domain that is not thin new bounds and holes. It may become thin.
+    #[inline(always)]
+    fn set_wide(&mut self, var: Var, min: i64, max: i64, holes: Holes) {
         self.save(var);
-        let slot = &mut self.slots[var.index()];
-        (slot.min, slot.max) = (min, max);
-        if min == max {
-            self.announce(var, Event::Fixed)
-        } else {
-            self.announce(var, Event::Bounds)
+        let mut slot = Slot::new(min, max, holes);
+        if holes != Holes::None && slot.is_thin() {
+            (slot.bits, slot.holes) = (self.window_of(&slot, min), Holes::None);
         }
+        self.slots[var.index()] = slot;
+    }
+
+    /// Moves the bounds of a small domain that is neither thin nor listed to two of its values.
+    #[inline(always)]
+    fn move_bounds(&mut self, var: Var, min: i64, max: i64, holes: Holes) {
+        self.set_wide(var, min, max, holes);
+        self.announce(var, if min == max { Event::Fixed } else { Event::Bounds })
     }
 
     /// Keeps the values from `low` to `high`.
-    #[inline]
+    #[inline(always)]
     pub fn keep_range(&mut self, var: Var, low: i64, high: i64) -> Step {
         let (min, max) = self.range(var);
-        if low <= min && max <= high && self.is_small(var) {
-            return Ok(());
-        }
-        self.cut_ends(var, low, high)
+        if (low <= min) & (max <= high) { Ok(()) } else { self.cut_ends(var, low, high) }
     }
 
-    fn cut_ends(&mut self, var: Var, low: i64, high: i64) -> Step {
-        let slot = *self.slot(var);
+    /// The same, where that is known to take some away.
+    #[inline(always)]
+    pub fn cut_ends(&mut self, var: Var, low: i64, high: i64) -> Step {
+        let slot = self.slot(var);
+        if !slot.is_thin() {
+            return self.cut_wide_ends(var, low, high);
+        }
+        let (min, max) = (low.max(slot.min), high.min(slot.max));
+        require(min <= max)?;
+        self.set_bits(var, min, slot.bits >> (min - slot.min) & u64::MAX >> (63 - (max - min)))
+    }
+
+    #[inline(never)]
+    fn cut_wide_ends(&mut self, var: Var, low: i64, high: i64) -> Step {
+        let slot = self.slot(var);
+        if slot.holes != Holes::None || slot.span() > 2 * SMALL as u64 || !self.has_room() {
+            return self.cut_any_ends(var, low, high);
+        }
+        let (min, max) = (low.max(slot.min), high.min(slot.max));
+        require(min <= max)?;
+        self.move_bounds(var, min, max, Holes::None);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn cut_any_ends(&mut self, var: Var, low: i64, high: i64) -> Step {
+        let slot = self.slot(var);
         if matches!(slot.holes, Holes::Listed(_)) || !self.is_small(var) {
             return self.keep_far(var, &Int::Small(low), &Int::Small(high));
         }
@@ -72,10 +117,8 @@ impl Store {
         if let (Holes::Bits(origin), true) = (slot.holes, min <= max) {
             (min, max) = (self.first_bit(origin, min), self.last_bit(origin, max));
         }
-        if min > max {
-            return Err(Stop::Failed);
-        }
-        self.move_bounds(var, min, max);
+        require(min <= max)?;
+        self.move_bounds(var, min, max, slot.holes);
         Ok(())
     }
 
@@ -90,6 +133,7 @@ impl Store {
         self.keep_range(var, clamp(low), clamp(high))
     }
 
+    #[inline(never)]
     fn keep_far(&mut self, var: Var, low: &Int, high: &Int) -> Step {
         let (min, max) = self.bounds(var);
         if *low <= min && max <= *high {
@@ -116,43 +160,31 @@ impl Store {
         self.keep_between(var, value, value)
     }
 
-    #[inline]
-    pub fn decide(&mut self, var: Var, truth: bool) -> Step {
-        if self.range(var) != (0, 1) {
-            return self.keep_range(var, truth.into(), truth.into());
-        }
-        self.move_bounds(var, truth.into(), truth.into());
-        Ok(())
-    }
-
     /// Removes a value that is small, or nearly so.
     #[inline(always)]
     pub fn remove(&mut self, var: Var, value: i64) -> Step {
         let slot = self.slot(var);
-        match slot.holes {
-            _ if value < slot.min || value > slot.max => Ok(()),
-            Holes::Bits(origin)
-                if self.words[word_index(origin, value)] >> (value & 63) & 1 == 0 =>
-            {
-                Ok(())
-            }
-            Holes::Bits(origin) => self.remove_bit(var, origin, value),
-            _ => self.remove_between(var, &Int::Small(value), &Int::Small(value)),
+        if !slot.may_hold(value) {
+            Ok(())
+        } else if slot.is_thin() {
+            self.set_bits(var, slot.min, slot.bits ^ 1 << (value - slot.min))
+        } else {
+            self.remove_from_wide(var, value)
         }
     }
 
-    fn remove_bit(&mut self, var: Var, origin: u32, value: i64) -> Step {
-        let (min, max) = self.range(var);
-        if min == max {
-            return Err(Stop::Failed);
-        } else if value == min {
-            self.move_bounds(var, self.first_bit(origin, value + 1), max);
-        } else if value == max {
-            self.move_bounds(var, min, self.last_bit(origin, value - 1));
-        } else {
-            self.clear_bits(var, word_index(origin, value), 1 << (value & 63));
+    #[inline(never)]
+    fn remove_from_wide(&mut self, var: Var, value: i64) -> Step {
+        let Slot { min, max, holes, .. } = *self.slot(var);
+        match holes {
+            _ if value == min && self.is_small(var) => self.cut_wide_ends(var, value + 1, max),
+            _ if value == max && self.is_small(var) => self.cut_wide_ends(var, min, value - 1),
+            Holes::Bits(origin) => {
+                self.clear_bits(var, word_index(origin, value), 1 << (value & 63));
+                Ok(())
+            }
+            _ => self.remove_between(var, &Int::Small(value), &Int::Small(value)),
         }
-        Ok(())
     }
 
     /// Clears bits that lie strictly within the bounds.
@@ -167,7 +199,11 @@ impl Store {
     }
 
     /// Removes an interval that lies strictly within the bounds of a compact domain.
-    fn punch_hole(&mut self, var: Var, mut low: i64, high: i64) {
+    fn punch_hole(&mut self, var: Var, mut low: i64, high: i64) -> Step {
+        let slot = self.slot(var);
+        if slot.is_thin() {
+            return self.keep_thin(var, !(u64::MAX >> (63 - (high - low)) << (low - slot.min)));
+        }
         let origin = self.bit_set(var);
         while low <= high {
             let end = high.min(low | 63);
@@ -178,9 +214,10 @@ impl Store {
             );
             low = end + 1;
         }
+        Ok(())
     }
 
-    /// The origin of a compact domain's bit set, which is made if there is none.
+    /// The origin of the bit set of a compact domain that is not thin. It is made if there is none.
     #[inline]
     fn bit_set(&mut self, var: Var) -> u32 {
         if let Holes::Bits(origin) = self.slot(var).holes {
@@ -216,8 +253,7 @@ impl Store {
             _ if *low == min => self.keep_at_least(var, &high.next()),
             _ if *high == max => self.keep_at_most(var, &low.previous()),
             (&Int::Small(low), &Int::Small(high)) if self.is_compact(var) => {
-                self.punch_hole(var, low, high);
-                Ok(())
+                self.punch_hole(var, low, high)
             }
             _ => self.restrict(var, &Domain::interval(low.clone(), high.clone()).complement()),
         }
@@ -234,6 +270,9 @@ impl Store {
     #[inline]
     pub fn keep_bits(&mut self, var: Var, allowed: impl Fn(&Store, i64) -> u64) -> Step {
         let (min, max) = self.range(var);
+        if self.slot(var).is_thin() {
+            return self.keep_thin(var, allowed(self, min));
+        }
         let (mut low, mut high, mut start, mut has_lost) = (FAR, -FAR, min, false);
         while start <= max {
             let own = self.window(var, start);
@@ -259,7 +298,7 @@ impl Store {
         if low > high {
             return Err(Stop::Failed);
         } else if (low, high) != (min, max) {
-            self.move_bounds(var, low, high);
+            self.move_bounds(var, low, high, self.slot(var).holes);
         } else if has_lost {
             self.announce(var, Event::Change);
         }
@@ -326,10 +365,8 @@ impl Store {
     }
 
     fn replace(&mut self, var: Var, low: &Int, high: &Int, holes: Holes) {
-        self.save(var);
         let (min, max) = enclosure(low, high);
-        let slot = &mut self.slots[var.index()];
-        (slot.min, slot.max, slot.holes) = (min, max, holes);
+        self.set_wide(var, min, max, holes);
         let cost = if fits_slot(low, high) { 1 } else { BIG_CREEP };
         if low.is_finite() && high.is_finite() || self.may_creep(var, cost) {
             self.announce(var, if low == high { Event::Fixed } else { Event::Bounds });
@@ -353,35 +390,38 @@ impl Store {
     }
 
     /// Narrows `x` to the values of `y + offset`, or of `offset - y` if `is_reversed`.
-    pub fn copy_holes(&mut self, x: Var, y: Var, is_reversed: bool, offset: &Int) -> Step {
+    fn copy_domain(&mut self, x: Var, y: Var, is_reversed: bool, offset: &Int) -> Step {
         let small_offset = offset.small().filter(|offset| offset.unsigned_abs() < 1 << 62);
-        let (Some(offset), true) = (small_offset, self.is_compact(x) && self.is_compact(y)) else {
-            let image = if is_reversed { self.domain(y).negated() } else { self.domain(y) };
-            return self.restrict(x, &image.shifted(offset));
-        };
-        self.copy_compact_holes(x, y, is_reversed, offset)
+        match small_offset.filter(|_| self.is_small(y)) {
+            Some(offset) if !self.has_holes(y) => match (is_reversed, self.range(y)) {
+                (true, (min, max)) => self.keep_range(x, offset - max, offset - min),
+                (false, (min, max)) => self.keep_range(x, min + offset, max + offset),
+            },
+            Some(offset) if self.is_compact(x) && self.is_compact(y) => {
+                self.keep_bits(x, |store, start| match is_reversed {
+                    true => store.window(y, offset - start - 63).reverse_bits(),
+                    false => store.window(y, start - offset),
+                })
+            }
+            _ => {
+                let image = if is_reversed { self.domain(y).negated() } else { self.domain(y) };
+                self.restrict(x, &image.shifted(offset))
+            }
+        }
     }
 
-    #[inline]
-    pub fn copy_compact_holes(&mut self, x: Var, y: Var, is_reversed: bool, offset: i64) -> Step {
-        if !self.has_holes(y) {
-            let (min, max) = self.range(y);
-            return match is_reversed {
-                true => self.keep_range(x, offset - max, offset - min),
-                false => self.keep_range(x, min + offset, max + offset),
-            };
-        }
-        self.keep_bits(x, |store, start| match is_reversed {
-            true => store.window(y, offset - start - 63).reverse_bits(),
-            false => store.window(y, start - offset),
-        })
+    /// Narrows two variables to the values for which `x = y + offset`, or `x = offset - y` if
+    /// `is_reversed`.
+    #[inline(never)]
+    pub fn mirror(&mut self, x: Var, y: Var, is_reversed: bool, offset: &Int) -> Step {
+        self.copy_domain(x, y, is_reversed, offset)?;
+        self.copy_domain(y, x, is_reversed, &if is_reversed { offset.clone() } else { -offset })
     }
 
     /// Gives two variables the same domain, and asks for them to be merged.
     pub fn equate(&mut self, x: Var, y: Var) -> Step {
         if x != y {
-            self.copy_holes(x, y, false, &Int::ZERO)?;
-            self.copy_holes(y, x, false, &Int::ZERO)?;
+            self.mirror_small(x, y, false, 0)?;
             self.equal.push((x, y));
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Questions about a variable's domain.
 
+use super::thin::moved;
 use super::{BIT_SET_SPAN, FAR, Holes, Slot, Store, Var, word_index};
 use crate::solver::{Domain, Int};
 
@@ -31,7 +32,8 @@ impl Store {
 
     #[inline]
     pub fn has_holes(&self, var: Var) -> bool {
-        self.slot(var).holes != Holes::None
+        let slot = self.slot(var);
+        slot.holes != Holes::None || slot.bits & slot.bits.wrapping_add(1) != 0
     }
 
     fn listed(&self, var: Var) -> Option<&Domain> {
@@ -80,6 +82,12 @@ impl Store {
         slot.min == slot.max || (matches!(slot.holes, Holes::Listed(_)) && self.is_fixed_far(var))
     }
 
+    /// The same for a small domain.
+    #[inline]
+    pub fn is_single(&self, var: Var) -> bool {
+        self.slot(var).bits == 1
+    }
+
     #[cold]
     fn is_fixed_far(&self, var: Var) -> bool {
         self.listed(var).and_then(Domain::bounds).is_some_and(|(min, max)| min == max)
@@ -97,15 +105,21 @@ impl Store {
         (min == max).then_some(min == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, var: Var, value: i64) -> bool {
         let slot = self.slot(var);
-        let is_present = || match slot.holes {
-            Holes::None => true,
-            Holes::Bits(origin) => self.words[word_index(origin, value)] >> (value & 63) & 1 == 1,
-            Holes::Listed(at) => self.lists[at as usize].contains(&Int::Small(value)),
-        };
-        (slot.min..=slot.max).contains(&value.max(-FAR)) && is_present()
+        slot.may_hold(value.max(-FAR))
+            && (slot.holes == Holes::None || !self.is_hole(slot.holes, value))
+    }
+
+    /// For a value within the bounds.
+    #[inline(never)]
+    fn is_hole(&self, holes: Holes, value: i64) -> bool {
+        match holes {
+            Holes::None => false,
+            Holes::Bits(origin) => self.words[word_index(origin, value)] >> (value & 63) & 1 == 0,
+            Holes::Listed(at) => !self.lists[at as usize].contains(&Int::Small(value)),
+        }
     }
 
     pub fn contains_int(&self, var: Var, value: &Int) -> bool {
@@ -120,6 +134,15 @@ impl Store {
     #[inline]
     pub fn window(&self, var: Var, start: i64) -> u64 {
         let slot = self.slot(var);
+        if slot.is_thin() {
+            moved(slot.bits, slot.min - start)
+        } else {
+            self.window_of(slot, start)
+        }
+    }
+
+    /// The same for a slot whose own bits are not to be used.
+    pub(super) fn window_of(&self, slot: &Slot, start: i64) -> u64 {
         let (low, high) = (slot.min.max(start), slot.max.min(start + 63));
         if low > high {
             return 0;
@@ -141,7 +164,11 @@ impl Store {
 
     /// The least value from `start` on, which must lie within the bounds of a small domain.
     fn first_from(&self, var: Var, start: i64) -> i64 {
-        match self.slot(var).holes {
+        let slot = self.slot(var);
+        match slot.holes {
+            _ if slot.is_thin() => {
+                start + i64::from((slot.bits >> (start - slot.min)).trailing_zeros())
+            }
             Holes::None => start,
             Holes::Bits(origin) => self.first_bit(origin, start),
             Holes::Listed(at) => {
@@ -178,14 +205,11 @@ impl Store {
 
     #[inline]
     pub fn size(&self, var: Var) -> Int {
-        let Slot { min, max, holes, .. } = *self.slot(var);
-        match holes {
-            Holes::Bits(origin) if min >> 6 == max >> 6 => {
-                let bits = self.words[word_index(origin, min)] >> (min & 63);
-                Int::Small((bits << (63 - (max - min))).count_ones().into())
-            }
-            Holes::None if self.is_small(var) => Int::Small(max - min + 1),
-            _ => self.size_of_wide(var),
+        let slot = self.slot(var);
+        if slot.is_thin() {
+            Int::Small(slot.bits.count_ones().into())
+        } else {
+            self.size_of_wide(var)
         }
     }
 
@@ -193,6 +217,7 @@ impl Store {
         let (min, max) = self.range(var);
         let count = |start| i64::from(self.window(var, start).count_ones());
         match self.slot(var).holes {
+            Holes::None if self.is_small(var) => Int::Small(max - min + 1),
             Holes::None => Int::Sup,
             Holes::Bits(_) => Int::Small((min..=max).step_by(64).map(count).sum()),
             Holes::Listed(at) => self.lists[at as usize].size(),
@@ -202,9 +227,9 @@ impl Store {
     pub fn domain(&self, var: Var) -> Domain {
         let (min, max) = self.bounds(var);
         match self.slot(var).holes {
-            Holes::None => Domain::interval(min, max),
-            Holes::Bits(_) => self.runs(var).collect(),
             Holes::Listed(at) => self.lists[at as usize].clone(),
+            _ if self.has_holes(var) => self.runs(var).collect(),
+            _ => Domain::interval(min, max),
         }
     }
 
