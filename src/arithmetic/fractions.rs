@@ -3,7 +3,7 @@
 //! The operands are in their lowest terms, so only a few of their parts can have a common divisor.
 //! Finding it there is far quicker than reducing the whole result.
 
-use dashu_base::{BitTest, DivRem, Gcd, UnsignedAbs};
+use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig, Word};
 use dashu_ratio::Relaxed;
 
@@ -19,16 +19,47 @@ fn number(above: IBig, below: UBig) -> Number {
 /// Both, divided by the greatest divisor that `above` shares with `part`, which divides `below`.
 fn cancelled(above: IBig, below: UBig, part: &UBig) -> Fraction {
     let common = if part.is_one() { UBig::ONE } else { common_divisor(&above, part) };
-    if common.is_one() { (above, below) } else { (above / &common, below / common) }
+    if common.is_one() {
+        return (above, below);
+    }
+    let (sign, above) = above.into_parts();
+    (sign * exact_quotient(&above, &common), exact_quotient(&below, &common))
+}
+
+/// The divisor, if it is short and the number is long, as in a sum of many small fractions.
+fn short_divisor(x: &impl BitTest, divisor: &UBig) -> Option<u32> {
+    u32::try_from(divisor).ok().filter(|_| x.bit_len() > 2048)
 }
 
 fn common_divisor(x: &IBig, y: &UBig) -> UBig {
-    match u32::try_from(y) {
-        Ok(small) if x.bit_len() > 2048 => {
-            remainder(x.as_sign_words().1, small.into()).gcd(u64::from(small)).into()
-        }
-        _ => x.gcd(y),
+    match short_divisor(x, y).map(u64::from) {
+        Some(short) => remainder(x.as_sign_words().1, short).gcd(short).into(),
+        None => x.gcd(y),
     }
+}
+
+/// A quotient that is known to leave no remainder. For a short divisor, each digit of it takes one
+/// multiplication by the divisor's inverse, from the lowest up. The two halves go side by side.
+#[allow(clippy::useless_conversion, reason = "a digit has 32 bits on some targets")]
+fn exact_quotient(x: &UBig, divisor: &UBig) -> UBig {
+    let Some(short) = short_divisor(x, divisor) else { return x / divisor };
+    let twos = short.trailing_zeros();
+    let odd = Word::from(short >> twos);
+    // Each round of Newton's method doubles the bits that are right, and three are at the start.
+    let inverse =
+        (0..5).fold(odd, |it, _| it.wrapping_mul(Word::wrapping_sub(2, odd.wrapping_mul(it))));
+    let divide = |digit: &mut Word, borrow: Word| {
+        let (rest, is_under) = digit.overflowing_sub(borrow);
+        *digit = rest.wrapping_mul(inverse);
+        digit.carrying_mul(odd, 0).1 + Word::from(is_under)
+    };
+    let half = x.as_words().len().div_ceil(2);
+    let mut digits = [x.as_words(), &[0]].concat();
+    let (low, high) = digits[..2 * half].split_at_mut(half);
+    // What the lower half will borrow from the higher is the higher's remainder.
+    let borrows = (0, remainder(high, odd.into()) as Word);
+    low.iter_mut().zip(high).fold(borrows, |(a, b), (low, high)| (divide(low, a), divide(high, b)));
+    UBig::from_words(&digits) >> twos as usize
 }
 
 /// A long number modulo one of 32 bits. Dividing digit by digit makes each step wait for the last.
@@ -53,14 +84,11 @@ fn remainder(digits: &[Word], divisor: u64) -> u64 {
 
 pub fn add(x: Fraction, y: Fraction) -> Number {
     let ((a, b), (c, d)) = if x.1 < y.1 { (y, x) } else { (x, y) };
-    // Division is the slow part, and this one serves both for the divisor and for the share.
-    let (times, left) = (&b).div_rem(&d);
-    let common = (&left).gcd(&d);
+    let common = common_divisor(b.as_ibig(), &d);
     if common.is_one() {
         return number(a * &d + c * &b, b * d);
     }
-    let rest = d / &common;
-    let share = times * &rest + left / &common;
+    let (share, rest) = (exact_quotient(&b, &common), d / &common);
     let (above, below) = cancelled(a * &rest + c * share, b * rest, &common);
     number(above, below)
 }

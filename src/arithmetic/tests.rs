@@ -1,6 +1,9 @@
 //! Laws that must hold on both sides of the border between small and big integers.
 
-use dashu_int::IBig;
+use dashu_base::Sign;
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -16,6 +19,20 @@ fn integers() -> impl Strategy<Value = Number> {
         .prop_map(|value| IBig::from(value).into())
 }
 
+/// Fractions whose parts are short, or long enough for the quick ways of cancelling. The small
+/// factors give two of them common divisors.
+fn fractions() -> impl Strategy<Value = RBig> {
+    let part = || {
+        let digits = prop_oneof![vec(any::<u8>(), 0..3), vec(any::<u8>(), 250..400)];
+        (digits, vec(1..40_u32, 0..6)).prop_map(|(digits, factors)| {
+            (UBig::from_le_bytes(&digits) + 1_u8) * factors.iter().product::<u32>()
+        })
+    };
+    (any::<bool>(), part(), part()).prop_map(|(is_negative, above, below)| {
+        RBig::from_parts(Sign::from(is_negative) * above, below)
+    })
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -29,6 +46,14 @@ proptest! {
         for (quotient, remainder) in [("//", "rem"), ("div", "mod")] {
             let product = apply("*", &apply(quotient, &x, &y), &y);
             prop_assert_eq!(&apply("+", &product, &apply(remainder, &x, &y)), &x);
+        }
+    }
+
+    #[test]
+    fn fractions_come_out_in_their_lowest_terms(x in fractions(), y in fractions()) {
+        let (own_x, own_y) = (Number::from(x.clone()), Number::from(y.clone()));
+        for (name, result) in [("+", &x + &y), ("-", &x - &y), ("*", &x * &y), ("rdiv", &x / &y)] {
+            prop_assert_eq!(apply(name, &own_x, &own_y).into_fraction(), Some(result.into_parts()));
         }
     }
 
