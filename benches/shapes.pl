@@ -165,6 +165,9 @@ shape(string_keys) :-
     words(5000, Ws), maplist(atom_string, Ws, Ss), forall(member(S, Ss), assertz(fact(S))),
     times(150, ( member(S, Ss), fact(S) )).
 shape(scan_facts) :- each(1000, I, assertz(fact(I, f(I)))), times(3000, fact(_, _)).
+shape(join_facts) :-
+    each(5000, I, ( From is I mod 100, To is I * I mod 100, assertz(fact(From, To)) )),
+    times(10, ( fact(_, Via), fact(Via, _) )).
 shape(large_fact) :- numlist(1, 2000, L), assertz(fact(L, a)), each(5000, I, ( fact(_, a), assertz(fact(I)) )).
 shape(assert_rules) :- each(60000, I, ( assertz((fact(I, X) :- X is I + 1, X > 0)), fact(I, _) )).
 shape(change_and_call) :-

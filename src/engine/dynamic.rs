@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use super::builtin::Prepared;
 use super::choices::Kind;
-use super::database::OpenCursor;
+use super::database::{BEFORE_ALL, OpenCursor};
 use super::{Address, ControlFn, Machine, Next, StoredClause, stubs};
-use crate::compile::{self, Entry, PredicateId};
+use crate::compile::{self, Entry, PredicateId, Reg};
 use crate::term::{Cell, Compound, Result};
 
 /// A position in a search through a predicate's clauses.
@@ -34,12 +34,11 @@ impl Cursor {
 
     /// Reads the cursor that [`Machine::push_cursor`] put at the end of a retry's arguments.
     pub fn from_cells(cells: &[Cell]) -> Cursor {
-        let [predicate, generation, from] =
-            cells.last_chunk().expect("a cursor is three cells").map(Cell::as_int);
+        let [predicate, generation, from] = *cells.last_chunk().expect("a cursor is three cells");
         Cursor {
-            predicate: PredicateId(predicate.unwrap_or(0) as u32),
-            generation: generation.unwrap_or(0) as u64,
-            from: from.unwrap_or(0),
+            predicate: PredicateId(predicate.index() as u32),
+            generation: generation.index() as u64,
+            from: from.as_int().unwrap_or(0),
         }
     }
 }
@@ -47,7 +46,7 @@ impl Cursor {
 impl Machine {
     /// A search from the first clause that there is now.
     pub fn cursor(&self, predicate: PredicateId) -> Cursor {
-        Cursor { predicate, generation: self.database.generation(), from: Cell::MIN_INT }
+        Cursor { predicate, generation: self.database.generation(), from: BEFORE_ALL }
     }
 
     /// The next clause whose head may unify with `head`, and the cursor for the one after.
@@ -104,45 +103,65 @@ impl Machine {
         if self.has_settled(predicate) {
             return self.settle(predicate);
         }
-        self.run_clause_at(self.cursor(predicate))
-    }
-
-    pub(super) unsafe fn next_clause(&mut self, predicate: PredicateId) -> Result<Address> {
+        let (cursor, level) = (self.cursor(predicate), self.stacks.level);
         let arity = self.database[predicate].functor.arity as usize;
-        // A loop that fails back into a table of facts may never make a call.
-        if self.heap.top() >= self.polling.at {
-            return self.poll(arity + 3, self.database[predicate].next_clause_stub());
-        }
-        self.run_clause_at(Cursor::from_cells(&self.registers[..arity + 3]))
-    }
-
-    unsafe fn run_clause_at(&mut self, cursor: Cursor) -> Result<Address> {
-        let predicate = &mut self.database[cursor.predicate];
-        let (arity, alternative, level) =
-            (predicate.functor.arity as usize, predicate.next_clause_stub(), self.stacks.level);
-        let found = predicate.store.find(
-            &self.heap,
-            &self.registers[..arity],
-            cursor.generation,
-            cursor.from,
-        );
-        let Some((stored, next)) = found else { return Ok(stubs::fail()) };
+        let Some((stored, next)) = self.find_for_registers(cursor, arity) else {
+            return Ok(stubs::fail());
+        };
         if let Some(from) = next {
             let cursor = Cursor { from, ..cursor };
             self.registers[arity..][..3].copy_from_slice(&cursor.to_cells());
-            self.forget_closed_cursors(cursor.predicate);
-            self.start_guard(alternative);
+            self.forget_closed_cursors(predicate);
+            self.start_guard(self.database[predicate].next_clause_stub());
             self.realise_guard(Kind::Cursor, arity + 3);
             self.note_cursor(cursor);
         }
-        if stored.is_fact {
-            return Ok(if self.unify_with_fact(&stored) {
-                self.stacks.continuation
-            } else {
-                self.backtrack()
-            });
+        self.run_clause(&stored, arity, level)
+    }
+
+    /// Goes on with the search whose choice point has just been popped, and puts that back.
+    pub(super) unsafe fn next_clause(&mut self, predicate: PredicateId) -> Result<Address> {
+        let arity = self.database[predicate].functor.arity as usize;
+        let cursor = Cursor { predicate, ..Cursor::from_cells(&self.registers[..arity + 3]) };
+        let level = self.stacks.level;
+        // A loop that fails back into a table of facts may never make a call.
+        if self.heap.top() >= self.polling.at {
+            self.restore_popped_choice_with(arity + 2, Cell::int(cursor.from));
+            return self.poll(0, stubs::fail());
         }
-        self.enter_rule(&stored, arity, level)
+        let Some((stored, next)) = self.find_for_registers(cursor, arity) else {
+            return Ok(stubs::fail());
+        };
+        if let Some(from) = next {
+            self.restore_popped_choice_with(arity + 2, Cell::int(from));
+            // Its old note goes, with those of the searches that began after it.
+            let cursors = &mut self.database[predicate].store.cursors;
+            while cursors.pop_if(|last| last.level > level).is_some() {}
+            self.note_cursor(Cursor { from, ..cursor });
+        }
+        self.run_clause(&stored, arity, level)
+    }
+
+    #[inline(always)]
+    fn find_for_registers(
+        &mut self,
+        Cursor { predicate, generation, from }: Cursor,
+        arity: usize,
+    ) -> Option<(Rc<StoredClause>, Option<i64>)> {
+        self.database[predicate].store.find(&self.heap, &self.registers[..arity], generation, from)
+    }
+
+    #[inline(always)]
+    unsafe fn run_clause(
+        &mut self,
+        stored: &StoredClause,
+        arity: usize,
+        level: usize,
+    ) -> Result<Address> {
+        if !stored.is_fact {
+            return self.enter_rule(stored, arity, level);
+        }
+        Ok(if self.unify_with_fact(stored) { self.stacks.continuation } else { self.backtrack() })
     }
 
     /// Runs one rule for a goal. If there is a `retry`, it stands for the later clauses, and the
@@ -180,20 +199,27 @@ impl Machine {
     }
 
     /// A fact needs no code: its arguments are unified with the registers as they are stored.
+    #[inline(always)]
     unsafe fn unify_with_fact(&mut self, stored: &StoredClause) -> bool {
-        let (term, mut copy) = (&stored.clause.term, None);
-        stored.arg_slots().zip(0..).all(|(slot, reg)| {
-            if term.cells()[slot].is_immediate() {
-                let hot = self.hot();
-                return self.unify_constant(hot, hot.register(reg), term.cells()[slot]);
+        let (term, slots) = (&stored.clause.term, stored.arg_slots());
+        let mut copy = None;
+        for (at, &own) in term.cells()[slots.clone()].iter().enumerate() {
+            let hot = self.hot();
+            let given = hot.register(at as Reg);
+            let unifies = if own.is_immediate() {
+                self.unify_constant(hot, given, own)
+            } else {
+                let start = *copy.get_or_insert_with(|| {
+                    let start = self.heap.paste_cells(term.cells());
+                    self.keep_margin();
+                    start
+                });
+                self.unify(given, self.heap.cells()[start + slots.start + at])
+            };
+            if !unifies {
+                return false;
             }
-            let start = *copy.get_or_insert_with(|| {
-                let start = self.heap.top();
-                self.heap.paste(term);
-                self.keep_margin();
-                start
-            });
-            self.unify(self.register(reg), self.heap.cells()[start + slot])
-        })
+        }
+        true
     }
 }

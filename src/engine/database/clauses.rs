@@ -37,14 +37,18 @@ impl StoredClause {
         usize::from(self.args.0)..usize::from(self.args.0) + usize::from(self.args.1)
     }
 
-    /// Whether a search begun at `generation` sees it, and its head could unify with these
-    /// arguments, judging by their outer few levels.
+    /// Whether a search begun at `generation` sees it.
     #[inline(always)]
-    pub(super) fn may_match(&self, generation: u64, heap: &Terms, args: &[Cell]) -> bool {
-        let term = &self.clause.term;
+    pub(super) fn is_seen_at(&self, generation: u64) -> bool {
         (self.added..self.erased.get()).contains(&generation)
-            && (term.cells()[self.arg_slots()].iter().zip(args))
-                .all(|(&own, &arg)| may_unify(term, own, heap, arg, 3))
+    }
+
+    /// Whether its head could unify with these arguments, judging by their outer few levels.
+    #[inline(always)]
+    pub(super) fn may_match(&self, heap: &Terms, args: &[Cell]) -> bool {
+        let term = &self.clause.term;
+        (term.cells()[self.arg_slots()].iter().zip(args))
+            .all(|(&own, &arg)| may_unify(term, own, heap, arg, 3))
     }
 }
 
@@ -80,6 +84,8 @@ pub struct ClauseList {
     clauses: VecDeque<Rc<StoredClause>>,
     /// How many of them are gone, but too far from either end to be worth removing yet.
     holes: usize,
+    /// Where the latest search will go on, unless the list changes.
+    bookmark: Shared<usize>,
 }
 
 impl ClauseList {
@@ -116,6 +122,28 @@ impl ClauseList {
             return guess;
         }
         self.clauses.partition_point(|clause| clause.order < order)
+    }
+
+    /// The first two from order number `order` on that pass a test.
+    #[inline(always)]
+    pub fn first_two(
+        &self,
+        order: i64,
+        test: impl Fn(&StoredClause) -> bool,
+    ) -> [Option<&Rc<StoredClause>>; 2] {
+        // A search that goes on does so from a clause that has passed the test already.
+        let mut first = self.get(self.bookmark.get()).filter(|clause| clause.order == order);
+        let mut at = if first.is_some() { self.bookmark.get() + 1 } else { self.position(order) };
+        while let Some(clause) = self.get(at) {
+            if test(clause)
+                && let Some(earlier) = first.replace(clause)
+            {
+                self.bookmark.set(at);
+                return [Some(earlier), first];
+            }
+            at += 1;
+        }
+        [first, None]
     }
 
     /// Removes a clause that is gone, if the list still has it.

@@ -117,16 +117,7 @@ impl<'a> Candidates<'a> {
                 return [passed.next(), passed.next()];
             }
         };
-        let (mut at, mut first) = (list.position(order), None);
-        while let Some(clause) = list.get(at) {
-            if test(clause)
-                && let Some(earlier) = first.replace(clause)
-            {
-                return [Some(earlier), first];
-            }
-            at += 1;
-        }
-        [first, None]
+        list.first_two(order, test)
     }
 
     /// Both lists merged, from order number `order` on.
@@ -183,12 +174,14 @@ impl Indexes {
         all: &'a ClauseList,
         heap: &Terms,
         args: &[Cell],
+        is_resumed: bool,
     ) -> Option<Candidates<'a>> {
-        if all.len() <= FEW || args.iter().all(|&arg| heap.resolve(arg).is_var()) {
+        if all.len() <= FEW {
             return Some(Candidates { keyed: None, general: all });
         }
         let index = self.all.first()?;
-        Some(index.candidates(index.basis.key(heap, args)?)).filter(|found| found.count() <= FEW)
+        let found = index.candidates(index.basis.key(heap, args)?);
+        (found.count() <= FEW || is_resumed && self.all.len() == 1).then_some(found)
     }
 
     /// The fewest clauses of `all` that include every one that could match `args`.

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use clauses::StoredClause;
 pub(super) use predicate::Compiled;
-pub use store::OpenCursor;
+pub use store::{BEFORE_ALL, OpenCursor};
 
 use super::{Address, Builtin};
 use crate::compile::{BuiltinId, Clause, Observation, PredicateId};
@@ -105,7 +105,8 @@ impl Database {
             observation: Observation::default(),
             view: None,
             withheld: FxHashSet::default(),
-            predicates: Vec::new(),
+            // Room that is not used costs nothing, but each growth would touch new pages.
+            predicates: Vec::with_capacity(1024),
             entries: Vec::new(),
             shortened: Vec::new(),
             by_name: FxHashMap::default(),

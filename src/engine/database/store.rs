@@ -13,6 +13,9 @@ use super::retired::Retired;
 use crate::compile::Clause;
 use crate::term::{Atom, Cell, Terms};
 
+/// The order number from which a new search looks.
+pub const BEFORE_ALL: i64 = Cell::MIN_INT;
+
 /// A search that has a choice point, or had one until a cut.
 pub struct OpenCursor {
     pub level: usize,
@@ -115,14 +118,19 @@ impl Store {
         generation: u64,
         from: i64,
     ) -> Option<(Rc<StoredClause>, Option<i64>)> {
-        let candidates = match self.indexes.few(&self.list, heap, args) {
+        if args.iter().all(|&arg| heap.resolve(arg).is_var()) {
+            let is_seen = |clause: &StoredClause| clause.is_seen_at(generation);
+            let [first, next] = self.list.first_two(from, is_seen);
+            return Some((first?.clone(), next.map(|next| next.order)));
+        }
+        let candidates = match self.indexes.few(&self.list, heap, args, from != BEFORE_ALL) {
             Some(few) => few,
             None => self.indexes.fewest(&self.list, heap, args),
         };
         let [first, next] = candidates.first_two(
             from,
             #[inline(always)]
-            |clause| clause.may_match(generation, heap, args),
+            |clause| clause.is_seen_at(generation) && clause.may_match(heap, args),
         );
         Some((first?.clone(), next.map(|next| next.order)))
     }
