@@ -46,7 +46,12 @@ impl Branching {
         // Here the row follows from branches, which the processor predicts, and not from the key's
         // bits, which it would have to wait for.
         if mask == FEW_KEYS as u32 {
-            return (0..FEW_KEYS).map(&row).find(|row| row.key == key).unwrap_or(row(FEW_KEYS));
+            for at in 0..FEW_KEYS {
+                if row(at).key == key {
+                    return row(at);
+                }
+            }
+            return row(FEW_KEYS);
         }
         row(Branching::hashed_place(key, mask, &row))
     }

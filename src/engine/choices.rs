@@ -6,7 +6,7 @@
 //! ```
 
 use super::builtin::MAX_CONTROL_ARGS;
-use super::hot::{Hot, for_at_least, for_each_up_to};
+use super::hot::{Hot, afresh, for_at_least, for_each_up_to};
 use super::lines::{address_to_cell, cell_to_address};
 use super::stack::Words;
 use super::stubs;
@@ -70,23 +70,24 @@ impl Machine {
         }
     }
 
-    /// Pushes a choice point, for which there is room, for the state when the heap and the trail had
-    /// these heights. `save` writes its `count` registers from an index on.
+    /// Pushes a choice point, for which there is room, for the heap up to `trail_below`. `save` writes
+    /// its `count` registers from an index on. `rest` gives the alternative and the trail's height
+    /// after that, so that neither is held in a register of the processor meanwhile.
     #[inline(always)]
     unsafe fn write_choice(
         &mut self,
-        (kind, alternative): (Kind, Address),
-        (heap, trail): (usize, usize),
-        count: usize,
+        (kind, count): (Kind, usize),
         save: impl FnOnce(Words, usize),
+        rest: impl FnOnce(&Machine) -> (Address, usize),
     ) {
         let (words, start) = (self.stacks.choices.words(), self.stacks.level);
         let level = start + count + FIXED_WORDS;
         save(words, start);
         words.set_word(level - KIND_AND_COUNT, count | (kind as usize) << 16);
+        let (alternative, trail) = rest(self);
         words.set_address(level - ALTERNATIVE, alternative);
-        words.set_word(level - HEAP, heap);
         words.set_word(level - TRAIL, trail);
+        words.set_word(level - HEAP, afresh(&self.stacks.trail_below));
         words.set_address(level - CONTINUATION, self.stacks.continuation);
         let (frame, frames_before) =
             (self.stacks.frame, words.cell(start - FRAMES_TOP).bits() as usize);
@@ -106,10 +107,11 @@ impl Machine {
     ) {
         self.make_room_for_choice(count);
         self.stacks.trail_below = self.heap.top();
-        let heights = (self.stacks.trail_below, self.stacks.trail.len());
-        self.write_choice((kind, alternative), heights, count, |words, start| {
-            for_each_up_to(count, |at| words.set_cell(start + at, saved(at)));
-        });
+        self.write_choice(
+            (kind, count),
+            |words, start| for_each_up_to(count, |at| words.set_cell(start + at, saved(at))),
+            |machine| (alternative, machine.stacks.trail.len()),
+        );
     }
 
     /// Pushes a choice point that puts `saved` in the first registers and goes to `alternative`.
@@ -137,20 +139,22 @@ impl Machine {
     /// The same, once there is room.
     #[inline(always)]
     pub(super) unsafe fn push_guards_choice(&mut self, hot: Hot, kind: Kind, count: usize) {
-        let alternative = std::mem::replace(&mut self.guard.alternative, std::ptr::null());
-        let heights = (self.stacks.trail_below, self.guard.trail);
-        self.write_choice((kind, alternative), heights, count, |words, start| {
+        self.write_choice(
+            (kind, count),
             // Any surplus lands where the fixed words are about to go.
-            for_at_least(count, |at| words.set_cell(start + at, hot.register_alone(at as u16)));
-        });
+            |words, start| {
+                for_at_least(count, |at| words.set_cell(start + at, hot.register_alone(at as u16)))
+            },
+            |machine| (afresh(&machine.guard.alternative), afresh(&machine.guard.trail)),
+        );
+        self.guard.alternative = std::ptr::null();
     }
 
     /// Pushes a choice point that saves no registers, once there is room.
     #[inline(always)]
     pub(super) unsafe fn push_bare_choice(&mut self, alternative: Address) {
         self.stacks.trail_below = self.heap.top();
-        let heights = (self.stacks.trail_below, self.stacks.trail.len());
-        self.write_choice((Kind::Plain, alternative), heights, 0, |_, _| {});
+        self.write_choice((Kind::Plain, 0), |_, _| {}, |it| (alternative, it.stacks.trail.len()));
     }
 
     /// Ends a guard whose alternative is no longer wanted.
@@ -198,19 +202,19 @@ impl Machine {
     #[inline(always)]
     pub(super) unsafe fn pop_choice(&mut self, hot: Hot) -> Address {
         let level = self.stacks.level;
-        let (heap, trail) = self.choice_heights(level);
-        self.undo_trail(hot, trail);
-        self.stacks.trail_below = heap.max(self.stacks.heap_floor);
+        self.undo_trail(hot, self.choice_heights(level).1);
+        let level = afresh(&self.stacks.level);
+        self.stacks.trail_below = self.choice_heights(level).0.max(self.stacks.heap_floor);
         self.cut_heap(self.stacks.trail_below);
         (self.stacks.frame, self.stacks.continuation) = self.choice_return(level);
         let saved = self.saved_registers(level);
         (self.stacks.level, self.stacks.popped) = (saved.start, level);
-        let words = self.stacks.choices.words();
+        let (words, alternative) = (self.stacks.choices.words(), self.choice_alternative(level));
         // Any surplus comes from the fixed words, and goes to registers that are not in use.
         for_at_least(saved.end - saved.start, |at| {
             hot.set_register(at as u16, words.cell_alone(saved.start + at))
         });
-        self.choice_alternative(level)
+        alternative
     }
 
     /// A trail entry is a variable to unbind, or an old value followed by its cell's index.

@@ -181,22 +181,9 @@ impl Machine {
         }
     }
 
-    /// Unifies two structures that have one header. It is quickest if they hold no others.
-    #[inline(never)]
-    pub(super) unsafe fn unify_arguments(&mut self, hot: Hot, a: Cell, b: Cell) -> bool {
-        let arity = hot.part(a, Tag::Struct, 0).functor().arity as usize;
-        // Each argument is unified afresh, so many of them could each go round the same cycles.
-        if arity > 8 {
-            return self.unify_parts(a, b);
-        }
-        (1..1 + arity).all(|at| {
-            self.unify_in_line(hot, hot.part(a, Tag::Struct, at), hot.part(b, Tag::Struct, at))
-        })
-    }
-
     /// Unifies two resolved terms, neither of them a variable.
     #[inline(never)]
-    unsafe fn unify_parts(&mut self, mut a: Cell, mut b: Cell) -> bool {
+    pub(super) unsafe fn unify_parts(&mut self, mut a: Cell, mut b: Cell) -> bool {
         let (hot, mut revisits) = (self.hot(), Revisits::within(&self.heap));
         self.unify_later.clear();
         // The arguments that are being unified: where the next two are, and how many are left.

@@ -10,7 +10,7 @@
 use std::hint::cold_path;
 
 use crate::compile::Reg;
-use crate::engine::Machine;
+use crate::engine::{Address, Machine};
 use crate::term::{Cell, Tag};
 
 /// Good until something may have moved the heap. Take a new one after any such call.
@@ -60,6 +60,25 @@ pub fn opaque(mut number: usize) -> usize {
         std::arch::asm!("/* {} */", inout(reg) number, options(pure, nomem, nostack, preserves_flags));
     }
     number
+}
+
+/// The same value. The compiler keeps a branch that has one of these apart from the others, so the
+/// processor can predict it, and need not wait to work out which value is meant.
+#[inline(always)]
+pub fn apart<const BRANCH: usize>(address: Address) -> Address {
+    #[cfg(tail_calls)]
+    // SAFETY: it is only a comment.
+    unsafe {
+        std::arch::asm!("/* {} */", const BRANCH, options(nomem, nostack, preserves_flags));
+    }
+    address
+}
+
+/// Reads a value again. To remember it would take a register, and a handler has only five to spare.
+#[inline(always)]
+pub fn afresh<T: Copy>(place: &T) -> T {
+    // SAFETY: it comes from a reference.
+    unsafe { std::ptr::read_volatile(place) }
 }
 
 #[inline(always)]

@@ -33,8 +33,14 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
         if term.is_immediate() {
             return Some(term);
         }
-        let value = has_tag(term, Tag::Ref).then(|| self.hot.part(term, Tag::Ref, 0));
-        value.filter(|value| value.is_immediate()).inspect(|&value| self.remember(reg, value))
+        if has_tag(term, Tag::Ref)
+            && let value = self.hot.part(term, Tag::Ref, 0)
+            && value.is_immediate()
+        {
+            self.remember(reg, value);
+            return Some(value);
+        }
+        None
     }
 
     /// Saves the next use of a register from following its bindings, unless a guard may undo them.

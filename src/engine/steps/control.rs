@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use crate::compile::{Branching, Instr, Key, Purpose, Reg, Target};
 use crate::engine::backtrace::LibraryCall;
 use crate::engine::choices::Kind;
-use crate::engine::hot::{Expected, Followed, Hot, has_tag, opaque};
+use crate::engine::hot::{Expected, Followed, Hot, apart, has_tag, opaque};
 use crate::engine::run::{Cpu, Exit, Flow, Step, alone};
 use crate::engine::{Address, Machine, stubs};
 use crate::term::{Atom, Cell, Functor, Tag};
@@ -227,11 +227,15 @@ impl<const OPENS: bool> Step for ExpectList<OPENS> {
 }
 
 step!(Switch { reg, mask, table, pair }, |cpu| {
-    let hot = cpu.hot;
-    let Followed::Bound(term) = hot.follow(hot.register(*reg)) else {
-        return Ok(row_for_key(*table, *mask, None).target.get());
-    };
-    hot.set_register(*reg, term);
+    let (hot, mut term) = (cpu.hot, cpu.hot.register(*reg));
+    if term.is_var() {
+        cold_path();
+        let Followed::Bound(value) = hot.follow(term) else {
+            return Ok(row_for_key(*table, *mask, None).target.get());
+        };
+        hot.set_register(*reg, value);
+        term = value;
+    }
     let key = if term.is_immediate() {
         Some(Key(term))
     } else if has_tag(term, Tag::Struct) {
@@ -259,11 +263,13 @@ pub unsafe fn row_for_key<'a>(
 }
 
 step!(SwitchOnOrder { a, b, table }, |cpu| {
-    let at = match cpu.small(*a) {
-        Some(a) if let Some(b) = cpu.small(*b) => usize::from(a >= b) + usize::from(a > b),
-        _ => 3,
-    };
-    Ok(row(*table, at).target.get())
+    let branch = |at| Ok(row(*table, at).target.get());
+    let Some(a) = cpu.small(*a) else { return branch(3) };
+    let Some(b) = cpu.small(*b) else { return branch(3) };
+    if a < b {
+        return branch(0).map(apart::<0>);
+    }
+    if a > b { branch(2).map(apart::<2>) } else { branch(1) }
 });
 
 /// Copies a structure's first arguments to the first registers.

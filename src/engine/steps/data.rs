@@ -3,13 +3,13 @@
 use std::hint::cold_path;
 
 use crate::compile::Instr;
-use crate::engine::Address;
 use crate::engine::hot::{
     Expected,
     Followed::{Bound, Unbound},
-    Variable,
+    Hot, Variable,
 };
 use crate::engine::run::{Cpu, Exit, Flow, Step, require};
+use crate::engine::{Address, Machine};
 use crate::term::{Cell, Tag};
 
 impl<const QUICK: bool> Cpu<'_, QUICK> {
@@ -32,7 +32,7 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
                 && let Expected::Found(b) = hot.expect(b, Tag::Struct)
             {
                 require(hot.part(a, Tag::Struct, 0) == hot.part(b, Tag::Struct, 0))?;
-                return require(self.machine.unify_arguments(hot, a, b));
+                return require(unify_arguments(self.machine, hot, a, b));
             }
             return require(self.machine.unify_in_line(hot, a, b));
         }
@@ -52,6 +52,20 @@ impl<const QUICK: bool> Cpu<'_, QUICK> {
             },
         }
     }
+}
+
+/// Unifies two structures that have one header. It starts again the long way if they hold others.
+#[inline(never)]
+unsafe fn unify_arguments(machine: &mut Machine, hot: Hot, a: Cell, b: Cell) -> bool {
+    let mut cpu = Cpu::<true> { pc: std::ptr::null(), machine, hot };
+    for at in 1..1 + hot.part(a, Tag::Struct, 0).functor().arity as usize {
+        match cpu.unify(hot.part(a, Tag::Struct, at), hot.part(b, Tag::Struct, at)) {
+            Ok(()) => {}
+            Err(Exit::Fail) => return false,
+            Err(_) => return machine.unify_parts(a, b),
+        }
+    }
+    true
 }
 
 pub struct Move<const N: usize>;
