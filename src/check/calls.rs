@@ -68,7 +68,7 @@ fn called_arguments(atoms: &Atoms, goal: Compound) -> Vec<(usize, usize)> {
 #[derive(Default)]
 pub struct Listed {
     loads: usize,
-    calls: Option<Rc<[Call]>>,
+    calls: Option<Rc<Vec<Call>>>,
     data: Option<Rc<FxHashSet<Functor>>>,
 }
 
@@ -84,7 +84,7 @@ fn listed(machine: &mut Machine) -> Option<&mut Listed> {
 }
 
 /// The goals of each rule, in the order of the text.
-pub fn calls(machine: &mut Machine) -> Rc<[Call]> {
+pub fn calls(machine: &mut Machine) -> Rc<Vec<Call>> {
     if let Some(known) = listed(machine).and_then(|listed| listed.calls.clone()) {
         return known;
     }
@@ -107,7 +107,7 @@ pub fn calls(machine: &mut Machine) -> Rc<[Call]> {
             }
         }
     }
-    let calls = Rc::<[Call]>::from(calls);
+    let calls = Rc::new(calls);
     listed(machine).into_iter().for_each(|listed| listed.calls = Some(calls.clone()));
     calls
 }

@@ -139,7 +139,7 @@ impl<'a> Body<'a> {
     fn variables(&self) -> impl Iterator<Item = (Cell, &'a str)> + use<'a> {
         let clause = self.clause;
         clause.origin.iter().flat_map(move |origin| {
-            origin.variables.iter().take(MOST_GOALS).map(move |&(slot, span)| {
+            origin.variables().iter().take(MOST_GOALS).map(move |&(slot, span)| {
                 (clause.term.at(slot as usize), &origin.place.source.text[span.range()])
             })
         })

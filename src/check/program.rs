@@ -102,10 +102,17 @@ fn undefined(
     excused: impl Fn(&Atoms, Functor) -> bool,
 ) -> Vec<Finding> {
     let mut undefined = IndexMap::<_, Vec<&Call>, FxBuildHasher>::default();
+    let mut defined = FxHashSet::default();
     for call in calls {
-        undefined.entry((call.stored.clause.module, call.functor)).or_default().push(call);
+        let name @ (module, functor) = (call.stored.clause.module, call.functor);
+        if let Some(earlier) = undefined.get_mut(&name) {
+            earlier.push(call);
+        } else if defined.contains(&name) || is_defined(machine, module, functor) {
+            defined.insert(name);
+        } else {
+            undefined.insert(name, vec![call]);
+        }
     }
-    undefined.retain(|&(module, functor), _| !is_defined(machine, module, functor));
     if undefined.is_empty()
         || machine.flags.unknown == crate::engine::Unknown::Fail
         || calls.iter().any(|call| is_open_ended(machine, call))
@@ -227,7 +234,7 @@ fn doomed_arithmetic(machine: &mut Machine, call: &Call) -> Option<Finding> {
     let active =
         ActiveGoal { place: place.clone(), goal: call.functor, head, clause: origin.place.clone() };
     let is_new = |part: Cell| {
-        let first = origin.variables.iter().find(|&&(slot, _)| terms.at(slot as usize) == part);
+        let first = origin.variables().iter().find(|&&(slot, _)| terms.at(slot as usize) == part);
         first.is_some_and(|(_, span)| {
             span.start >= place.span.start && place.span != origin.place.span
         })

@@ -94,7 +94,7 @@ fn free_variable(machine: &Machine, call: &Call, name: &'static str) -> Option<(
     let elsewhere = variables(terms, 0, |term| term.slots().filter(|&it| it != search));
     let known = FxHashSet::from_iter(elsewhere.into_iter().chain(quantified));
     let free = variables(terms, search, bindable).into_iter().rfind(|it| !known.contains(it))?;
-    let named = origin.variables.iter().find(|it| terms.at(it.0 as usize) == free).map(|it| it.1);
+    let named = origin.variables().iter().find(|it| terms.at(it.0 as usize) == free).map(|it| it.1);
     let goal = origin.place_of(search as u32);
     let span = named.or_else(|| Some(words(&goal).find(|word| word.text == "_")?.span))?;
     Some((Slip::FreeVariable { name }, goal.with(span)))

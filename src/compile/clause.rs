@@ -20,17 +20,29 @@ pub struct Clause {
 /// What messages and `listing/1` need of a clause's source text.
 pub struct Origin {
     pub place: Place,
-    /// The text of each goal, by the index of its cell in the clause's record, in that order.
-    pub goals: Box<[(u32, Span)]>,
-    /// The first appearance of each named variable, by the index of its cell in the record.
-    pub variables: Box<[(u32, Span)]>,
+    /// The text of each goal, in the order of their cells, and then of the variables.
+    parts: Box<[Written]>,
+    goal_count: usize,
 }
 
+/// The index of a cell in a clause's record, and its text.
+type Written = (u32, Span);
+
 impl Origin {
+    pub fn new(place: Place, mut goals: Vec<Written>, variables: &[Written]) -> Origin {
+        goals.sort_unstable_by_key(|&(slot, _)| slot);
+        Origin { place, parts: [&goals, variables].concat().into(), goal_count: goals.len() }
+    }
+
+    /// The first appearance of each named variable.
+    pub fn variables(&self) -> &[Written] {
+        &self.parts[self.goal_count..]
+    }
+
     /// The text of a goal, or of the whole clause if the goal has none of its own.
     pub fn place_of(&self, goal: u32) -> Place {
-        let found = self.goals.binary_search_by_key(&goal, |&(index, _)| index);
-        Place::new(&self.place.source, found.map_or(self.place.span, |at| self.goals[at].1))
+        let found = self.parts[..self.goal_count].binary_search_by_key(&goal, |&(index, _)| index);
+        Place::new(&self.place.source, found.map_or(self.place.span, |at| self.parts[at].1))
     }
 }
 

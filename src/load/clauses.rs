@@ -77,8 +77,7 @@ impl Layout {
                 pending.push((part, record.at(to)));
             }
         }
-        goals.sort_unstable_by_key(|&(slot, _)| slot);
-        Origin { place: self.place.clone(), goals: goals.into(), variables: variables.into() }
+        Origin::new(self.place.clone(), goals, &variables)
     }
 }
 

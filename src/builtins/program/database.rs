@@ -353,7 +353,7 @@ fn variable_names(machine: &mut Machine, args: &[Cell]) -> Result<bool> {
     }
     let mut names = Vec::new();
     if let Some(origin) = &stored.clause.origin {
-        for &(slot, span) in &origin.variables {
+        for &(slot, span) in origin.variables() {
             let name = machine.heap.atom(&origin.place.source.text[span.range()]);
             names.push(
                 machine

@@ -93,7 +93,7 @@ pub fn observed_rule(
     observation: &mut Observation,
 ) -> Cell {
     let site = observation.site_of(clause);
-    let named = clause.origin.iter().flat_map(|origin| &origin.variables);
+    let named = clause.origin.iter().flat_map(|origin| origin.variables());
     let variables: Vec<Cell> = named.map(|&(at, _)| heap.at(base + at as usize)).collect();
     let variables = heap.list(&variables);
     let predicate = heap.indicator(clause.parts().0.functor());

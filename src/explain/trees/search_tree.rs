@@ -112,7 +112,8 @@ impl Position {
     /// Names the new variables of a clause as its source does, with a number if that name is taken.
     fn name_variables(&mut self, machine: &mut Machine, site: GoalSite, variables: Cell) {
         let Some((origin, _)) = machine.database.observation.origin(site) else { return };
-        for (&(_, span), variable) in origin.variables.iter().zip(machine.heap.elements(variables))
+        for (&(_, span), variable) in
+            origin.variables().iter().zip(machine.heap.elements(variables))
         {
             let name = &origin.place.source.text[span.range()];
             if variable.is_var() && self.unbound.of(variable).is_none() {
