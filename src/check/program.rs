@@ -3,7 +3,7 @@
 //! A program can add predicates as it runs, so each check keeps quiet if it might.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::arithmetic::{is_arithmetic, variable_like};
 use super::calls::{self, Call};
@@ -102,15 +102,11 @@ fn undefined(
     excused: impl Fn(&Atoms, Functor) -> bool,
 ) -> Vec<Finding> {
     let mut undefined = IndexMap::<_, Vec<&Call>, FxBuildHasher>::default();
-    let mut defined = FxHashSet::default();
+    let mut verdicts = FxHashMap::default();
     for call in calls {
         let name @ (module, functor) = (call.stored.clause.module, call.functor);
-        if let Some(earlier) = undefined.get_mut(&name) {
-            earlier.push(call);
-        } else if defined.contains(&name) || is_defined(machine, module, functor) {
-            defined.insert(name);
-        } else {
-            undefined.insert(name, vec![call]);
+        if !*verdicts.entry(name).or_insert_with(|| is_defined(machine, module, functor)) {
+            undefined.entry(name).or_default().push(call);
         }
     }
     if undefined.is_empty()

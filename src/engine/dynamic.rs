@@ -133,10 +133,9 @@ impl Machine {
             return Ok(stubs::fail());
         };
         if let Some(from) = next {
+            // While its choice point is off the stack, its old note counts as closed.
+            self.forget_closed_cursors(predicate);
             self.restore_popped_choice_with(arity + 2, Cell::int(from));
-            // Its old note goes, with those of the searches that began after it.
-            let cursors = &mut self.database[predicate].store.cursors;
-            while cursors.pop_if(|last| last.level > level).is_some() {}
             self.note_cursor(Cursor { from, ..cursor });
         }
         self.run_clause(&stored, arity, level)

@@ -118,20 +118,19 @@ impl Store {
         generation: u64,
         from: i64,
     ) -> Option<(Rc<StoredClause>, Option<i64>)> {
-        if args.iter().all(|&arg| heap.resolve(arg).is_var()) {
-            let is_seen = |clause: &StoredClause| clause.is_seen_at(generation);
-            let [first, next] = self.list.first_two(from, is_seen);
-            return Some((first?.clone(), next.map(|next| next.order)));
-        }
-        let candidates = match self.indexes.few(&self.list, heap, args, from != BEFORE_ALL) {
-            Some(few) => few,
-            None => self.indexes.fewest(&self.list, heap, args),
+        let [first, next] = if args.iter().all(|&arg| heap.resolve(arg).is_var()) {
+            self.list.first_two(from, |clause| clause.is_seen_at(generation))
+        } else {
+            let candidates = match self.indexes.few(&self.list, heap, args, from != BEFORE_ALL) {
+                Some(few) => few,
+                None => self.indexes.fewest(&self.list, heap, args),
+            };
+            candidates.first_two(
+                from,
+                #[inline(always)]
+                |clause| clause.is_seen_at(generation) && clause.may_match(heap, args),
+            )
         };
-        let [first, next] = candidates.first_two(
-            from,
-            #[inline(always)]
-            |clause| clause.is_seen_at(generation) && clause.may_match(heap, args),
-        );
         Some((first?.clone(), next.map(|next| next.order)))
     }
 }
